@@ -1,0 +1,1 @@
+"""Polite fetching. All outbound network code is here."""

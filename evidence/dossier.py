@@ -1,0 +1,117 @@
+"""All that is stored about one brand, as the checks see it."""
+
+from collections.abc import Callable, Iterable
+from typing import Self, TypeVar
+
+from proofboard.evidence import services, urls
+from proofboard.evidence.answers import Answer, Reason, alike, face_value
+from proofboard.evidence.brand import Brand
+from proofboard.evidence.document import Document, Facts
+from proofboard.evidence.fetch import PLAIN, Cause, Fetch, Request, robots_request
+from proofboard.evidence.formats import Read
+from proofboard.evidence.manifest import Manifest
+
+MADE_UP_PATH = "/proofboard-no-such-page-7f3a9c"
+T = TypeVar("T")
+
+
+class NotFetched(Exception):
+    """A check needs a fetch that the dossier lacks. This is how a crawl learns what to fetch next."""
+
+    def __init__(self, request: Request) -> None:
+        self.request = request
+
+
+class Dossier:
+    """Fetches are only ever added, and asking for a missing one raises, so whatever was once computed stays true."""
+
+    def __init__(self, brand: Brand, load: Callable[[Fetch], bytes], fetches: Iterable[Fetch] = ()) -> None:
+        self.brand = brand
+        self._load = load
+        self._facts: Facts = {}
+        self._known: Facts = {}
+        self.documents: dict[Request, Document] = {}
+        for fetch in fetches:
+            self.add(fetch)
+
+    @classmethod
+    def stored(cls, manifest: Manifest, read: Read) -> Self:
+        return cls(manifest.brand, lambda fetch: read(manifest.body_path(fetch) or ""), manifest.fetches)
+
+    def add(self, fetch: Fetch) -> Document:
+        self.documents[fetch.request] = Document(fetch, self._load, self._facts)
+        return self.documents[fetch.request]
+
+    def once(self, key: tuple[object, ...], compute: Callable[[], T]) -> T:
+        if key not in self._known:
+            self._known[key] = compute()
+        found: T = self._known[key]
+        return found
+
+    @property
+    def home(self) -> Answer:
+        return self.at_face_value(Request(self.brand.home, "home"))
+
+    @property
+    def docs(self) -> Answer | None:
+        return self.at_face_value(Request(self.brand.docs, "docs")) if self.brand.docs else None
+
+    def robots(self, url: str) -> Answer:
+        """The robots.txt that governs a URL. A catch-all page in its place simply holds no rules."""
+        answer = self.at_face_value(robots_request(url))
+        return self._by_likeness(answer) if answer.outcome == "refused" else answer
+
+    def made_up(self, url: str) -> Answer:
+        """What the origin of a URL answers for a page that cannot exist."""
+        return self.at_face_value(Request(urls.origin(url) + MADE_UP_PATH, "made-up"))
+
+    def answer(self, url: str, role: str, variant: str = PLAIN) -> Answer:
+        """What a normalized URL answered. Check `in_scope` first for a URL that came from the evidence."""
+        request = Request(url, role, variant)
+        return self.once(("answer", request), lambda: self._by_likeness(self.at_face_value(request)))
+
+    def at_face_value(self, request: Request) -> Answer:
+        if request not in self.documents:
+            raise NotFetched(request)
+        answer = face_value(self.documents[request])
+        if answer.outcome not in (Cause.ROBOTS_DISALLOWED, Cause.ROBOTS_UNREADABLE):
+            return answer
+        robots = self.at_face_value(robots_request(answer.doc.url))
+        reason = answer.reason if answer.outcome == Cause.ROBOTS_DISALLOWED else robots.reason or Reason.FETCH_ERROR
+        return Answer(answer.doc, answer.outcome, reason, robots.doc)
+
+    def is_own(self, url: str) -> bool:
+        """Whether a URL is on a registered surface's domain, or where that surface redirects to."""
+        found = urls.domain(url)
+        if found in {urls.domain(declared) for declared in (self.brand.home, self.brand.docs) if declared}:
+            return True
+        return found in {urls.domain(page.doc.url) for page in self._declared()}
+
+    def in_scope(self, url: str) -> bool:
+        """Whether we may follow a link. Of the shared services, only GitHub and the registries count."""
+        return (services.is_shared(url) and urls.domain(url) != urls.domain(services.PAGESPEED)) or self.is_own(url)
+
+    def _declared(self) -> list[Answer]:
+        return [page for page in (self.home, self.docs) if page]
+
+    def _by_likeness(self, answer: Answer) -> Answer:
+        doc = answer.doc
+        asked = doc.fetch.request.url
+        if answer.outcome not in ("content", "refused") or services.is_shared(doc.url) or not self.is_own(asked):
+            return answer
+        declared = self._declared()
+        pages = {url for page in declared for url in (page.doc.fetch.request.url, page.doc.url)}
+        if _page_name(asked) in map(_page_name, pages) or urls.path(asked) == "/":
+            return answer
+        # A refusal means "no such file" only on an origin that does serve us its page.
+        serves_us = any(page.is_content and urls.origin(page.doc.url) == urls.origin(doc.url) for page in declared)
+        if answer.outcome == "refused" and not serves_us:
+            return answer
+        made_up = self.made_up(asked)
+        if made_up.outcome == answer.outcome and alike(doc, made_up.doc):
+            return Answer(doc, "catch_all", because=made_up.doc)
+        return answer
+
+
+def _page_name(url: str) -> str:
+    return (urls.host(url).removeprefix("www.") + urls.path(url)).removesuffix("index.html").rstrip("/")

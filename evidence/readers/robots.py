@@ -1,0 +1,171 @@
+"""robots.txt by RFC 9309, with the line that decides.
+
+Groups are formed here, because Protego matches agents by substring and cannot name a line. Protego is asked only
+whether one pattern matches one URL.
+"""
+
+import codecs
+import math
+import re
+import string
+from dataclasses import dataclass, field
+from functools import lru_cache
+from urllib.parse import quote, unquote_to_bytes
+
+from protego import Protego
+
+from proofboard.evidence.readers import text
+
+OUR_TOKEN = "ProofboardBot"
+MAX_BYTES = 500 * 1024
+_TOKEN = re.compile(r"\*(?!\S)|[A-Za-z0-9_-]+")
+_LITERAL = re.compile(r"[A-Za-z0-9/_.~-]*")
+_AGENT_KEYS = {"user-agent", "useragent", "user agent"}
+# Some crawlers end a group's list of agents at these lines. The RFC does not.
+_DISPUTED_KEYS = {"crawl-delay", "content-signal", "content-signals"}
+
+
+@dataclass(frozen=True)
+class Line:
+    number: int
+    key: str
+    value: str
+    text: str
+
+
+@dataclass
+class Group:
+    agents: dict[str, Line] = field(default_factory=dict)
+    rules: list[Line] = field(default_factory=list)
+    extras: list[Line] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Decision:
+    allowed: bool
+    rule: Line | None = None
+    agent: Line | None = None
+    """The User-agent line whose group holds the rule."""
+
+
+class Robots:
+    def __init__(self, body: bytes = b"") -> None:
+        source = text.lines(_decode(body))
+        self.lines = [line for number, raw in enumerate(source, 1) if (line := _parse_line(number, raw))]
+        self._managed = _managed_block(source)
+        self._rfc = _group(self.lines, split=False)
+        self._split = _group(self.lines, split=True)
+        self._decided: dict[tuple[bool, str, str], Decision] = {}
+
+    @property
+    def ambiguous(self) -> bool:
+        """Whether a group with only Crawl-delay or Content-Signal runs into another agent's rules."""
+        return any(
+            any(group.rules for group in self._rfc[token]) and not all(group.rules for group in groups)
+            for token, groups in self._split.items()
+        )
+
+    @property
+    def has_managed_block(self) -> bool:
+        return bool(self._managed)
+
+    def is_managed(self, line: Line) -> bool:
+        """Whether a line is in the block that Cloudflare prepends."""
+        return line.number in self._managed
+
+    def names(self, token: str) -> bool:
+        return token.lower() in self._rfc
+
+    def values(self, *keys: str) -> list[Line]:
+        return [line for line in self.lines if line.key in keys]
+
+    def decide(self, token: str, url: str) -> Decision:
+        """The RFC's verdict."""
+        return self._decide(False, token, url)
+
+    def readings(self, token: str, url: str) -> tuple[Decision, Decision]:
+        """The RFC's verdict, and that of a crawler for which Crawl-delay and Content-Signal close a group."""
+        return self._decide(False, token, url), self._decide(True, token, url)
+
+    def crawl_delay(self, token: str) -> float:
+        groups = self._split.get(token.lower()) or self._split.get("*", [])
+        return max((_seconds(x.value) for group in groups for x in group.extras if x.key == "crawl-delay"), default=0)
+
+    def _decide(self, split: bool, token: str, url: str) -> Decision:
+        name = token.lower() if self.names(token) else "*"
+        if (split, name, url) not in self._decided:
+            groups = (self._split if split else self._rfc).get(name, [])
+            path = "/" + "".join(url.split("/", 3)[3:])
+            hits = [(rule, group) for group in groups for rule in group.rules if _matches(rule.value, path)]
+            decision = Decision(allowed=True)
+            if hits:
+                rule, group = max(hits, key=lambda hit: (_octets(hit[0].value), hit[0].key == "allow"))
+                decision = Decision(rule.key == "allow", rule, group.agents[name])
+            self._decided[split, name, url] = decision
+        return self._decided[split, name, url]
+
+
+def _decode(body: bytes) -> str:
+    if len(body) > MAX_BYTES:
+        # Half a rule would bar more than the whole one.
+        body = body[: max(body.rfind(b"\n", 0, MAX_BYTES), body.rfind(b"\r", 0, MAX_BYTES), 0)]
+    if body.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return body.decode("utf-16", errors="replace")
+    for size in (3, 2, 1):  # a cut-off byte-order mark is skipped too
+        if body.startswith(codecs.BOM_UTF8[:size]):
+            return body[size:].decode(errors="replace")
+    return body.decode(errors="replace")
+
+
+def _parse_line(number: int, raw: str) -> Line | None:
+    key, colon, value = raw.partition("#")[0].partition(":")
+    return Line(number, key.strip(" \t").lower(), value.strip(), raw.strip()) if colon else None
+
+
+def _group(lines: list[Line], split: bool) -> dict[str, list[Group]]:
+    groups: dict[str, list[Group]] = {}
+    group = Group()
+    for line in lines:
+        if line.key in _AGENT_KEYS:
+            if group.rules or not group.agents or (split and group.extras):
+                group = Group()
+            token = match[0].lower() if (match := _TOKEN.match(line.value)) else ""
+            if token not in group.agents:
+                group.agents[token] = line
+                groups.setdefault(token, []).append(group)
+        elif line.key in ("allow", "disallow"):
+            group.rules.append(line)
+        elif line.key in _DISPUTED_KEYS:
+            group.extras.append(line)
+    return groups
+
+
+def _managed_block(source: list[str]) -> range:
+    marks = {raw.strip().lower(): number for number, raw in enumerate(source, 1) if raw.startswith("#")}
+    start, end = marks.get("# begin cloudflare managed content"), marks.get("# end cloudflare managed content")
+    return range(start, end) if start and end else range(0)
+
+
+def _matches(pattern: str, path: str) -> bool:
+    literal = _LITERAL.match(pattern)
+    if not pattern or (literal and "%" not in path and not path.startswith(literal[0])):
+        return False
+    return not _single_rule(pattern).can_fetch(f"http://host{path}", "any")
+
+
+@lru_cache(maxsize=2048)
+def _single_rule(pattern: str) -> Protego:
+    # Protego would split the pattern at a form feed or a Unicode line separator.
+    return Protego.parse(f"User-agent: *\nDisallow: {quote(pattern, string.punctuation)}")
+
+
+def _octets(pattern: str) -> int:
+    return len(quote(unquote_to_bytes(pattern), string.punctuation))
+
+
+def _seconds(value: str) -> float:
+    try:
+        seconds = float(value)
+    except ValueError:
+        return 0
+    return seconds if math.isfinite(seconds) else 0

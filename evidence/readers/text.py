@@ -1,0 +1,78 @@
+"""Bytes to text by a fixed order, and measures of text that are fair across scripts."""
+
+import codecs
+import re
+
+_BOMS = ((codecs.BOM_UTF8, "utf-8-sig"), (codecs.BOM_UTF16_LE, "utf-16"), (codecs.BOM_UTF16_BE, "utf-16"))
+_CHARSET = re.compile(r"""charset\s{0,9}=\s{0,9}["']?([\w.:-]{1,40})""", re.I)
+_META = re.compile(rb"<meta\s[^<>]{0,300}charset[^<>]{0,100}", re.I)
+# Python also has codecs that are no charsets (zlib, punycode, unicode_escape), and a site must not pick those.
+_WEB_CHARSET = re.compile(r"utf-(8|16.*)|iso8859-\d+|iso2022_jp|cp\d+|koi8-.|euc_..|gb\w+|big5\w*|shift_jis|tis-620")
+_SUPERSETS = {"ascii": "cp1252", "iso8859-1": "cp1252", "gb2312": "gb18030", "gbk": "gb18030", "shift_jis": "cp932"}
+_HTML_START = re.compile(
+    r"\s*+(?:<\?xml[^>]*+>\s*+|<!--.*?-->\s*+){0,9}+<(?:!doctype\s+html|html|head|body|meta|title|script|link)[\s>]",
+    re.I | re.S,
+)
+_CLOSING_TAG = re.compile(r"</(?:div|p|h1|body|html|center|span|a)>", re.I)
+_MARKDOWN_HEADING = re.compile(r"^#{1,6} \S", re.M)
+_IDEOGRAPHS = re.compile("[\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff]")
+_UNSPACED_ALPHABETS = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff]")
+_LINE_END = re.compile(r"\r\n|\r|\n")
+
+
+def declared_charset(body: bytes, content_type: str) -> str | None:
+    """The first usable charset named by a byte-order mark, the header or a meta tag."""
+    for bom, name in _BOMS:
+        if body.startswith(bom):
+            return name
+    meta = _META.search(body[:4096])
+    for source in (content_type, meta[0].decode("latin-1") if meta else ""):
+        if (label := _CHARSET.search(source)) and (codec := _codec(label[1], body)):
+            return codec
+    return None
+
+
+def _codec(label: str, body: bytes) -> str | None:
+    try:
+        name = codecs.lookup(label).name
+    except LookupError:
+        return None
+    if name.startswith("utf-16") and b"\0" not in body[:4096]:
+        return None
+    name = _SUPERSETS.get(name, name)
+    return name if _WEB_CHARSET.fullmatch(name) else None
+
+
+def decode(body: bytes, content_type: str = "") -> str:
+    return body.decode(declared_charset(body, content_type) or "utf-8", errors="replace")
+
+
+def is_html(text: str) -> bool:
+    """Judged by the bytes alone, since servers label Markdown as HTML and HTML as text."""
+    start = text[:8192]
+    if _HTML_START.match(start):
+        return True
+    return start.lstrip().startswith("<") and bool(_CLOSING_TAG.search(start)) and not _MARKDOWN_HEADING.search(start)
+
+
+def is_binary(text: str) -> bool:
+    return "\0" in text[:1024]
+
+
+def lines(text: str) -> list[str]:
+    """Split on CR and LF only, so that line numbers match an editor's."""
+    return _LINE_END.split(text)
+
+
+def length(text: str) -> int:
+    """Characters, with a Chinese or Japanese one counted as three: about what the same words take in English."""
+    return len(text) if text.isascii() else len(text) + 2 * len(_IDEOGRAPHS.findall(text))
+
+
+def words(text: str) -> int:
+    """Words. Scripts with no spaces count two ideographs, or five letters, as one."""
+    if text.isascii():
+        return len(text.split())
+    spaced, ideographs = _IDEOGRAPHS.subn(" ", text)
+    spaced, letters = _UNSPACED_ALPHABETS.subn(" ", spaced)
+    return len(spaced.split()) + ideographs // 2 + letters // 5

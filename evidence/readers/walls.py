@@ -1,0 +1,100 @@
+"""Challenge pages and denials from bot-protection vendors.
+
+A vendor's header is trusted. A marker in the body counts only inside markup and on a page with little visible
+text, because documentation quotes these markers and ordinary pages load the same vendors' scripts.
+"""
+
+import html
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from proofboard.evidence.fetch import Headers, header
+from proofboard.evidence.readers.html import Page
+
+_LITTLE_TEXT = 1500
+_NO_TEXT = 50
+
+_HEADERS = (
+    ("Cloudflare", "cf-mitigated", ("challenge",)),
+    ("AWS WAF", "x-amzn-waf-action", ("challenge", "captcha")),
+    ("DataDome", "x-dd-b", ("1", "2")),
+    ("Vercel", "x-vercel-mitigated", ("challenge", "deny")),
+    ("SiteGround", "sg-captcha", ("challenge",)),
+)
+
+
+@dataclass(frozen=True)
+class _Marker:
+    vendor: str
+    needle: str
+    title: str = ""
+    """What the title must match as well."""
+    most_text: int = _LITTLE_TEXT
+
+
+_MARKERS = (
+    _Marker("Cloudflare", "_cf_chl_opt"),
+    _Marker("Cloudflare", "__cf_chl_", "Just a moment|Attention Required"),
+    _Marker("Cloudflare", "cf-error-details", "Attention Required|Access denied"),
+    _Marker("Cloudflare", "cf-browser-verification"),
+    _Marker("AWS WAF", "gokuProps"),
+    _Marker("Akamai", "sec-if-cpt-container"),
+    _Marker("Akamai", "/_sec/cp_challenge/"),
+    _Marker("DataDome", "captcha-delivery.com", most_text=300),
+    _Marker("PerimeterX", "px-captcha"),
+    _Marker("PerimeterX", "captcha.px-cdn.net"),
+    _Marker("PerimeterX", "_pxAction"),
+    _Marker("Imperva", "Incapsula incident ID"),
+    _Marker("Imperva", "_Incapsula_Resource", most_text=_NO_TEXT),
+    _Marker("Anubis", "anubis_challenge"),
+    _Marker("Anubis", "anubis_version"),
+    _Marker("Anubis", "/.within.website/x/cmd/anubis/"),
+    _Marker("Fastly", "_fs-ch-", "Client Challenge"),
+    _Marker("SiteGround", "/.well-known/sgcaptcha/"),
+)
+# Denials that say so in their visible text: the vendor, the title, and the text.
+_NOTICES = (
+    ("Akamai", "Access Denied", r"Reference #\d+\.[0-9a-f]+\.\d+|errors\.edgesuite\.net"),
+    ("Imperva", "", r"^Request unsuccessful\. Incapsula incident ID"),
+    ("Imperva", "Pardon Our Interruption", ""),
+    ("Vercel", "Vercel Security Checkpoint", ""),
+)
+_HINTS = (
+    *(marker.needle for marker in _MARKERS),
+    *(title for _, title, _ in _NOTICES if title),
+)
+
+
+@dataclass(frozen=True)
+class Wall:
+    vendor: str
+    sign: str
+
+
+def wall_in_headers(headers: Headers) -> Wall | None:
+    for vendor, name, values in _HEADERS:
+        if (value := header(headers, name).strip().lower()) in values:
+            return Wall(vendor, f"{name}: {value}")
+    if header(headers, "x-vercel-challenge-token"):
+        return Wall("Vercel", "x-vercel-challenge-token")
+    return None
+
+
+def wall_in_body(source: str, parsed: Callable[[], Page]) -> Wall | None:
+    """`parsed` is called only when the source holds a hint, since most pages need no parsing for this."""
+    if not any(hint in source for hint in _HINTS):
+        return None
+    page = parsed()
+    size = page.text_length
+    for marker in _MARKERS:
+        in_markup = marker.needle in source and marker.needle not in page.text + page.title
+        # An app shell also has no text, and may carry the script that a vendor adds to every page.
+        is_app = marker.most_text == _NO_TEXT and page.empty_mount
+        if in_markup and size < marker.most_text and not is_app and re.match(marker.title, page.title):
+            return Wall(marker.vendor, marker.needle)
+    for vendor, title, notice in _NOTICES:
+        titled = not title or page.title == title
+        if size < _LITTLE_TEXT and titled and re.search(notice, html.unescape(page.text)):
+            return Wall(vendor, title or "Incapsula incident ID")
+    return None

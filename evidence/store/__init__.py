@@ -1,0 +1,1 @@
+"""The board's git repository: reading commits, and adding one atomically."""

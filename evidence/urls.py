@@ -1,0 +1,94 @@
+"""One spelling per URL, and what counts as one origin and one domain."""
+
+import ipaddress
+import re
+from functools import cache, lru_cache
+from urllib.parse import quote, urljoin, urlsplit
+
+import idna
+from publicsuffixlist import PublicSuffixList
+
+MAX_LENGTH = 2000
+_DEFAULT_PORTS = {"http": 80, "https": 443}
+_HOST = re.compile(r"[a-z0-9_-]{1,63}(\.[a-z0-9_-]{1,63})*")
+_UNESCAPED = "%/:@!$&'()*+,;=~?"
+
+
+def normalize(url: str, base: str = "") -> str | None:
+    """The absolute http(s) form of a URL with no fragment or credentials, or None if it has none."""
+    if len(url) > MAX_LENGTH:
+        return None
+    try:
+        parts = urlsplit(urljoin(base, url.strip()))
+        if parts.scheme not in _DEFAULT_PORTS or not (name := _ascii_host(parts.hostname or "")):
+            return None
+        port = "" if parts.port in (None, _DEFAULT_PORTS[parts.scheme]) else f":{parts.port}"
+        path = quote(_without_dots(parts.path), _UNESCAPED, errors="surrogateescape")
+        query = quote(parts.query, _UNESCAPED, errors="surrogateescape")
+    except ValueError:
+        return None
+    return f"{parts.scheme}://{name}{port}{path}{'?' if query else ''}{query}"
+
+
+def _ascii_host(name: str) -> str | None:
+    if ":" in name:
+        return f"[{ipaddress.IPv6Address(name).compressed}]"
+    name = name.rstrip(".")
+    if not name.isascii():
+        name = idna.encode(name, uts46=True).decode()
+    return name if len(name) <= 253 and _HOST.fullmatch(name) else None
+
+
+def _without_dots(path: str) -> str:
+    kept: list[str] = []
+    segments = path.split("/")[1:]
+    for segment in segments:
+        if segment == "..":
+            del kept[-1:]
+        elif segment != ".":
+            kept.append(segment)
+    if segments and segments[-1] in (".", ".."):
+        kept.append("")
+    return "/" + "/".join(kept)
+
+
+def origin(url: str) -> str:
+    """Scheme, host and port of a normalized URL."""
+    return "/".join(url.split("/", 3)[:3])
+
+
+def target(url: str) -> str:
+    """Path and query of a normalized URL."""
+    return url[len(origin(url)) :] or "/"
+
+
+def path(url: str) -> str:
+    return target(url).partition("?")[0]
+
+
+def folder(url: str) -> str:
+    """The URL of the folder that a page stands for: `/docs` and `/docs/index.html` both give `/docs/`."""
+    parent, _, last = path(url).rpartition("/")
+    is_file = not last or re.search(r"\.[A-Za-z]{2,5}$", last)
+    return origin(url) + (f"{parent}/" if is_file else f"{parent}/{last}/")
+
+
+def host(url: str) -> str:
+    return urlsplit(origin(url)).hostname or ""
+
+
+def domain(url: str) -> str:
+    return registrable(host(url))
+
+
+@lru_cache(maxsize=8192)
+def registrable(name: str) -> str:
+    """The registrable domain of a host name. An address or a bare name is its own domain."""
+    if ":" in name or name.replace(".", "").isdigit():
+        return name
+    return str(_suffixes().privatesuffix(name) or name)
+
+
+@cache
+def _suffixes() -> PublicSuffixList:
+    return PublicSuffixList()
