@@ -1,0 +1,63 @@
+"""The verdict for an answer that could not be read, and for a prerequisite that did not pass."""
+
+from dataclasses import replace
+
+from proofboard.checks.verdict import Source, Unmeasured, Verdict, at_line, at_text, unmeasured
+from proofboard.evidence import services
+from proofboard.evidence.answers import Answer, Reason
+from proofboard.evidence.document import Document
+from proofboard.evidence.dossier import Dossier
+from proofboard.evidence.fetch import Cause
+from proofboard.evidence.formats import Json
+from proofboard.evidence.readers.robots import OUR_TOKEN
+
+_OUR_SIDE = (Reason.BLOCKED, Reason.RATE_LIMITED, Reason.FETCH_ERROR)
+
+
+def seen(answer: Answer) -> Json:
+    """What was observed of an answer: its URL and status, and the vendor of a challenge page."""
+    fetch = answer.doc.fetch
+    observed: Json = {"url": fetch.request.url}
+    if fetch.status:
+        observed["status"] = fetch.status
+    if answer.outcome == "challenge" and answer.doc.wall:
+        observed |= {"vendor": answer.doc.wall.vendor, "sign": answer.doc.wall.sign}
+    if fetch.error and fetch.error.cause in (Cause.SERVICE_OFF, Cause.SERVICE_FAILED):
+        observed["detail"] = fetch.error.detail
+    return observed
+
+
+def sources(answer: Answer) -> list[Source]:
+    """The fetches behind an answer, with the line that walls us out or bars us."""
+    if answer.outcome == "challenge" and answer.doc.wall:
+        return [answer, at_text(answer.doc, answer.doc.wall.sign)]
+    if answer.outcome == Cause.ROBOTS_DISALLOWED and answer.because:
+        readings = answer.because.robots.readings(OUR_TOKEN, answer.doc.url)
+        rules = [reading.rule for reading in readings if reading.rule and not reading.allowed]
+        return [answer, *(at_line(answer.because, rule.number, rule.text) for rule in rules)]
+    return [answer]
+
+
+def unread(site: Dossier, answer: Answer) -> Verdict:
+    reason = answer.reason or Reason.FETCH_ERROR
+    verdict = unmeasured(reason, answer.outcome, *sources(answer), **seen(answer))
+    shared = services.is_shared(answer.doc.url) and not site.is_own(answer.doc.url)
+    return replace(verdict, blind=reason in _OUR_SIDE and (shared or answer.outcome == Cause.SERVICE_FAILED))
+
+
+def not_understood(doc: Document) -> Unmeasured:
+    """For a shared service's 200 that is not what its API documents."""
+    verdict = unmeasured(Reason.FETCH_ERROR, "not_understood", doc, url=doc.fetch.request.url)
+    return Unmeasured(replace(verdict, blind=True))
+
+
+def prerequisite(outcome: str, *cited: Source, **observed: object) -> Unmeasured:
+    """For a prerequisite that we saw and that did not pass. It fails its own check, and costs nothing here."""
+    return Unmeasured(unmeasured(Reason.DEPENDENCY_UNMEASURED, outcome, *cited, **observed))
+
+
+def content(answer: Answer) -> Document:
+    """The document of an answer that a check depends on."""
+    if not answer.exists:
+        raise prerequisite("prerequisite_absent", answer, **seen(answer))
+    return answer.doc
