@@ -62,7 +62,8 @@ class Verdict:
     @property
     def gist(self) -> tuple[object, ...]:
         """What counts as a change. Observed values and line numbers move with every edit of a page, and do not."""
-        return (self.status.value, self.outcome, self.reason, self.unseen, str(self.share))
+        partial = str(self.share) if self.share and self.share < 1 else None
+        return (self.status.value, self.outcome, self.reason, self.unseen, partial)
 
     def to_json(self) -> Json:
         stored: Json = {"status": self.status, "outcome": self.outcome, "reason": self.reason}

@@ -42,6 +42,12 @@ class Dossier:
         self.documents[fetch.request] = Document(fetch, self._load, self._facts)
         return self.documents[fetch.request]
 
+    def overlaid(self, documents: Iterable[Document]) -> "Dossier":
+        """A copy in which other fetches of the same requests take the place of ours."""
+        copy = Dossier(self.brand, self._load)
+        copy.documents = self.documents | {doc.fetch.request: doc for doc in documents}
+        return copy
+
     def once(self, key: tuple[object, ...], compute: Callable[[], T]) -> T:
         if key not in self._known:
             self._known[key] = compute()

@@ -1,7 +1,17 @@
 """The errors that reach a user. Each message names the cause and the mend."""
 
-from collections.abc import Iterable
+import errno
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
+
+_MENDS = {
+    errno.ENOSPC: "Free some disk space",
+    errno.EDQUOT: "Free some disk space",
+    errno.EROFS: "Make the board writable",
+    errno.EACCES: "Make the board writable",
+    errno.EPERM: "Make the board writable",
+}
 
 
 class ProofboardError(Exception):
@@ -34,3 +44,15 @@ def suggest(name: str, known: Iterable[str]) -> str:
     if not choices:
         return "There are none to choose from."
     return f"Use one of: {', '.join(choices[:20])}{', ...' if len(choices) > 20 else '.'}"
+
+
+@contextmanager
+def disk_faults() -> Iterator[None]:
+    try:
+        yield
+    except BrokenPipeError:
+        raise
+    except OSError as fault:
+        place = f" ({fault.filename})" if fault.filename else ""
+        mend = _MENDS.get(fault.errno or 0, "Mend that")
+        raise CannotRun(f"{fault.strerror or fault}{place}. {mend}, then run again: no commit was lost.") from fault

@@ -44,8 +44,8 @@ class Visit:
 class CrawlRecord:
     kind: Kind
     time: str
-    parent: str | None
-    """The commit of the record before this one. It also makes every record differ from the last."""
+    sequence: int
+    """Counts the board's records from 1, so that each differs from the last and a cut-off history shows."""
     publication: Publication
     markets: tuple[Market, ...]
     visits: dict[str, Visit]
@@ -61,11 +61,9 @@ class CrawlRecord:
     @classmethod
     def _from_json(cls, data: formats.Json) -> Self:
         markets = tuple(
-            Market(
-                checked_id(m["id"]), m["name"], tuple(map(checked_id, m["rubrics"])), tuple(m["brands"]), m["own"]
-            )
+            Market(checked_id(m["id"]), m["name"], tuple(map(checked_id, m["rubrics"])), tuple(m["brands"]), m["own"])
             for m in data["markets"]
         )
         visits = {checked_id(id): Visit(v["crawled_at"], tuple(v["degraded"])) for id, v in data["visits"].items()}
         publication = Publication(**data["publication"])
-        return cls(data["kind"], data["time"], data["parent"], publication, markets, visits, tuple(data["fetched"]))
+        return cls(data["kind"], data["time"], data["sequence"], publication, markets, visits, tuple(data["fetched"]))

@@ -1,0 +1,194 @@
+"""Asks for one URL politely: within the budget, at the domain's pace, by its route, with one retry."""
+
+import contextlib
+import time
+from collections import Counter
+from dataclasses import dataclass, replace
+from email.utils import parsedate_to_datetime
+from urllib.parse import quote, urlsplit
+
+from requests import PreparedRequest
+
+from proofboard.crawler import addresses, conditional, decoding
+from proofboard.crawler.exchange import Exchange, Failed
+from proofboard.crawler.network import Network
+from proofboard.crawler.pace import Gate
+from proofboard.crawler.routes import forwarding_headers
+from proofboard.crawler.settings import MAX_WAIT, PUBLIC_DELAY, now
+from proofboard.crawler.transport import Attempt, Transport, prepare
+from proofboard.evidence import services, urls
+from proofboard.evidence.answers import is_rate_limit
+from proofboard.evidence.document import Document
+from proofboard.evidence.fetch import AS_AGENT, MARKDOWN, Cause, Request, header
+
+_API_ROLES = {
+    "pypi": services.PYPI,
+    "npm": services.NPM,
+    "github-api": services.GITHUB_API,
+    "pagespeed": services.PAGESPEED,
+}
+_FILE_ENDINGS = (".txt", ".md", ".mdx", ".xml", ".gz", ".json", ".js", ".mjs", ".yaml", ".yml")
+_PAGESPEED_PATIENCE = 4  # it loads the page in a browser before it answers
+_MAX_TIMEOUTS = 6
+
+
+@dataclass
+class Budget:
+    limit: int
+    used: int = 0
+
+    def spend(self) -> None:
+        if self.used >= self.limit:
+            raise Failed(Cause.BUDGET_EXHAUSTED, f"the budget of {self.limit} requests was spent")
+        self.used += 1
+
+
+def is_api_call(request: Request, url: str) -> bool:
+    """A documented API, asked for as such. A link that merely points at one gets no token and obeys robots.txt."""
+    return _API_ROLES.get(request.role) == urls.origin(url)
+
+
+class Courier:
+    def __init__(self, network: Network) -> None:
+        self._network = network
+        self._settings = network.settings
+        self._transport = Transport()
+        self._timeouts: Counter[str] = Counter()
+
+    def close(self) -> None:
+        self._transport.close()
+
+    def headers(self, request: Request, url: str) -> dict[str, str]:
+        """The request headers that are stored. Credentials are added only on the way out."""
+        agent = self._network.user_agent
+        if request.variant.startswith(AS_AGENT):
+            agent += f" testing as {request.variant.removeprefix(AS_AGENT)}"
+        if request.variant == MARKDOWN:
+            accept = "text/markdown"
+        elif is_api_call(request, url):
+            accept = "application/vnd.github+json" if request.role == "github-api" else "application/json"
+        elif urls.path(url).lower().endswith(_FILE_ENDINGS) or urls.path(url).startswith("/.well-known/"):
+            accept = "*/*"
+        else:
+            accept = "text/html, */*;q=0.8"
+        return {"User-Agent": agent, "Accept": accept}
+
+    def get(self, request: Request, url: str, budget: Budget, stored: Document | None = None) -> Exchange:
+        gate = self._network.gate(url)
+        try:
+            first = self._try(request, url, budget, gate, stored)
+        except Failed as failed:
+            if failed.failure.cause not in (Cause.TIMEOUT, Cause.RESET):
+                raise
+            self._pause()
+            try:
+                return self._try(request, url, budget, gate, stored)
+            except Failed as again:
+                raise failed if again.failure.cause is Cause.BUDGET_EXHAUSTED else again from None
+        if first.status < 500 and first.status != 429:
+            return first
+        if first.status >= 500:
+            self._pause()
+        try:
+            return self._try(request, url, budget, gate, stored)
+        except Failed as again:
+            if first.status == 429:
+                return first
+            raise again from None  # a 5xx counts against a site only if it survives the retry
+
+    def _pause(self) -> None:
+        self._network.stop.wait(2 * self._settings.delay)
+
+    def _try(self, request: Request, url: str, budget: Budget, gate: Gate, stored: Document | None) -> Exchange:
+        origin = urls.origin(url)
+        if self._timeouts[origin] >= _MAX_TIMEOUTS:
+            raise Failed(Cause.TIMEOUT, f"not asked, after {_MAX_TIMEOUTS} timeouts in a row from this origin")
+        with gate.turn():
+            if gate.closed or origin in self._network.spent_hosts:
+                raise Failed(Cause.RATE_LIMITED, "not asked, after an earlier rate limit in this crawl")
+            budget.spend()
+            try:
+                exchange = self._send(request, url, gate, stored)
+            except Failed as failed:
+                self._timeouts[origin] += failed.failure.cause is Cause.TIMEOUT
+                raise self._ours_or_theirs(failed) from None
+            self._timeouts[origin] = 0
+            if exchange.status == 429:
+                self._back_off(gate, header(exchange.headers, "retry-after"))
+            elif is_rate_limit(url, exchange.status, exchange.headers):
+                self._network.spent_hosts.add(origin)
+        return exchange
+
+    def _back_off(self, gate: Gate, retry_after: str) -> None:
+        wait = _seconds(retry_after, default=min(5 * self._settings.delay, MAX_WAIT))
+        gate.closed = gate.was_limited or wait > MAX_WAIT
+        gate.was_limited = True
+        gate.hold(wait)
+
+    def _ours_or_theirs(self, failed: Failed) -> Failed:
+        definite = failed.failure.cause in (Cause.NO_SUCH_DOMAIN, Cause.CONNECTION_REFUSED)
+        if definite and self._network.went_offline():
+            failed = Failed(Cause.NETWORK_DOWN, "servers that had answered could not be reached either")
+        self._network.failures.add(failed.failure.cause.value)
+        return failed
+
+    def _send(self, request: Request, url: str, gate: Gate, stored: Document | None) -> Exchange:
+        settings = self._settings
+        routed = settings.routes.target(url)
+        wire_url = routed or url
+        headers = self.headers(request, url) | {"Accept-Encoding": decoding.ACCEPT_ENCODING}
+        headers |= forwarding_headers(url) if routed else {}
+        timeout, secret = settings.timeout, ""
+        if is_api_call(request, url) and request.role == "github-api" and (secret := settings.github_token):
+            headers["Authorization"] = f"Bearer {quote(secret)}"
+        if is_api_call(request, url) and request.role == "pagespeed":
+            timeout, secret = timeout * _PAGESPEED_PATIENCE, settings.pagespeed_key
+            wire_url += f"{'&' if '?' in wire_url else '?'}key={quote(secret)}"
+        began = time.monotonic()
+        private = bool(routed) or settings.allow_private or urls.origin(url) in settings.typed_origins
+        attempt = Attempt(began + timeout, private, None if routed else settings.proxy)
+        prepared = prepare(wire_url, headers)
+        try:
+            exchange = self._exchange(prepared, attempt, stored)
+        finally:
+            gate.started(attempt.sent_at or began)
+            if attempt.proxy or (addresses.is_public(attempt.peer[0]) if attempt.peer else not private):
+                gate.slow_to(PUBLIC_DELAY)
+        if attempt.peer:
+            self._network.heard_from(attempt.peer)
+        return _without(secret, exchange) if secret else exchange
+
+    def _exchange(self, prepared: PreparedRequest, attempt: Attempt, stored: Document | None) -> Exchange:
+        if attempt.proxy:
+            _check_behind_proxy(prepared.url or "", attempt)
+        try:
+            if stored:
+                return conditional.revalidate(prepared, stored, lambda ask: self._transport.exchange(ask, attempt))
+            return self._transport.exchange(prepared, attempt)
+        except Failed as failed:
+            if attempt.proxy and not attempt.peer:
+                raise Failed(Cause.NETWORK_DOWN, "the proxy cannot be reached") from failed
+            raise
+
+
+def _check_behind_proxy(url: str, attempt: Attempt) -> None:
+    """The proxy resolves the name itself, so this is all that can be checked. Our own DNS may know no outside name."""
+    try:
+        addresses.permitted(urls.host(url), urlsplit(url).port or 443, attempt.deadline, attempt.allow_private)
+    except Failed as failed:
+        if failed.failure.cause is Cause.ADDRESS_REFUSED:
+            raise
+
+
+def _without(secret: str, exchange: Exchange) -> Exchange:
+    """An API's error message may quote the key that it was given."""
+    headers = tuple((name, value.replace(secret, "[redacted]")) for name, value in exchange.headers)
+    return replace(exchange, headers=headers, body=exchange.body.replace(secret.encode(), b"[redacted]"))
+
+
+def _seconds(retry_after: str, default: float) -> float:
+    with contextlib.suppress(ValueError, TypeError, OverflowError):
+        if retry_after.strip().isdigit():
+            return float(retry_after)
+        return (parsedate_to_datetime(retry_after) - now()).total_seconds()
+    return default

@@ -1,0 +1,25 @@
+"""One HTTP request's result, below redirects and retries."""
+
+from dataclasses import dataclass
+
+from proofboard.evidence.fetch import Cause, Failure, Headers
+
+
+@dataclass(frozen=True)
+class Exchange:
+    status: int
+    headers: Headers
+    body: bytes = b""
+    cut: bool = False
+    revalidated: bool = False
+
+
+class Failed(Exception):
+    """A request that was not sent, or not answered."""
+
+    def __init__(self, cause: Cause, detail: str = "") -> None:
+        self.failure = Failure(cause, detail)
+
+
+class Stopped(BaseException):
+    """The crawl was interrupted. Ends a worker without being taken for a site's fault."""

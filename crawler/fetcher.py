@@ -1,0 +1,176 @@
+"""Fetches for one brand: obeys robots.txt on every hop, follows redirects, and records what happened."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+from proofboard.crawler import browser, conditional
+from proofboard.crawler.courier import Budget, Courier, is_api_call
+from proofboard.crawler.exchange import Exchange, Failed
+from proofboard.crawler.network import Network
+from proofboard.crawler.settings import MAX_REDIRECTS, MAX_WAIT
+from proofboard.crawler.transport import REDIRECTS
+from proofboard.evidence import formats, services, urls
+from proofboard.evidence.brand import Brand
+from proofboard.evidence.document import Document
+from proofboard.evidence.dossier import Dossier
+from proofboard.evidence.fetch import AS_AGENT, RENDERED, Body, Cause, Fetch, Hop, Request, header, robots_request
+from proofboard.evidence.manifest import Manifest
+from proofboard.evidence.readers.registries import read_members
+from proofboard.evidence.readers.robots import OUR_TOKEN
+
+# When robots.txt fails in these ways the page would too, and saying so is clearer than "robots.txt unreadable".
+_PASSED_ON = (Cause.BUDGET_EXHAUSTED, Cause.ADDRESS_REFUSED, Cause.NETWORK_DOWN)
+# RFC 9309 lets a crawler take a robots.txt that redirects nowhere for an absent one.
+_NO_RULES = (Cause.REDIRECT_LOOP, Cause.BAD_REDIRECT)
+
+
+class Fetcher:
+    """Bodies go to `folder` as they arrive, so memory does not grow with them."""
+
+    def __init__(
+        self, network: Network, brand: Brand, folder: Path, limit: int, *, own: bool, previous: Dossier | None = None
+    ) -> None:
+        self._network = network
+        self._courier = Courier(network)
+        self._folder = folder
+        self._own = own
+        self._previous = previous.documents if previous else {}
+        self._started = self._now()
+        self._asked: dict[Request, Exchange | Document | Failed] = {}
+        self.budget = Budget(limit)
+        self.site = Dossier(brand, lambda fetch: (folder / fetch.request.file_name).read_bytes())
+        folder.mkdir(parents=True, exist_ok=True)
+
+    def close(self) -> None:
+        self._courier.close()
+
+    @property
+    def manifest(self) -> Manifest:
+        return Manifest(self.site.brand, self._started, tuple(doc.fetch for doc in self.site.documents.values()))
+
+    def fetch(self, request: Request) -> Document:
+        if request in self.site.documents:
+            return self.site.documents[request]
+        fetch, body = self._retrieve(request)
+        if not fetch.error:
+            (self._folder / request.file_name).write_bytes(body)
+            fetch = replace(fetch, body=Body(request.file_name, len(body), formats.sha256(body)))
+        doc = self.site.add(fetch)
+        if not fetch.error:
+            self._asked[replace(request, url=fetch.final_url)] = doc
+        return doc
+
+    def _now(self) -> str:
+        return formats.stamp(self._network.settings.clock())
+
+    def _retrieve(self, request: Request) -> tuple[Fetch, bytes]:
+        routes = self._network.settings.routes
+        hops: list[Hop] = []
+        url = request.url
+        try:
+            while True:
+                exchange = self._ask(request, url)
+                location = header(exchange.headers, "location")
+                if exchange.status not in REDIRECTS or not location:
+                    break
+                # http.client reads headers as Latin-1, and browsers take a Location for UTF-8.
+                onward = urls.normalize(location.encode("latin-1", "replace").decode(errors="surrogateescape"), url)
+                onward = onward and routes.restore(onward, url)
+                hops.append(Hop(url, exchange.status, onward or location))
+                if not onward:
+                    raise Failed(Cause.BAD_REDIRECT, "the Location is not an http or https URL")
+                if len(hops) > MAX_REDIRECTS:
+                    raise Failed(Cause.REDIRECT_LOOP, f"more than {MAX_REDIRECTS} redirects")
+                url = onward
+            if request.role == "github-api" and read_members(exchange.body.decode(errors="replace")).get("private"):
+                hops, url = [], request.url
+                raise Failed(Cause.NOT_PUBLIC)
+            error = None
+        except Failed as failed:
+            exchange, error = Exchange(0, ()), failed.failure
+        fetch = Fetch(
+            request=request,
+            time=self._now(),
+            final_url=url,
+            request_headers=tuple(self._courier.headers(request, url).items()),
+            hops=tuple(hops),
+            status=exchange.status or None,
+            headers=exchange.headers,
+            cut=exchange.cut,
+            revalidated=exchange.revalidated,
+            routed=any(routes.target(step) for step in (url, *(hop.url for hop in hops))),
+            error=error,
+        )
+        return fetch, exchange.body
+
+    def _ask(self, request: Request, url: str) -> Exchange:
+        """One hop. A URL that this brand has already asked for is not asked for again."""
+        self._refuse_if_off(request)
+        if request.role != "robots" and not is_api_call(request, url):
+            self._obey_robots(request, url)
+        key = replace(request, url=url)
+        if key not in self._asked:
+            try:
+                exchange = self._render(url) if request.variant == RENDERED else self._get(request, url)
+            except Failed as failed:
+                if failed.failure.cause is not Cause.BUDGET_EXHAUSTED:
+                    self._asked[key] = failed
+                raise
+            if exchange.status in REDIRECTS:
+                self._asked[key] = exchange
+            return exchange
+        known = self._asked[key]
+        if isinstance(known, Failed):
+            raise Failed(known.failure.cause, known.failure.detail)
+        if isinstance(known, Exchange):
+            return known
+        return Exchange(known.fetch.status or 0, known.fetch.headers, known.body, known.fetch.cut)
+
+    def _get(self, request: Request, url: str) -> Exchange:
+        if request.role == "robots" and services.is_shared(url):
+            self.budget.spend()  # charged to every brand, so that no verdict depends on who came first
+            return self._network.once(url, lambda: self._courier.get(request, url, Budget(2)))
+        stored = self._previous.get(request)
+        unchanged = stored if stored and stored.url == url and conditional.revalidatable(stored) else None
+        return self._courier.get(request, url, self.budget, unchanged)
+
+    def _refuse_if_off(self, request: Request) -> None:
+        if request.variant.startswith(AS_AGENT) and not self._own:
+            raise Failed(Cause.SERVICE_OFF, "This test is sent only for a market's own brand, and by an audit.")
+        if request.role == "pagespeed" and not self._network.settings.pagespeed_key:
+            raise Failed(Cause.SERVICE_OFF, "PageSpeed Insights is off. Set PAGESPEED_API_KEY to turn it on.")
+
+    def _obey_robots(self, request: Request, url: str) -> None:
+        doc = self.fetch(robots_request(url))
+        status, error = doc.fetch.status or 0, doc.fetch.error
+        if error and error.cause in _PASSED_ON:
+            raise Failed(error.cause, error.detail)
+        if (error and error.cause not in _NO_RULES) or status >= 500 or status == 429:
+            raise Failed(Cause.ROBOTS_UNREADABLE, f"robots.txt: {error.cause if error else status}")
+        if not 200 <= status < 300:
+            return
+        for reading in doc.robots.readings(OUR_TOKEN, url):
+            if reading.rule and not reading.allowed:
+                raise Failed(Cause.ROBOTS_DISALLOWED, f"line {reading.rule.number}")
+        delay = doc.robots.crawl_delay(OUR_TOKEN)
+        if delay <= MAX_WAIT:
+            self._network.gate(url).slow_to(delay)
+        elif request != Request(self.site.brand.home, "home"):
+            raise Failed(Cause.BUDGET_EXHAUSTED, f"Crawl-delay is {delay:g} s")
+
+    def _render(self, url: str) -> Exchange:
+        def load(part: str) -> tuple[Fetch, bytes]:
+            return self._retrieve(Request(part, "render"))
+
+        with self._budget_of(browser.MAX_REQUESTS):
+            return browser.render(url, load, self._network.user_agent, self._network.settings.timeout)
+
+    @contextmanager
+    def _budget_of(self, limit: int) -> Iterator[None]:
+        brand_budget, self.budget = self.budget, Budget(limit)
+        try:
+            yield
+        finally:
+            self.budget = brand_budget

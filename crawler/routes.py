@@ -1,0 +1,60 @@
+"""Sending an origin's requests to another origin: previews, mirrors, the demo and the tests."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Self
+
+from proofboard.evidence import services, urls
+from proofboard.evidence.errors import BadInput
+
+# Names for the shared services, so that a board can point one at a mirror without spelling its address.
+ALIASES = {
+    "pypi": services.PYPI,
+    "npm": services.NPM,
+    "github": services.GITHUB,
+    "github-api": services.GITHUB_API,
+    "pagespeed": services.PAGESPEED,
+}
+
+
+@dataclass(frozen=True)
+class Routes:
+    table: Mapping[str, str] = field(default_factory=dict)
+
+    @classmethod
+    def parse(cls, pairs: Mapping[str, str]) -> Self:
+        """Raises ValueError with the mend."""
+        table = {}
+        for source, written in pairs.items():
+            key = source if source == "*" else ALIASES.get(source) or urls.normalize(source)
+            if not key or (key != "*" and urls.target(key) != "/"):
+                raise ValueError(
+                    f'{source!r} is not an origin. Use one such as https://acme.example, "*", or one of: '
+                    + ", ".join(ALIASES)
+                )
+            if not (target := urls.normalize(written)) or "?" in target:
+                raise ValueError(f"{written!r} is not an http or https origin. Use one such as http://127.0.0.1:8000")
+            table[key.rstrip("/")] = target.rstrip("/")
+        return cls(table)
+
+    @classmethod
+    def from_flags(cls, flags: Iterable[str]) -> Self:
+        try:
+            return cls.parse({flag.partition("=")[0]: flag.partition("=")[2] for flag in flags})
+        except ValueError as fault:
+            raise BadInput(f"--route takes FROM=TO: {fault}.") from fault
+
+    def target(self, url: str) -> str | None:
+        """The URL to ask instead, if the origin is routed."""
+        base = self.table.get(urls.origin(url)) or self.table.get("*")
+        return base and base + urls.target(url)
+
+    def restore(self, location: str, url: str) -> str:
+        """A routed server redirects to its own address. The evidence keeps the original's."""
+        base = self.target(urls.origin(url))
+        return f"{urls.origin(url)}/{location[len(base) :]}" if base and location.startswith(base) else location
+
+
+def forwarding_headers(url: str) -> dict[str, str]:
+    scheme, _, authority = urls.origin(url).partition("://")
+    return {"X-Forwarded-Host": authority, "X-Forwarded-Proto": scheme}

@@ -1,0 +1,45 @@
+"""How a crawl behaves, and how it names itself."""
+
+import os
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from importlib import metadata
+
+from proofboard.crawler.routes import Routes
+from proofboard.evidence.readers.robots import OUR_TOKEN
+
+MAX_REDIRECTS = 5
+MAX_BODY = 2 * 1024 * 1024
+MAX_WAIT = 30.0
+"""The longest Crawl-delay or Retry-After that is waited out."""
+PUBLIC_DELAY = 1.0
+"""The shortest pause between requests to a public address, whatever `delay` says."""
+
+
+def now() -> datetime:
+    return datetime.now(UTC)
+
+
+def _secret(name: str) -> str:
+    return os.environ.get(name, "").strip()
+
+
+@dataclass(frozen=True)
+class Settings:
+    board_url: str | None = None
+    delay: float = 1.0
+    timeout: float = 20.0
+    routes: Routes = field(default_factory=Routes)
+    allow_private: bool = False
+    typed_origins: frozenset[str] = frozenset()
+    """Origins that the user typed on the command line, which may be private."""
+    proxy: str | None = None
+    clock: Callable[[], datetime] = now
+    github_token: str = field(default_factory=lambda: _secret("GITHUB_TOKEN"), repr=False)
+    pagespeed_key: str = field(default_factory=lambda: _secret("PAGESPEED_API_KEY"), repr=False)
+
+    @property
+    def user_agent(self) -> str:
+        name = f"{OUR_TOKEN}/{metadata.version('proofboard')}"
+        return f"{name} (+{self.board_url.rstrip('/')}/bot/)" if self.board_url else name

@@ -1,0 +1,176 @@
+"""A requests adapter with our cap on size, our deadline and our address guard."""
+
+import contextlib
+import http.client
+import os
+import socket
+import ssl
+import threading
+import time
+from collections.abc import Iterator
+from contextvars import ContextVar
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+import certifi
+import requests
+import urllib3
+from requests.adapters import HTTPAdapter
+from urllib3.connection import HTTPConnection, HTTPSConnection
+
+from proofboard.crawler import addresses, decoding
+from proofboard.crawler.exchange import Exchange, Failed
+from proofboard.crawler.settings import MAX_BODY
+from proofboard.evidence.fetch import Cause
+
+_MAX_HEADER = 8192
+REDIRECTS = (301, 302, 303, 307, 308)
+
+
+@dataclass
+class Attempt:
+    """The limits of one request, and what its connection learned."""
+
+    deadline: float
+    allow_private: bool
+    proxy: str | None = None
+    sent_at: float | None = None
+    peer: tuple[str, int] | None = None
+    expired: bool = False
+    _socket: socket.socket | None = None
+
+    def watch(self, connection: socket.socket) -> None:
+        """Keep a handle of our own: TLS replaces the socket object, and http.client drops it before the body."""
+        self.release()
+        self._socket = socket.socket(fileno=socket.dup(connection.fileno()))
+        self.peer = self._socket.getpeername()[:2]
+
+    def expire(self) -> None:
+        """A socket timeout counts each read, so a dripping answer is ended by shutting the socket."""
+        self.expired = True
+        with contextlib.suppress(OSError, AttributeError):
+            self._socket.shutdown(socket.SHUT_RDWR)  # type: ignore[union-attr]
+
+    def release(self) -> None:
+        if self._socket:
+            self._socket.close()
+
+
+_attempt: ContextVar[Attempt] = ContextVar("attempt")
+
+
+class _Guarded(HTTPConnection):
+    def _new_conn(self) -> socket.socket:
+        attempt = _attempt.get()
+        host = self._dns_host.strip("[]")
+        allowed = addresses.permitted(host, self.port, attempt.deadline, attempt.allow_private or bool(attempt.proxy))
+        connection = addresses.connect(allowed, self.port, attempt.deadline)
+        connection.settimeout(max(attempt.deadline - time.monotonic(), 0.001))
+        attempt.watch(connection)
+        return connection
+
+    def request(self, *args: Any, **kwargs: Any) -> None:
+        attempt = _attempt.get()
+        if self.sock:
+            attempt.watch(self.sock)
+        super().request(*args, **kwargs)
+        attempt.sent_at = time.monotonic()
+
+
+class _GuardedTLS(_Guarded, HTTPSConnection):
+    pass
+
+
+class _Pool(urllib3.HTTPConnectionPool):
+    ConnectionCls = _Guarded
+
+
+class _TLSPool(urllib3.HTTPSConnectionPool):
+    ConnectionCls = _GuardedTLS
+
+
+@cache
+def _tls(bundle: str) -> ssl.SSLContext:
+    """Loading the roots takes far longer than a request, so all connections share them."""
+    return ssl.create_default_context(cafile=bundle)
+
+
+class Transport(HTTPAdapter):
+    """Used without a Session, so that no cookie, .netrc entry or proxy variable can reach a request."""
+
+    def __init__(self) -> None:
+        super().__init__(pool_connections=1, pool_maxsize=1)
+        self.poolmanager.pool_classes_by_scheme = {"http": _Pool, "https": _TLSPool}
+
+    def proxy_manager_for(self, proxy: str, **kwargs: Any) -> Any:
+        manager = super().proxy_manager_for(proxy, **kwargs)
+        manager.pool_classes_by_scheme = self.poolmanager.pool_classes_by_scheme
+        return manager
+
+    def cert_verify(self, conn: Any, url: str, verify: Any, cert: Any) -> None:
+        if url.startswith("https"):
+            conn.conn_kw["ssl_context"] = _tls(os.environ.get("SSL_CERT_FILE") or certifi.where())
+
+    def build_response(self, req: Any, resp: Any) -> requests.Response:
+        response = requests.Response()
+        response.raw = resp
+        return response
+
+    def exchange(self, request: requests.PreparedRequest, attempt: Attempt) -> Exchange:
+        _attempt.set(attempt)
+        seconds = max(attempt.deadline - time.monotonic(), 0.001)
+        timer = threading.Timer(seconds, attempt.expire)
+        timer.daemon = True
+        timer.start()
+        try:
+            exchange = _read(self.send(request, timeout=seconds, proxies={"all": attempt.proxy or ""}).raw)
+        except (OSError, ValueError, urllib3.exceptions.HTTPError, http.client.HTTPException) as fault:
+            raise Failed(Cause.TIMEOUT) if attempt.expired else _classify(fault) from None
+        finally:
+            timer.cancel()
+            attempt.release()
+        if attempt.expired:  # a shut socket looks like the end of a body that has no length
+            raise Failed(Cause.TIMEOUT)
+        return exchange
+
+
+def prepare(url: str, headers: dict[str, str]) -> requests.PreparedRequest:
+    """The URL is already normalized, and must go out as the evidence spells it."""
+    request = requests.PreparedRequest()
+    request.method, request.url = "GET", url
+    request.prepare_headers(headers)
+    return request
+
+
+def _read(raw: Any) -> Exchange:
+    pairs = ((name, value[:_MAX_HEADER]) for name, value in raw.headers.items())
+    headers = tuple(pair for pair in pairs if not pair[0].lower().startswith(("set-cookie", "x-oauth-")))
+    try:
+        if raw.status in REDIRECTS and "location" in raw.headers:
+            return Exchange(raw.status, headers)
+        data = bytearray()
+        while len(data) <= MAX_BODY and (chunk := raw.read(256 * 1024, decode_content=False)):
+            data += chunk
+        return Exchange(raw.status, headers, *decoding.decode(bytes(data), raw.headers.get("content-encoding", "")))
+    finally:
+        raw.close()
+        raw.release_conn()
+
+
+def _classify(fault: BaseException) -> Failed:
+    """Details are our own words: a library's message can hold the URL, and with it an API key."""
+    for link in _chain(fault):
+        if isinstance(link, ssl.SSLCertVerificationError):
+            return Failed(Cause.BAD_CERTIFICATE, getattr(link, "verify_message", ""))
+        if isinstance(link, TimeoutError):
+            return Failed(Cause.TIMEOUT)
+        if isinstance(link, ConnectionError | ssl.SSLEOFError | http.client.IncompleteRead):
+            return Failed(Cause.RESET)
+    return Failed(Cause.BAD_RESPONSE, type(link).__name__)
+
+
+def _chain(fault: BaseException | None) -> Iterator[BaseException]:
+    while fault:
+        yield fault
+        fault = fault.__cause__ or fault.__context__
