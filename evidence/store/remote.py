@@ -1,0 +1,80 @@
+"""Keeping up with the board's remote. Nothing here forces, and no commit of either side is dropped."""
+
+from proofboard.evidence.errors import BadInput, CannotRun
+from proofboard.evidence.store import landing
+from proofboard.evidence.store.repository import GitFailed, Repository
+
+_TRIES = 3
+_SECONDS = 600
+
+
+class Remote:
+    def __init__(self, repository: Repository) -> None:
+        self._repository = repository
+        branch = landing.branch(repository)
+        key = f"branch.{branch.removeprefix('refs/heads/')}"
+        self._name = repository.ask("config", f"{key}.remote") or "origin"
+        self._ref = repository.ask("config", f"{key}.merge") or branch
+        if self._name not in repository.git("remote").split():
+            raise BadInput(f"The board has no git remote {self._name!r} to push to. Run `git remote add origin URL`.")
+
+    def catch_up(self) -> None:
+        """Bring in what the remote has gained."""
+        repository = self._repository
+        if not repository.git("ls-remote", self._name, self._ref, kill_after_timeout=_SECONDS):
+            return
+        repository.git("fetch", "--quiet", "--no-auto-gc", self._name, self._ref, kill_after_timeout=_SECONDS)
+        theirs, ours = repository.git("rev-parse", "FETCH_HEAD"), repository.commit_id("HEAD")
+        if ours and repository.is_ancestor(theirs, ours):
+            return
+        target = self._merged(ours, theirs) if ours and not repository.is_ancestor(ours, theirs) else theirs
+        repository.git("merge", "--ff-only", "--quiet", "--no-autostash", "--no-overwrite-ignore", target)
+
+    def push(self) -> None:
+        repository = self._repository
+        try:
+            for tries_left in reversed(range(_TRIES)):
+                try:
+                    repository.git("push", "--quiet", self._name, f"HEAD:{self._ref}", kill_after_timeout=_SECONDS)
+                    return
+                except GitFailed:
+                    before = repository.commit_id("HEAD")
+                    self.catch_up()
+                    if not tries_left or before == repository.commit_id("HEAD"):
+                        raise
+        except CannotRun as fault:
+            raise CannotRun(
+                f"The push failed. The commits are safe here, and the next run pushes them. {fault}"
+            ) from fault
+
+    def _merged(self, ours: str, theirs: str) -> str:
+        """A merge commit, made without touching the work tree.
+
+        Two crawls cannot be merged line by line. If both sides crawled, ours stays current, whole, and theirs stays
+        in the history.
+        """
+        repository = self._repository
+        base = repository.ask("merge-base", ours, theirs)
+        if not base:
+            raise CannotRun(f"{self._name} holds an unrelated history. Merge it yourself, or use an empty repository.")
+        side = theirs
+        if all(repository.git("diff-tree", "-r", base, tip, "--", "evidence/crawl.json") for tip in (ours, theirs)):
+            side = self._with_crawl_of(ours, theirs)
+        tree = repository.ask("merge-tree", "--write-tree", ours, side)
+        if not tree:
+            raise CannotRun(f"Your own files conflict with those on {self._name}. Run `git pull` and resolve them.")
+        message = f"Merge {self._name}"
+        return repository.git("commit-tree", "--no-gpg-sign", "-p", ours, "-p", theirs, "-m", message, tree.split()[0])
+
+    def _with_crawl_of(self, ours: str, theirs: str) -> str:
+        repository = self._repository
+        index = repository.private_dir / "index-merge"
+        environment = {"GIT_INDEX_FILE": str(index)}
+        crawled = ("evidence", "reports", "method", ":(exclude)evidence/_share")
+        try:
+            repository.git("read-tree", theirs, env=environment)
+            repository.git("restore", f"--source={ours}", "--staged", "--", *crawled, env=environment)
+            tree = repository.git("write-tree", env=environment)
+        finally:
+            index.unlink(missing_ok=True)
+        return repository.git("commit-tree", "--no-gpg-sign", "-p", theirs, "-m", "Our crawl over theirs", tree)
