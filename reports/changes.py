@@ -1,0 +1,260 @@
+"""What changed between two commits, and why."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, dataclass, field, replace
+from itertools import pairwise
+from typing import Literal
+
+from proofboard.checks.verdict import Verdict
+from proofboard.evidence.errors import BadInput
+from proofboard.evidence.formats import Json
+from proofboard.reports.causes import CauseKind, Position, cause_of, position
+from proofboard.reports.excerpts import ChangedLines, changed_lines
+from proofboard.reports.scorecard import why_unranked
+from proofboard.reports.snapshot import Snapshot
+from proofboard.reports.split import split
+from proofboard.reports.timeline import Timeline
+
+
+@dataclass(frozen=True)
+class Part:
+    """One check's share of a score's change."""
+
+    check: str | None
+    """None for a change in how the groups are combined."""
+    cause: CauseKind
+    tenths: int
+    start: Position
+    end: Position
+
+    @property
+    def points(self) -> float:
+        return self.tenths / 10
+
+    @property
+    def before(self) -> Verdict | None:
+        return self.start.verdicts.get(self.check or "")
+
+    @property
+    def after(self) -> Verdict | None:
+        return self.end.verdicts.get(self.check or "")
+
+    @property
+    def summary(self) -> str:
+        """What is observed now, or for a change of method, what changed in the rubric."""
+        if not self.check:
+            return "The groups are combined in another way."
+        old, new = (side.rubric.by_check.get(self.check) for side in (self.start, self.end))
+        if not new or not self.after:
+            return "The check left the rubric."
+        said = self.end.snapshot.catalog.describe(self.check, self.after)
+        if not old:
+            return f"The check joined the rubric. {said}"
+        return f"Its weight went from {old.weight:g} to {new.weight:g}." if old.weight != new.weight else said
+
+    def lines(self) -> list[ChangedLines]:
+        """The stored lines that changed. This reads and parses bodies, so it is not cheap."""
+        brand = self.end.standing.id
+        if not self.before or not self.after or self.cause == "method":
+            return []
+        return changed_lines(
+            self.start.snapshot.dossier(brand), self.end.snapshot.dossier(brand), self.before, self.after
+        )
+
+    def to_json(self, *, with_lines: bool = True) -> Json:
+        shown: Json = {"check": self.check, "cause": self.cause, "points": self.points}
+        for name, verdict in (("before", self.before), ("after", self.after)):
+            shown[name] = verdict and verdict.status
+            shown[f"{name}_outcome"] = verdict and verdict.outcome
+            shown[f"{name}_reason"] = verdict and verdict.reason
+        return shown | {"summary": self.summary} | ({"evidence": list(map(asdict, self.lines()))} if with_lines else {})
+
+
+@dataclass(frozen=True)
+class ScoreChange:
+    """When the score is withheld on either side, no points are shown and every part has 0."""
+
+    market: str
+    brand: str
+    name: str
+    rubric: str
+    score: str | None
+    before: float | None
+    after: float | None
+    parts: list[Part]
+
+    @property
+    def points(self) -> float:
+        return sum(part.tenths for part in self.parts) / 10
+
+    def to_json(self, *, with_lines: bool = True) -> Json:
+        shown = {key: value for key, value in vars(self).items() if key != "parts"}
+        return shown | {"causes": [part.to_json(with_lines=with_lines) for part in self.parts]}
+
+
+@dataclass(frozen=True)
+class RankMove:
+    market: str
+    brand: str
+    before: int
+    after: int
+    cause: Literal["score", "rivals"]
+    rivals: list[str]
+    """Those that were ranked above it on one side only."""
+
+
+@dataclass(frozen=True)
+class Event:
+    market: str
+    brand: str
+    event: Literal["joined", "left", "unranked", "ranked"]
+    reason: str | None = None
+
+
+@dataclass(frozen=True)
+class Diff:
+    start: Snapshot
+    end: Snapshot
+    changes: list[ScoreChange] = field(default_factory=list)
+    ranks: list[RankMove] = field(default_factory=list)
+    events: list[Event] = field(default_factory=list)
+
+    def to_json(self) -> Json:
+        return {
+            "from": self.start.commit,
+            "to": self.end.commit,
+            "changes": [change.to_json() for change in self.changes],
+            "ranks": list(map(asdict, self.ranks)),
+            "events": list(map(asdict, self.events)),
+        }
+
+
+def asked_diff(
+    timeline: Timeline,
+    start: str | None,
+    end: str | None,
+    rubric: str | None = None,
+    market: str | None = None,
+    brand: str | None = None,
+) -> Diff:
+    """The diff that a user asks for. A name that neither end knows is an error."""
+    crawls = span(timeline, start, end)
+    try:
+        crawls[0].select(market, rubric, brand)
+    except BadInput:
+        crawls[-1].select(market, rubric, brand)
+    found = diff(crawls, rubric, market)
+    return replace(
+        found,
+        changes=[change for change in found.changes if brand in (None, change.brand)],
+        ranks=[move for move in found.ranks if brand in (None, move.brand)],
+        events=[event for event in found.events if brand in (None, event.brand)],
+    )
+
+
+def span(timeline: Timeline, start: str | None, end: str | None) -> list[Snapshot]:
+    """The crawls from one revision or date to another. By default, the last crawl and the one before it."""
+    last = timeline.at(end)
+    if start is None:
+        return [timeline.previous(last) or last, last]
+    first = timeline.at(start)
+    for older, newer, step in ((first, last, 1), (last, first, -1)):
+        if older in (line := timeline.up_to(newer, newer.commit)):
+            return line[line.index(older) :][::step]
+    return [first, last]
+
+
+def diff(crawls: Sequence[Snapshot], rubric: str | None = None, market: str | None = None) -> Diff:
+    """From the first of a run of crawls to the last. With no rubric named, under those that ranked."""
+    result = Diff(crawls[0], crawls[-1])
+    for id in dict.fromkeys(one.id for side in (result.end, result.start) for one in side.record.markets):
+        if market in (None, id):
+            _diff_market(result, crawls, id, rubric)
+    return result
+
+
+def _diff_market(result: Diff, crawls: Sequence[Snapshot], market: str, rubric: str | None) -> None:
+    old, new = (_positions(side, market, rubric) for side in (result.start, result.end))
+    result.events.extend(Event(market, brand, "joined") for brand in new if brand not in old)
+    result.events.extend(Event(market, brand, "left") for brand in old if brand not in new)
+    for brand in filter(old.__contains__, new):
+        before, after = old[brand].standing, new[brand].standing
+        result.changes.extend(explain(crawls, old[brand], new[brand], rubric))
+        if bool(before.unranked) != bool(after.unranked):
+            reason = why_unranked(after, new[brand].rubric)
+            result.events.append(Event(market, brand, "unranked" if reason else "ranked", reason))
+        if before.rank and after.rank and before.rank != after.rank:
+            rivals = sorted(_above(old, before.rank) ^ _above(new, after.rank))
+            cause: Literal["score", "rivals"] = "rivals" if before.scores == after.scores else "score"
+            result.ranks.append(RankMove(market, brand, before.rank, after.rank, cause, rivals))
+
+
+def _positions(snapshot: Snapshot, market: str, rubric: str | None) -> dict[str, Position]:
+    found = snapshot.market(market)
+    if not found or (rubric and rubric not in found.rubrics):
+        return {}
+    id = rubric or found.rubrics[0]
+    return {brand: Position(snapshot, market, id, row) for brand, row in snapshot.table(market, id).items()}
+
+
+def _above(table: dict[str, Position], rank: int) -> set[str]:
+    return {brand for brand, rival in table.items() if rival.standing.rank and rival.standing.rank < rank}
+
+
+def explain(crawls: Sequence[Snapshot], before: Position, after: Position, rubric: str | None) -> list[ScoreChange]:
+    """One brand's changes over a run of crawls that starts at `before` and ends at `after`."""
+    if _same(before, after):
+        return []
+    legs = list(_legs(crawls, before, after, rubric))
+    changes = []
+    ids: list[str | None] = [score.id for score in after.rubric.scores]
+    for place, score_id in enumerate(ids or [None]):
+        old = before.score_like(score_id, not place)
+        was = before.standing.scores[old.id] if old else None
+        now = after.standing.scores[score_id] if score_id else None
+        parts = [part for leg in legs for part in _parts(*leg, score_id, not place)]
+        if was is None or now is None:
+            parts = [replace(part, tenths=0) for part in parts]
+        if parts or was != now:
+            parts.sort(key=lambda part: -abs(part.tenths))
+            brand = after.standing
+            changes.append(ScoreChange(after.market, brand.id, brand.name, after.rubric_id, score_id, was, now, parts))
+    return changes
+
+
+def _same(one: Position, other: Position) -> bool:
+    first, second = one.standing, other.standing
+    return one.method == other.method and (first.gist, first.scores) == (second.gist, second.scores)
+
+
+def _legs(
+    crawls: Sequence[Snapshot], before: Position, after: Position, rubric: str | None
+) -> Iterator[tuple[Position, Position, bool]]:
+    """Cut the run at each bridge, and at the brand's first crawl after one. Says of each leg if it is the method's."""
+    brand, stops, awaited = after.standing.id, [before], False
+    bridged: set[tuple[Snapshot, Snapshot]] = set()
+    for earlier, later in pairwise(crawls):
+        is_bridge = max(earlier, later, key=lambda crawl: crawl.record.sequence).record.kind == "bridge"
+        if is_bridge or (awaited and brand in later.record.fetched):
+            for crawl in (earlier, later) if is_bridge else (later,):
+                stop = after if crawl is after.snapshot else position(crawl, after.market, rubric, brand)
+                if stop and crawl is not stops[-1].snapshot:
+                    stops.append(stop)
+            bridged |= {(earlier, later)} if is_bridge else set()
+            awaited = is_bridge
+    for start, end in pairwise([*stops, after]):
+        if not _same(start, end):
+            yield start, end, (start.snapshot, end.snapshot) in bridged or start.method != end.method
+
+
+def _parts(start: Position, end: Position, by_method: bool, score_id: str | None, is_first: bool) -> Iterator[Part]:
+    sides = [side.side(side.score_like(score_id, is_first)) for side in (start, end)]
+    steps = split(*sides)
+    scored = {check for score in end.rubric.scores for check in end.side(score)[1]}
+    for check, verdict in end.verdicts.items():
+        # A verdict can change and move no score: the first score's list carries those.
+        belongs = check in sides[1][1] or (is_first and check not in scored)
+        if belongs and check in start.verdicts and start.verdicts[check].gist != verdict.gist:
+            steps.setdefault(check, 0)
+    for changed, tenths in steps.items():
+        yield Part(changed, "method" if by_method or not changed else cause_of(changed, start, end), tenths, start, end)

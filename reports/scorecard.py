@@ -1,0 +1,166 @@
+"""A brand's result under one rubric, with its prose and evidence. The terminal, JSON, the site and MCP render this."""
+
+from dataclasses import asdict, dataclass, replace
+from functools import cached_property
+from typing import Self
+
+from proofboard.checks import arithmetic
+from proofboard.checks.catalog import Catalog, Listing
+from proofboard.checks.check import SEVERITIES
+from proofboard.checks.conformance import conformance
+from proofboard.checks.rubric import Entry, Rubric
+from proofboard.checks.runner import Verdicts
+from proofboard.checks.standing import HOME_UNREAD, Standing
+from proofboard.checks.verdict import Status, Verdict
+from proofboard.evidence.dossier import Dossier
+from proofboard.evidence.errors import CorruptEvidence
+from proofboard.evidence.fetch import Fetch
+from proofboard.evidence.formats import Json, Read
+from proofboard.evidence.manifest import Manifest
+from proofboard.reports.crawler_table import CrawlerRow, crawler_table
+from proofboard.reports.snapshot import Snapshot
+
+
+@dataclass(frozen=True)
+class Exhibit:
+    """A hashed fetch that a verdict rests on."""
+
+    fetch: Fetch
+    path: str | None
+    line: int | None
+    text: str | None
+
+    def to_json(self) -> Json:
+        fetch = self.fetch
+        return {
+            "url": fetch.request.url,
+            "sha256": fetch.body and fetch.body.sha256,
+            "path": self.path,
+            "status": fetch.status,
+            "error": fetch.error and fetch.error.cause,
+            "line": self.line,
+            "text": self.text,
+        }
+
+
+@dataclass(frozen=True)
+class Result:
+    """One check on a scorecard."""
+
+    listing: Listing
+    entry: Entry
+    verdict: Verdict
+    summary: str
+    exhibits: tuple[Exhibit, ...]
+
+    @property
+    def id(self) -> str:
+        return self.entry.check
+
+    @property
+    def is_problem(self) -> bool:
+        return self.verdict.status in (Status.FAIL, Status.WARN)
+
+    def to_json(self) -> Json:
+        verdict = self.verdict
+        return {
+            "id": self.id,
+            "status": verdict.status,
+            "outcome": verdict.outcome,
+            "reason": verdict.reason,
+            "observed": verdict.observed,
+            "evidence": [exhibit.to_json() for exhibit in self.exhibits],
+            "title": self.listing.title,
+            "summary": self.summary,
+            "fix": self.listing.fix if self.is_problem else None,
+            "severity": self.listing.severity,
+            "evidence_level": self.listing.level,
+            "group": self.entry.group,
+            "weight": self.entry.weight,
+            "share": None if verdict.share is None else float(verdict.share),
+            "subjects": [asdict(subject) for subject in verdict.subjects],
+        }
+
+
+@dataclass(frozen=True)
+class Scorecard:
+    standing: Standing
+    rubric: Rubric
+    catalog: Catalog
+    verdicts: Verdicts
+    manifest: Manifest
+    read: Read
+    saved: bool = True
+    """False for an audit whose evidence is not kept, and so has no paths."""
+
+    @classmethod
+    def at(cls, snapshot: Snapshot, market: str, rubric: str, brand: str) -> Self:
+        verdicts = snapshot.assessment(market, brand).verdicts[rubric]
+        standing, manifest = snapshot.table(market, rubric)[brand], snapshot.manifest(brand)
+        return cls(standing, snapshot.rubric(rubric), snapshot.catalog, verdicts, manifest, snapshot.read)
+
+    @cached_property
+    def results(self) -> list[Result]:
+        """In the rubric's order."""
+        return [self._result(entry) for entry in self.rubric.entries]
+
+    @property
+    def problems(self) -> list[Result]:
+        """Most severe first. Those that cannot move the score come last."""
+        order = {severity: place for place, severity in enumerate(map(str, SEVERITIES))}
+        found = [result for result in self.results if result.is_problem]
+        return sorted(found, key=lambda r: (not r.entry.weight, order[r.listing.severity], -r.entry.weight))
+
+    def with_status(self, status: str) -> list[Result]:
+        return [result for result in self.results if result.verdict.status == status]
+
+    def stake(self, check: str) -> dict[str, float]:
+        """The points that each score would gain if this check alone passed."""
+        mended = {**self.verdicts, check: replace(self.verdicts[check], status=Status.PASS, share=None)}
+        gains = {}
+        for score in self.rubric.scores:
+            terms = [arithmetic.terms(self.rubric, score, verdicts) for verdicts in (self.verdicts, mended)]
+            now, then = (arithmetic.value(score, each.values()) for each in terms)
+            if check in terms[0] and now is not None and then is not None:
+                gains[score.id] = (arithmetic.tenths(then) - arithmetic.tenths(now)) / 10
+        return gains
+
+    @cached_property
+    def crawlers(self) -> list[CrawlerRow]:
+        return crawler_table(Dossier.stored(self.manifest, self.read), self.rubric)
+
+    def to_json(self, *, with_crawlers: bool = False) -> Json:
+        standing = self.standing
+        shown = {key: value for key, value in vars(standing).items() if key not in ("gist", "home")}
+        shown |= {
+            "unranked_because": why_unranked(standing, self.rubric),
+            "rubric": {"id": self.rubric.id, "version": self.rubric.version},
+            "crawled_at": self.manifest.crawled_at,
+            "routed": self.manifest.routed,
+            "checks": [result.to_json() for result in self.results],
+        }
+        if self.rubric.practices:
+            rows = conformance(self.rubric, self.verdicts)
+            shown["practices"] = [{**asdict(row.practice), "status": row.status} for row in rows]
+        if with_crawlers:
+            shown["crawlers"] = [row.to_json() for row in self.crawlers]
+        return shown
+
+    def _result(self, entry: Entry) -> Result:
+        verdict = self.verdicts[entry.check]
+        exhibits = []
+        for cited in verdict.evidence:
+            if not (fetch := self.manifest.by_key.get(cited.fetch)):
+                raise CorruptEvidence(f"The report of {self.standing.id} cites a fetch that its manifest lacks.")
+            path = self.manifest.body_path(fetch) if self.saved else None
+            exhibits.append(Exhibit(fetch, path, cited.line, cited.text))
+        summary = self.catalog.describe(entry.check, verdict)
+        return Result(self.catalog.checks[entry.check], entry, verdict, summary, tuple(exhibits))
+
+
+def why_unranked(standing: Standing, rubric: Rubric) -> str | None:
+    if standing.unranked == HOME_UNREAD:
+        return f"The home page was not read ({standing.home.replace('_', ' ')})."
+    if standing.unranked:
+        return f"Only {standing.coverage:g}% of the weight could be measured, and a rank needs {rubric.min_coverage}%."
+    return None
