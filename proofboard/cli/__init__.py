@@ -1,0 +1,39 @@
+"""The `proofboard` command. A command parses, calls one function and renders.
+
+Each command imports what it needs when it runs, which keeps `--help` quick.
+"""
+
+import os
+import sys
+
+import typer
+
+from proofboard.cli import auditing, fixing, proving, publishing, reading, sharing
+from proofboard.cli.options import root_options
+
+app = typer.Typer(
+    help="Leaderboards of how well AI agents can find, fetch and read the brands of a market.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+app.callback()(root_options)
+for _module in (publishing, reading, proving, auditing, fixing, sharing):
+    app.add_typer(_module.commands)
+
+
+def main() -> None:
+    from proofboard.evidence.errors import ProofboardError, disk_faults
+
+    try:
+        with disk_faults():
+            app(prog_name="proofboard")
+    except ProofboardError as fault:
+        from proofboard.cli.terminal import complain
+
+        complain(str(fault))
+        sys.exit(fault.exit_code)
+    except BrokenPipeError:
+        os._exit(0)

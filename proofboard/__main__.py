@@ -1,0 +1,3 @@
+from proofboard.cli import main
+
+main()

@@ -1,0 +1,5 @@
+"""Commands for mending the publisher's own brand."""
+
+import typer
+
+commands = typer.Typer()

@@ -1,0 +1,5 @@
+"""Commands for share cycles."""
+
+import typer
+
+commands = typer.Typer()

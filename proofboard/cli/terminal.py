@@ -1,0 +1,93 @@
+"""Printing. Everything goes through here, so that crawled text can never be an escape sequence or a new line."""
+
+import json
+import logging
+import os
+import re
+import sys
+import unicodedata
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import TextIO
+
+import typer
+
+_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_COLOURS = {"pass": "green", "fail": "red", "warn": "yellow", "error": "red"}
+
+
+def inert(text: object) -> str:
+    """One line, with control characters spelled out."""
+    return _CONTROLS.sub(lambda found: ascii(found[0])[1:-1], str(text))
+
+
+def _write(stream: TextIO, text: str, tone: str | None = None) -> None:
+    line = inert(text).encode(stream.encoding or "ascii", "backslashreplace").decode(stream.encoding or "ascii")
+    if tone and stream.isatty() and not os.environ.get("NO_COLOR"):
+        line = typer.style(line, fg=_COLOURS.get(tone), bold=tone == "heading")
+    print(line.rstrip(), file=stream, flush=True)
+
+
+def say(text: str = "", tone: str | None = None) -> None:
+    _write(sys.stdout, text, tone)
+
+
+def heading(text: str) -> None:
+    say()
+    say(text, "heading")
+
+
+def note(text: str) -> None:
+    _write(sys.stderr, text)
+
+
+def complain(message: str) -> None:
+    for line in message.splitlines():
+        _write(sys.stderr, f"error: {line}", "error")
+
+
+def print_json(data: object) -> None:
+    print(json.dumps(data, indent=2), flush=True)
+
+
+def table(header: Sequence[str], rows: Sequence[Sequence[object]], right: Sequence[int] = ()) -> None:
+    """Plain columns, never wrapped or cut, so that the output is the same under cron."""
+    cells = [[inert("-" if cell is None else cell) for cell in row] for row in (header, *rows)]
+    widths = [max(_width(row[column]) for row in cells) for column in range(len(header))]
+    for number, row in enumerate(cells):
+        pads = [" " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True)]
+        line = "  ".join(pads[i] + cell if i in right else cell + pads[i] for i, cell in enumerate(row))
+        say(line, None if number else "heading")
+
+
+def _width(text: str) -> int:
+    return sum(2 if unicodedata.east_asian_width(c) in "WF" else 0 if unicodedata.combining(c) else 1 for c in text)
+
+
+def count(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+class _Warnings(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        note(f"warning: {record.getMessage()}")
+
+
+def show_warnings() -> None:
+    logger = logging.getLogger("proofboard")
+    logger.handlers, logger.propagate = [_Warnings(logging.WARNING)], False
+
+
+@contextmanager
+def progress(label: str) -> Iterator[Callable[[int, int], None]]:
+    """A bar on a terminal, and nothing anywhere else."""
+    if not sys.stderr.isatty():
+        yield lambda done, total: None
+        return
+    from rich.console import Console
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
+
+    columns = (label, BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
+    with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+        task = bar.add_task(label, total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total)

@@ -1,0 +1,1 @@
+"""The jobs that join the stages: each command calls one of these."""

@@ -1,0 +1,120 @@
+"""Scoring one site with no board and no config."""
+
+import tempfile
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from proofboard.checks.catalog import Catalog
+from proofboard.checks.rubric import Rubric
+from proofboard.checks.rubric_files import DEFAULT_RUBRIC, Shelf
+from proofboard.checks.standing import rank, stand
+from proofboard.config import CONFIG, default_id, load, to_brand
+from proofboard.config.model import BrandEntry, CrawlSection
+from proofboard.crawler.network import Network
+from proofboard.crawler.routes import Routes
+from proofboard.crawler.settings import Settings
+from proofboard.evidence import urls
+from proofboard.evidence.brand import Brand
+from proofboard.evidence.errors import BadInput, suggest
+from proofboard.evidence.formats import Json
+from proofboard.evidence.user_files import validate
+from proofboard.pipeline.crawl import Order, crawl, no_answer
+from proofboard.pipeline.estimate import requests_needed
+from proofboard.pipeline.init import init_board
+from proofboard.pipeline.task import Task
+from proofboard.reports.scorecard import Scorecard
+from proofboard.reports.timeline import Timeline
+
+_MARKET = "audit"
+
+
+@dataclass(frozen=True)
+class Audit:
+    url: str
+    docs: str | None = None
+    packages: Sequence[str] = ()
+    repo: str | None = None
+    rubric_id: str | None = None
+    routes: Routes = field(default_factory=Routes)
+    delay: float = 1.0
+    timeout: float = 20.0
+
+    @property
+    def rubric(self) -> Rubric:
+        return Shelf().get(self.rubric_id or DEFAULT_RUBRIC)
+
+    def run(self, save: Path | None = None) -> Scorecard:
+        written = {"domain": self.url, "docs": self.docs, "packages": list(self.packages), "repo": self.repo}
+        entry = validate(BrandEntry, written, "audit")
+        pace = validate(CrawlSection, {"delay": self.delay, "timeout": self.timeout}, "audit")
+        brand, rubric = to_brand(default_id(entry), entry), self.rubric
+        typed = frozenset(urls.origin(url) for url in (brand.home, brand.docs) if url)
+        settings = Settings(delay=pace.delay, timeout=pace.timeout, routes=self.routes, typed_origins=typed)
+        # One site's owner wants every check measured, so the budget leaves room for retries and redirects.
+        limit = 2 * requests_needed(brand, [rubric], own=True, pagespeed=bool(settings.pagespeed_key))
+        if not save:
+            return assess_once(brand, rubric, settings, limit)
+        config: Json = {
+            "title": f"Audit of {brand.name}",
+            "rubric": rubric.id,
+            "markets": [{"id": _MARKET, "own": brand.id, "brands": [{k: v for k, v in brand.to_json().items() if v}]}],
+            "crawl": {"per_brand": limit, "per_crawl": limit, "delay": pace.delay, "timeout": pace.timeout},
+        }
+        if self.routes.table:
+            config["network"] = {"routes": dict(self.routes.table)}
+        return _saved(save, config, brand, rubric, settings)
+
+
+def assess_once(brand: Brand, rubric: Rubric, settings: Settings, limit: int) -> Scorecard:
+    """Fetch and score a brand as its owner, and keep the evidence in memory only."""
+    network = Network(settings)
+    with tempfile.TemporaryDirectory(prefix="proofboard-audit-") as folder:
+        task = Task(brand, (rubric,), True, Path(folder) / brand.id)
+        task.run(network, limit)
+        if not network.any_answer:
+            raise no_answer(network, "Nothing was scored.")
+        files, assessment, manifest = dict(task.files()), task.assessment(), task.manifest()
+    verdicts = assessment.verdicts[rubric.id]
+    (standing,) = rank([stand(brand.id, brand.name, assessment.home, rubric, verdicts)])
+    return Scorecard(standing, rubric, Catalog.installed(), verdicts, manifest, files.__getitem__, saved=False)
+
+
+def _saved(folder: Path, config: Json, brand: Brand, rubric: Rubric, settings: Settings) -> Scorecard:
+    """A second audit of the same site into the same folder adds a crawl, so that `diff` compares the two."""
+    if (folder / CONFIG).exists():
+        known = load(folder)
+        if list(known.brands.values()) != [brand] or [(m.id, m.rubrics[0]) for m in known.markets] != [
+            (_MARKET, rubric.id)
+        ]:
+            raise BadInput(f"{folder} already holds another board. Save this audit in a new folder.")
+    repository = init_board(folder, config, workflow=False).repository
+    board = load(folder)
+    crawl(repository, board, Order(force=True), replace(settings, board_url=board.file.url))
+    return Scorecard.at(Timeline(repository).latest, _MARKET, rubric.id, brand.id)
+
+
+def parse_gates(flags: Iterable[str], rubric: Rubric) -> list[tuple[str, float]]:
+    """`N` gates every score of the rubric, and `NAME=N` one of them."""
+    names = [score.id for score in rubric.scores]
+    gates = []
+    for flag in flags:
+        name, _, number = flag.rpartition("=")
+        if not names:
+            raise BadInput(f"The rubric {rubric.id!r} gives no score to gate. Leave out --fail-under, or use another.")
+        if name and name not in names:
+            raise BadInput(f"--fail-under: {rubric.id!r} has no score {name!r}. {suggest(name, names)}")
+        if not number.replace(".", "", 1).isdecimal():
+            raise BadInput(f"--fail-under: {number!r} is not a score. Write it as 80, or {names[0]}=80.")
+        gates += [(each, float(number)) for each in ([name] if name else names)]
+    return gates
+
+
+def failed_gates(card: Scorecard, gates: Iterable[tuple[str, float]]) -> list[str]:
+    """A score that is withheld fails: a gate must not open because we could not see."""
+    found = [(name, least, card.standing.scores[name]) for name, least in gates]
+    return [
+        f"{name} is {'withheld' if score is None else f'{score:.1f}'}, and the gate is {least:g}."
+        for name, least, score in found
+        if score is None or score < least
+    ]

@@ -1,0 +1,136 @@
+"""Fetching a commit's evidence again, and saying what the sites' drift does to the verdicts."""
+
+import random
+import tempfile
+from collections.abc import Iterable, Sequence
+from contextlib import closing
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from typing import Literal
+
+from proofboard.checks.rubric import Rubric
+from proofboard.checks.runner import judge, wanted
+from proofboard.checks.scoring import rubrics_for
+from proofboard.checks.verdict import Verdict
+from proofboard.crawler.fetcher import Fetcher
+from proofboard.crawler.network import Network
+from proofboard.crawler.pool import Job, run_jobs
+from proofboard.crawler.routes import Routes
+from proofboard.crawler.settings import Settings
+from proofboard.evidence import urls
+from proofboard.evidence.answers import face_value
+from proofboard.evidence.document import Document
+from proofboard.evidence.dossier import Dossier
+from proofboard.evidence.fetch import Cause, Request
+from proofboard.reports.snapshot import Snapshot
+
+# These were never sent, so there is nothing to compare.
+_NOT_SENT = (Cause.SERVICE_OFF, Cause.BUDGET_EXHAUSTED)
+MAX_PER_BRAND = 300
+
+
+@dataclass(frozen=True)
+class LiveFetch:
+    brand: str
+    url: str
+    variant: str
+    result: Literal["same", "bytes_changed", "findings_changed", "unreachable"]
+    checks: list[str] = field(default_factory=list)
+    detail: str | None = None
+
+
+def verify_live(snapshot: Snapshot, route_flags: Iterable[str], delay: float, sample: int | None) -> list[LiveFetch]:
+    """The board may be a stranger's, so its network settings play no part."""
+    url = urls.normalize(snapshot.record.publication.url or "")
+    network = Network(Settings(board_url=url, delay=delay, routes=Routes.from_flags(route_flags)))
+    entries = [
+        (brand, fetch.request)
+        for brand in snapshot.record.visits
+        for fetch in snapshot.manifest(brand).fetches
+        if not (fetch.error and fetch.error.cause in _NOT_SENT)
+    ]
+    by_brand: dict[str, list[Request]] = {}
+    # Not seeded: a publisher must not be able to tell which fetches a reader will look at.
+    for brand, request in random.sample(entries, min(sample, len(entries))) if sample else entries:
+        by_brand.setdefault(brand, []).append(request)
+    jobs = [Job(1, partial(_verify_brand, snapshot, network, *item)) for item in by_brand.items()]
+    results = [one for found in run_jobs(network, jobs, MAX_PER_BRAND, MAX_PER_BRAND * len(jobs)) for one in found]
+    return sorted(results, key=lambda one: (one.brand, one.url, one.variant))
+
+
+def _verify_brand(
+    snapshot: Snapshot, network: Network, brand: str, requests: list[Request], limit: int
+) -> tuple[int, list[LiveFetch]]:
+    stored = snapshot.dossier(brand)
+    rubrics = [snapshot.rubric(id) for id in rubrics_for(brand, snapshot.record.markets)]
+    own = any(market.own == brand for market in snapshot.record.markets)
+    with (
+        tempfile.TemporaryDirectory(prefix="proofboard-live-") as folder,
+        closing(Fetcher(network, stored.brand, Path(folder), limit, own=own)) as fetcher,
+    ):
+        live = {request: fetcher.fetch(request) for request in requests}
+        lost = {request for request, doc in live.items() if _is_lost(stored.documents[request], doc)}
+        reached = {request: doc for request, doc in live.items() if request not in lost}
+        blamed = _Drift(stored, rubrics, fetcher).blame(reached)
+    results = []
+    for request, doc in live.items():
+        found = partial(LiveFetch, brand, request.url, request.variant)
+        if request in lost:
+            results.append(
+                found("unreachable", detail=doc.fetch.error.cause if doc.fetch.error else f"{doc.fetch.status}")
+            )
+        elif checks := blamed.get(request):
+            results.append(found("findings_changed", sorted(checks)))
+        else:
+            results.append(found("same" if _essence(doc) == _essence(stored.documents[request]) else "bytes_changed"))
+    return fetcher.budget.used, results
+
+
+def _is_lost(stored: Document, live: Document) -> bool:
+    """We cannot read it now. The same refusal as before is no loss: it is the same answer."""
+    now, then = face_value(live), face_value(stored)
+    return now.reason is not None and (
+        now.outcome != then.outcome or now.outcome in (Cause.NETWORK_DOWN, Cause.TIMEOUT)
+    )
+
+
+def _essence(doc: Document) -> tuple[object, ...]:
+    fetch = doc.fetch
+    return fetch.status, fetch.final_url, fetch.body and fetch.body.sha256, fetch.error and fetch.error.cause
+
+
+class _Drift:
+    """Compares with the stored evidence under the installed engine, so that only the sites can make a difference."""
+
+    def __init__(self, stored: Dossier, rubrics: Sequence[Rubric], fetcher: Fetcher) -> None:
+        self._stored, self._rubrics, self._fetcher = stored, rubrics, fetcher
+        self._before = self._verdicts(stored)
+
+    def blame(self, live: dict[Request, Document]) -> dict[Request, set[str]]:
+        """The checks whose verdict each fetch changes."""
+        if not (changed := self._changed(live.values())):
+            return {}
+        blamed = {request: self._changed([doc]) & changed for request, doc in live.items()}
+        jointly = changed.difference(*blamed.values())
+        drifted = [
+            request for request, doc in live.items() if _essence(doc) != _essence(self._stored.documents[request])
+        ]
+        for request in drifted or live:
+            blamed[request] |= jointly
+        return blamed
+
+    def _changed(self, documents: Iterable[Document]) -> set[str]:
+        site = self._stored.overlaid(documents)
+        for request in wanted(site, self._rubrics):  # a changed file may link to something new
+            site.documents[request] = self._fetcher.fetch(request)
+        return {
+            check
+            for (rubric, check), now in self._verdicts(site).items()
+            if now.status != (then := self._before[rubric, check]).status
+            and not now.unseen
+            and then.outcome != "not_fetched"
+        }
+
+    def _verdicts(self, site: Dossier) -> dict[tuple[str, str], Verdict]:
+        return {(r.id, check): verdict for r in self._rubrics for check, verdict in judge(site, r).items()}
