@@ -2,8 +2,11 @@ import os
 from pathlib import Path
 
 import pytest
+from filelock import FileLock
 
 from support import guard
+from support.boards import Board, cli
+from support.web import Web
 
 ROOT = Path(__file__).parent.parent
 guard.install()
@@ -38,3 +41,28 @@ def corpus():
     if not folder.is_dir():
         pytest.skip(f"no corpus at {folder}")
     return folder
+
+
+@pytest.fixture
+def web():
+    server = Web()
+    yield server
+    server.stop()
+
+
+@pytest.fixture
+def board(tmp_path, web):
+    """A new board. Call `configure` on it."""
+    cli("init", tmp_path / "board")
+    return Board(tmp_path / "board", web)
+
+
+@pytest.fixture(scope="session")
+def demo_board(tmp_path_factory, bare_environment):
+    """The demo's board, made once for all test processes. Clone it before changing it."""
+    base = tmp_path_factory.getbasetemp()
+    shared = base.parent if "PYTEST_XDIST_WORKER" in os.environ else base
+    with FileLock(shared / "demo.lock"):
+        if not (shared / "demo.txt").exists():
+            (shared / "demo.txt").write_text(cli("demo", shared / "demo").out)
+    return Board(shared / "demo")
