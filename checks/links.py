@@ -1,10 +1,20 @@
-"""Whether a link found in the evidence leads somewhere. Dead means absent, and nothing else."""
+"""The links found in the evidence, and whether one leads somewhere. Dead means absent, and nothing else."""
 
+import re
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+from proofboard.checks.subjects import attempt
 from proofboard.checks.unread import seen
-from proofboard.checks.verdict import Source, Verdict, failed, passed, unmeasured
-from proofboard.evidence import services
+from proofboard.checks.verdict import Source, Status, Verdict, failed, passed, unmeasured
+from proofboard.evidence import services, urls
 from proofboard.evidence.answers import Reason
+from proofboard.evidence.document import Document
 from proofboard.evidence.dossier import Dossier
+from proofboard.evidence.readers.link_header import read_link_header
+from proofboard.evidence.readers.page import Anchor, Attributes
+
+_TRIES = 3
 
 
 def follow(site: Dossier, url: str, *cited: Source) -> Verdict:
@@ -17,3 +27,32 @@ def follow(site: Dossier, url: str, *cited: Source) -> Verdict:
     if answer.exists:
         return passed("resolves", *cited, answer, **seen(answer))
     return failed("dead_link", *cited, answer, **seen(answer))
+
+
+def follow_any(site: Dossier, links: Iterable[tuple[str, Source]]) -> Verdict | None:
+    """One link that resolves is enough, so a dead one decides only when all were seen. None for no links."""
+    results = []
+    for url, cited in islice(links, _TRIES):
+        results.append(attempt(site, follow, site, url, cited))
+        if results[-1].status is Status.PASS:
+            return results[-1]
+    return min(results, key=lambda verdict: (not verdict.unseen, verdict.measured), default=None)
+
+
+def matching(doc: Document, pattern: re.Pattern[str]) -> Iterator[tuple[str, Anchor]]:
+    """Each link of a page whose text or path matches, and where it leads."""
+    for anchor in doc.page.anchors:
+        if pattern.search(f"{anchor.text} {anchor.href.partition('?')[0]}") and (url := doc.resolve(anchor.href)):
+            yield url, anchor
+
+
+def relations(doc: Document, *names: str) -> Iterator[tuple[str, Attributes]]:
+    """The `<link>` tags and Link headers with one of these relations, or all, and where each leads."""
+    in_tags = doc.page.link_tags if doc.is_html else []
+    in_headers = [link for value in doc.fetch.header_values("link") for link in read_link_header(value)]
+    for place, link in enumerate([*in_tags, *in_headers]):
+        if "href" in link and (not names or not set(names).isdisjoint(link.get("rel", "").lower().split())):
+            # <base> applies to tags only.
+            url = doc.resolve(link["href"]) if place < len(in_tags) else urls.normalize(link["href"], doc.url)
+            if url:
+                yield url, link

@@ -1,25 +1,56 @@
 """The pages that a rubric names, and the inputs that checks take from them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 
+from proofboard.checks.addresses import lies_under, names_markdown, names_page, page_key, site_folders
 from proofboard.checks.check import given
+from proofboard.checks.sitemaps import listed_locations
 from proofboard.checks.unread import content, prerequisite
-from proofboard.checks.verdict import Unmeasured, not_applicable, unmeasured
+from proofboard.checks.verdict import Unmeasured, Verdict, failed, not_applicable, unmeasured
 from proofboard.evidence import urls
 from proofboard.evidence.answers import Answer, Reason, Unread
 from proofboard.evidence.document import Document
 from proofboard.evidence.dossier import Dossier
+from proofboard.evidence.fetch import Request
+from proofboard.evidence.formats import sha256
+from proofboard.evidence.readers.page import ENOUGH_TEXT
+
+SAMPLE_SIZE = 5
 
 
 def select(site: Dossier, names: Sequence[str]) -> list[Answer]:
-    """The answers for `home` and `docs`. Two that end at one URL are one page."""
-    chosen = [site.home] if "home" in names else []
-    if "docs" in names and (site.docs or not chosen):
+    """The answers for `home`, `docs` and `sample`. Two that end at one URL are one page."""
+    chosen = [site.home] if {"home", "sample"} & set(names) else []
+    if {"docs", "sample"} & set(names) and (site.docs or not chosen):
         chosen.append(docs_page(site))
+    if "sample" in names and site.home.is_content:
+        chosen += _sample(site, chosen)
     unique: dict[str, Answer] = {}
     for answer in chosen:
         unique.setdefault(answer.doc.url, answer)
     return list(unique.values())
+
+
+def _sample(site: Dossier, declared: Sequence[Answer]) -> list[Answer]:
+    """More pages, from the sitemap or else from links. The site itself names them, so none is absent by likeness."""
+    known = {page_key(url) for page in declared for url in (page.doc.url, page.doc.fetch.request.url)}
+    room = SAMPLE_SIZE - len({page.doc.url for page in declared})
+    picked = list(islice(_by_hash(site, listed_locations(site), known), room))
+    if not picked:
+        linked = [url for page in declared if page.is_content for url, _ in page.doc.links if "?" not in url]
+        picked = list(islice(_by_hash(site, linked, known), room))
+    return [site.at_face_value(Request(url, "sample")) for url in picked]
+
+
+def _by_hash(site: Dossier, locations: Iterable[str], known: set[str]) -> Iterator[str]:
+    """The site's other pages, lowest hash first, so that the sample stays the same while pages come and go."""
+    folders = site_folders(site)
+    for location in sorted(set(locations), key=lambda location: sha256(location.encode(errors="replace"))):
+        own = any(lies_under(location, folder) for folder in folders) and page_key(location) not in known
+        if own and (url := urls.normalize(location)) and names_page(url) and not names_markdown(url):
+            known.add(page_key(url))
+            yield url
 
 
 @given
@@ -43,7 +74,7 @@ def html(page: Answer) -> Document:
     doc = content(page)
     if not doc.is_html and "html" not in doc.media_type:
         raise Unmeasured(not_applicable("not_html", doc, url=doc.url))
-    if doc.page.refresh and doc.page.text_length < 500:
+    if doc.page.refresh and doc.page.text_length < ENOUGH_TEXT:
         raise Unmeasured(not_applicable("forwarding_page", doc, url=doc.url))
     return doc
 
@@ -56,8 +87,17 @@ def body(html: Document) -> Document:
     return html
 
 
-def partly_read(doc: Document) -> Unmeasured | None:
-    """What to raise before calling something missing from a page that was not read to its end."""
+def read_in_part(doc: Document) -> Unmeasured:
+    return Unmeasured(unmeasured(Reason.BUDGET_EXHAUSTED, "partly_read", doc, url=doc.url))
+
+
+def whole(doc: Document) -> Document:
+    """Call this before saying that a page lacks something: what was not read may hold it."""
     if doc.fetch.cut or not doc.page.complete:
-        return Unmeasured(unmeasured(Reason.BUDGET_EXHAUSTED, "partly_read", doc, url=doc.url))
-    return None
+        raise read_in_part(doc)
+    return doc
+
+
+def lacks(doc: Document, outcome: str = "missing", /, **observed: object) -> Verdict:
+    """The failure of a page that does not have something."""
+    return failed(outcome, whole(doc), url=doc.url, **observed)

@@ -16,7 +16,7 @@ from proofboard.evidence.brand import SAFE_ID
 from proofboard.evidence.errors import BadInput, suggest
 from proofboard.evidence.user_files import Strict, read_yaml, validate
 
-DEFAULT_RUBRIC = "aeo"
+DEFAULT_RUBRIC = "standard"
 _DATA = Path(__file__).parent / "data"
 
 

@@ -1,13 +1,24 @@
 """Looking for a text file that may sit in one of several places."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
+from proofboard.checks.addresses import home_folder
 from proofboard.checks.unread import seen
 from proofboard.checks.verdict import Verdict, failed, passed
+from proofboard.evidence import urls
 from proofboard.evidence.answers import Answer, Unread
+from proofboard.evidence.document import Document
 from proofboard.evidence.dossier import Dossier
-from proofboard.evidence.readers import text as texts
+from proofboard.evidence.readers.file_kind import file_kind
+
+PRESENCE = {
+    "present": "{url} is text, {bytes} bytes long.",
+    "absent": "{url} does not exist.",
+    "html": "{url} is an HTML page, not text.",
+    "empty": "{url} is empty.",
+    "binary": "{url} is not text.",
+}
 
 
 @dataclass(frozen=True)
@@ -15,7 +26,7 @@ class Lookup:
     outcome: str
     """`present`, `absent`, `html`, `empty` or `binary`."""
     answer: Answer
-    """The file, or else the first place tried."""
+    """The file, or else the first place that holds a file of the wrong kind, or else the first place tried."""
     tried: tuple[Answer, ...] = ()
 
     @property
@@ -29,23 +40,28 @@ class Lookup:
         return failed(self.outcome, self.answer, *self.tried, **seen(self.answer))
 
 
-def look_for(site: Dossier, places: Iterable[str], role: str, *, strict: bool = True) -> Lookup:
+def look_for(site: Dossier, candidates: Iterable[str], role: str, *, strict: bool = True) -> Lookup:
     """The first place that holds text. A file is missing only if every place was read, unless `strict` is off."""
     tried: dict[str, Lookup] = {}
-    for url in places:
+    for url in candidates:
         if url not in tried:
             answer = site.answer(url, role)
-            tried[url] = Lookup(answer.doc.read(_kind) if answer.is_content else "absent", answer)
+            tried[url] = Lookup(_outcome(answer.doc) if answer.is_content else "absent", answer)
             if tried[url].found:
                 return tried[url]
     answers = tuple(lookup.answer for lookup in tried.values())
     if strict and (missed := next((answer for answer in answers if answer.reason), None)):
         raise Unread(missed)
-    first = next(iter(tried.values()))
+    first = min(tried.values(), key=lambda lookup: lookup.outcome in ("absent", "html"))
     return Lookup(first.outcome, first.answer, answers)
 
 
-def _kind(text: str) -> str:
-    if texts.is_html(text):
-        return "html"
-    return "binary" if texts.is_binary(text) else "present" if text.strip() else "empty"
+def places(site: Dossier, *names: str) -> Iterator[str]:
+    """Where a file may sit: in the home page's own folder, and at the root."""
+    home = home_folder(site)
+    return (folder + name for folder in (home, f"{urls.origin(home)}/") for name in names)
+
+
+def _outcome(doc: Document) -> str:
+    kind = doc.read(file_kind)
+    return kind if kind in ("html", "binary", "empty") else "present"

@@ -4,44 +4,37 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 
+from proofboard.checks.addresses import names_markdown, names_page, top_folder
 from proofboard.checks.check import Level, check, given
 from proofboard.checks.links import follow
 from proofboard.checks.subjects import attempt, combine
-from proofboard.checks.text_files import Lookup, look_for
+from proofboard.checks.text_files import PRESENCE, Lookup, look_for, places
+from proofboard.checks.twins import MARKDOWN_TYPES, negotiate
 from proofboard.checks.unread import prerequisite, seen
-from proofboard.checks.verdict import Status, Verdict, at_line, failed, not_applicable, passed
+from proofboard.checks.verdict import Status, Verdict, at_line, failed, not_applicable, passed, warned
 from proofboard.evidence import urls
 from proofboard.evidence.document import Document
 from proofboard.evidence.dossier import Dossier
+from proofboard.evidence.readers.file_kind import file_kind
 from proofboard.evidence.readers.llms_txt import Link, read_outline
 
 UNPROVEN = "It has no proven effect on citations, and Google Search ignores it."
 _LINKS_TRIED = 3
-_PRESENCE = {
-    "present": "{url} is text, {bytes} bytes long.",
-    "absent": "{url} does not exist.",
-    "html": "{url} is an HTML page, not text.",
-    "empty": "{url} is empty.",
-    "binary": "{url} is not text.",
-}
+_LINKS_COUNTED = 200
+_GOOD_SIZE, _MOST_SIZE = 50_000, 100_000
 
 
-def _folders(site: Dossier, origin: str) -> Iterator[str]:
-    """Where the file may sit: the root, the home page's own folder, and the docs' folders up to their root."""
-    yield f"{origin}/"
-    if urls.path(site.brand.home) != "/":
-        yield urls.folder(site.home.doc.url)
+def llms_places(site: Dossier) -> Iterator[str]:
+    """Where the file may sit: the home page's own folder, the root, and the docs' folders up to their root."""
+    yield from places(site, "llms.txt")
     if site.docs:
         ended = site.docs.doc.url
-        folder = urls.folder(ended)
-        yield folder
-        yield "/".join(folder.split("/")[:4]).rstrip("/") + "/"
-        yield f"{urls.origin(ended)}/"
+        yield from (f"{folder}llms.txt" for folder in (urls.folder(ended), top_folder(ended), f"{urls.origin(ended)}/"))
 
 
 @given
 def llms_lookup(site: Dossier, origin: str) -> Lookup:
-    return look_for(site, (f"{folder}llms.txt" for folder in _folders(site, origin)), "llms-txt")
+    return look_for(site, llms_places(site), "llms-txt")
 
 
 @given
@@ -71,7 +64,7 @@ NO_FILE = {"no_llms_txt": "There is no usable llms.txt to judge."}
     reason=f"llms.txt gives an agent a short map of a site. {UNPROVEN}",
     severity="medium",
     level=Level.UNPROVEN,
-    outcomes=_PRESENCE | {"too_large": "{url} is larger than 2 MiB."},
+    outcomes=PRESENCE | {"too_large": "{url} is larger than 2 MiB."},
 )
 def llms_txt_present(llms_lookup: Lookup) -> Verdict:
     """Publish /llms.txt as plain text: an H1, a short summary, and H2 sections that list links to the main pages."""
@@ -90,6 +83,8 @@ def llms_txt_present(llms_lookup: Lookup) -> Verdict:
     outcomes=NO_FILE
     | {
         "structured": "{url} has one H1, and {links} links in sections.",
+        "robots_txt": "{url} holds robots.txt rules, not Markdown.",
+        "json": "{url} holds JSON, not Markdown.",
         "no_title": "{url} has no H1.",
         "several_titles": "{url} has {titles} H1 headings.",
         "no_linked_section": "{url} has no section with a Markdown link.",
@@ -97,6 +92,8 @@ def llms_txt_present(llms_lookup: Lookup) -> Verdict:
 )
 def llms_txt_structured(llms_txt: Document) -> Verdict:
     """Start the file with one `# Name` line, then add `## Section` headings with `- [Page](URL): note` lines."""
+    if (kind := llms_txt.read(file_kind)) in ("robots_txt", "json"):
+        return failed(kind, llms_txt, url=llms_txt.url)
     outline = llms_txt.read(read_outline)
     titles = outline.titles
     if not titles:
@@ -140,15 +137,86 @@ def llms_txt_links_resolve(site: Dossier, llms_txt: Document) -> Verdict:
     reason=f"llms-full.txt lets an agent load all the docs in one request. {UNPROVEN}",
     severity="info",
     level=Level.UNPROVEN,
-    outcomes=_PRESENCE,
+    outcomes=PRESENCE,
 )
 def llms_full_present(site: Dossier, origin: str) -> Verdict:
     """Publish /llms-full.txt with the text of the docs as Markdown."""
 
-    def places() -> Iterator[str]:
-        yield f"{origin}/llms-full.txt"
-        index = look_for(site, (f"{folder}llms.txt" for folder in _folders(site, origin)), "llms-txt", strict=False)
+    def candidates() -> Iterator[str]:
+        yield from places(site, "llms-full.txt")
+        index = look_for(site, llms_places(site), "llms-txt", strict=False)
         if index.found:
             yield index.answer.doc.fetch.request.url.removesuffix(".txt") + "-full.txt"
 
-    return look_for(site, places(), "llms-full").verdict()
+    return look_for(site, candidates(), "llms-full").verdict()
+
+
+@check(
+    title="llms.txt is served as text",
+    rule="The media type of llms.txt is plain text or Markdown.",
+    reason=f"A client may save a file of another type, or strip it as HTML, without reading it. {UNPROVEN}",
+    severity="info",
+    level=Level.UNPROVEN,
+    outcomes=NO_FILE | {"text": "{url} is served as {type}.", "other_type": "{url} is served as {type}."},
+)
+def llms_txt_content_type(llms_txt: Document) -> Verdict:
+    """Serve llms.txt with `Content-Type: text/plain; charset=utf-8`."""
+    observed = {"url": llms_txt.url, "type": llms_txt.media_type[:100] or "no type"}
+    if llms_txt.media_type in ("text/plain", *MARKDOWN_TYPES):
+        return passed("text", llms_txt, **observed)
+    return failed("other_type", llms_txt, **observed)
+
+
+@check(
+    title="llms.txt is small enough",
+    rule=f"llms.txt has under {_GOOD_SIZE:,} characters. Under {_MOST_SIZE:,} is a warning.",
+    reason=f"Fetch tools cut long files, and the links past the cut are never seen. {UNPROVEN}",
+    severity="info",
+    level=Level.UNPROVEN,
+    outcomes=NO_FILE
+    | {"too_large": "{url} has {characters} characters or more."}
+    | dict.fromkeys(("small", "large"), "{url} has {characters} characters."),
+)
+def llms_txt_size(llms_lookup: Lookup) -> Verdict:
+    """Keep llms.txt to the main pages, and link an llms.txt for each section from it."""
+    doc = llms_lookup.answer.doc if llms_lookup.found else llms_txt(llms_lookup)
+    size = doc.read(len)
+    if size >= _MOST_SIZE:
+        return failed("too_large", doc, url=doc.url, characters=size)
+    if size >= _GOOD_SIZE:
+        return warned("large", doc, url=doc.url, characters=size)
+    return passed("small", doc, url=doc.url, characters=size)
+
+
+@check(
+    title="llms.txt links Markdown",
+    rule=(
+        "Half or more of the in-scope page links of llms.txt name a Markdown or text file, or else the first that "
+        "does not answers `Accept: text/markdown` with Markdown."
+    ),
+    reason=f"Markdown costs an agent far fewer tokens than the same page as HTML. {UNPROVEN}",
+    severity="info",
+    level=Level.UNPROVEN,
+    outcomes=NO_FILE
+    | {
+        "markdown": "{markdown} of {links} page links name Markdown files.",
+        "negotiated": "The links name pages, and {url} answers with Markdown when it is asked for.",
+        "html_pages": "Only {markdown} of {links} page links name Markdown files, and {url} gives none when asked.",
+        "no_links": "llms.txt links no page that the crawler may follow.",
+    },
+)
+def llms_txt_markdown_links(site: Dossier, llms_txt: Document) -> Verdict:
+    """Link each page's `.md` twin in llms.txt, in place of its HTML."""
+    own = islice(scoped_links(site, llms_txt), _LINKS_COUNTED)
+    links = [(url, link) for url, link in own if names_page(url) and site.is_own(url)]
+    if not links:
+        return not_applicable("no_links", llms_txt)
+    others = [(url, link) for url, link in links if not names_markdown(url)]
+    counts = {"links": len(links), "markdown": len(links) - len(others)}
+    if 2 * len(others) <= len(links):
+        return passed("markdown", llms_txt, **counts)
+    url, link = others[0]
+    answer, is_markdown = negotiate(site, url)
+    if is_markdown:
+        return passed("negotiated", answer, at_line(llms_txt, link.line), url=url)
+    return failed("html_pages", answer, at_line(llms_txt, link.line), url=url, **counts)

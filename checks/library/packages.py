@@ -3,10 +3,9 @@
 from dataclasses import dataclass
 
 from proofboard.checks.check import Level, check, given
-from proofboard.checks.links import follow
-from proofboard.checks.subjects import attempt
+from proofboard.checks.links import follow, follow_any
 from proofboard.checks.unread import not_understood, prerequisite
-from proofboard.checks.verdict import Citation, Status, Verdict, at_text, failed, not_applicable, passed
+from proofboard.checks.verdict import Citation, Verdict, at_text, failed, not_applicable, passed
 from proofboard.evidence.brand import Package
 from proofboard.evidence.document import Document
 from proofboard.evidence.dossier import Dossier
@@ -27,7 +26,7 @@ class Release:
         return at_text(self.doc, f'"{key}"')
 
 
-def _lookup(site: Dossier, package: Package) -> Release | Document:
+def look_up(site: Dossier, package: Package) -> Release | Document:
     """The package's metadata, or the answer that shows there is none."""
     answer = site.answer(package.url, package.registry)
     doc = answer.doc
@@ -45,7 +44,7 @@ def _lookup(site: Dossier, package: Package) -> Release | Document:
 
 @given
 def release(site: Dossier, package: Package) -> Release:
-    found = _lookup(site, package)
+    found = look_up(site, package)
     if isinstance(found, Document):
         raise prerequisite("no_package", found, package=str(package))
     return found
@@ -62,7 +61,7 @@ def release(site: Dossier, package: Package) -> Release:
 )
 def package_published(site: Dossier, package: Package) -> Verdict:
     """Publish the package under the declared name, or correct the name in the board."""
-    found = _lookup(site, package)
+    found = look_up(site, package)
     if isinstance(found, Document):
         return failed("absent", found, package=str(package))
     return passed("published", found.doc, package=str(package))
@@ -124,15 +123,8 @@ def package_repository_linked(site: Dossier, release: Release) -> Verdict:
 )
 def package_homepage_linked(site: Dossier, release: Release) -> Verdict:
     """Add `Homepage` under `[project.urls]` in pyproject.toml, or `homepage` in package.json, and publish a release."""
-    results = []
-    for url in release.facts.pages[:3]:
-        results.append(attempt(site, follow, site, url, at_text(release.doc, url.rstrip("/"))))
-        if results[-1].status is Status.PASS:
-            return results[-1]
-    if not results:
-        return failed("no_link", release.doc, package=release.package)
-    # One link that resolves is enough, so a dead one decides only when all were seen.
-    return next((verdict for verdict in results if not verdict.measured), results[0])
+    links = ((url, at_text(release.doc, url.rstrip("/"))) for url in release.facts.pages)
+    return follow_any(site, links) or failed("no_link", release.doc, package=release.package)
 
 
 @check(

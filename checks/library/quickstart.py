@@ -4,14 +4,12 @@ import re
 
 from proofboard.checks import pages
 from proofboard.checks.check import Level, check
-from proofboard.checks.links import follow
-from proofboard.checks.subjects import attempt
-from proofboard.checks.verdict import Status, Verdict, at_text, failed
+from proofboard.checks.links import follow_any, matching
+from proofboard.checks.verdict import Verdict, at_text
 from proofboard.evidence import urls
 from proofboard.evidence.answers import Answer
 from proofboard.evidence.dossier import Dossier
 
-_TRIES = 3
 # Best first.
 _FIRST_STEPS = (
     re.compile(r"quick[\W_]?start|get(?:ting)?[\W_]?started|first[\W_]steps|start[\W_]here|in \w+ minutes", re.I),
@@ -41,18 +39,10 @@ def docs_quickstart_linked(site: Dossier, docs_page: Answer) -> Verdict:
     doc = pages.body(pages.html(docs_page))
     found: dict[str, str] = {}
     for pattern in _FIRST_STEPS:
-        for anchor in doc.page.anchors:
-            if pattern.search(f"{anchor.text} {anchor.href.partition('?')[0]}") and (url := doc.resolve(anchor.href)):
-                found.setdefault(url, anchor.href)
+        for url, anchor in matching(doc, pattern):
+            found.setdefault(url, anchor.href)
     # The docs' own pages come before a "Get started" button that leads to a sign-up form elsewhere.
-    order = sorted(found, key=lambda url: (urls.host(url) != urls.host(doc.url), not site.in_scope(url)))
-    results = []
-    for url in order[:_TRIES]:
-        results.append(attempt(site, follow, site, url, at_text(doc, found[url])))
-        if results[-1].status is Status.PASS:
-            return results[-1]
-    if results:
-        return next((verdict for verdict in results if verdict.unseen), results[0])
-    if unfinished := pages.partly_read(doc):
-        raise unfinished
-    return failed("no_link", doc, url=doc.url, links=len(doc.page.anchors))
+    own = [url for url in found if site.in_scope(url)] or list(found)
+    own.sort(key=lambda url: urls.host(url) != urls.host(doc.url))
+    verdict = follow_any(site, ((url, at_text(doc, found[url])) for url in own))
+    return verdict or pages.lacks(doc, "no_link", links=len(doc.page.anchors))

@@ -7,13 +7,17 @@ from fractions import Fraction
 from proofboard.checks.agents import Access, Agent, access
 from proofboard.checks.check import Level, check
 from proofboard.checks.unread import seen
-from proofboard.checks.verdict import Citation, Verdict, at_line, failed, passed
+from proofboard.checks.verdict import Citation, Status, Verdict, at_line, failed, passed, warned
 from proofboard.evidence import urls
 from proofboard.evidence.answers import Answer
 from proofboard.evidence.document import Document
 from proofboard.evidence.dossier import Dossier
 from proofboard.evidence.formats import Json
+from proofboard.evidence.readers.directives import read_signal
+from proofboard.evidence.readers.file_kind import file_kind
 
+_ENGINES = ("Googlebot", "bingbot")
+_SIGNAL_KEYS = ("content-signal", "content-signals")
 ACCESS_OUTCOMES = {
     "no_rules": "There is no robots.txt, so every agent may fetch {url}.",
     "allowed": "robots.txt lets all {agents} agents fetch {url}.",
@@ -39,7 +43,7 @@ def admits(site: Dossier, agents: Sequence[Agent], *targets: str) -> Verdict:
     observed: Json = {"url": targets[0], "agents": len(agents)}
     if disputed := [one.agent.token for one in found if one.disputed]:
         observed["ambiguous_for"] = disputed
-    lines = _deciding_lines(answer.doc, barred or found)
+    lines = deciding_lines(answer.doc, barred or found)
     if not barred:
         return replace(passed("allowed", answer, *lines, **observed), share=Fraction(1))
     outcome = "barred" if len(barred) < len(agents) else "blanket" if all(map(_blanket, barred)) else "all_barred"
@@ -58,7 +62,7 @@ def _blanket(barred: Access) -> bool:
     return bool(rule and agent and agent.value.startswith("*") and rule.value in ("/", "/*", "*"))
 
 
-def _deciding_lines(robots: Document, found: Sequence[Access]) -> list[Citation]:
+def deciding_lines(robots: Document, found: Sequence[Access]) -> list[Citation]:
     decisions = [one.disputed or one.decision for one in found]
     lines = dict.fromkeys(line for decision in decisions for line in (decision.rule, decision.agent) if line)
     return [at_line(robots, line.number, line.text) for line in lines]
@@ -89,3 +93,121 @@ def robots_allows_agents(site: Dossier, agents: Sequence[Agent]) -> Verdict:
 def docs_agent_allowed(site: Dossier, docs_page: Answer, agents: Sequence[Agent]) -> Verdict:
     """In the robots.txt of the docs host, remove the Disallow line that is cited, or allow the docs path."""
     return admits(site, agents, docs_page.doc.url)
+
+
+@check(
+    title="robots.txt is present",
+    rule="robots.txt is text. Its absence, or an HTML page in its place, is a warning.",
+    reason="With no robots.txt every crawler is allowed, but the site can neither name its sitemap nor state a choice.",
+    severity="info",
+    level=Level.OPERATORS,
+    outcomes={
+        "present": "{url} is text.",
+        "absent": "{url} does not exist.",
+        "html": "{url} is an HTML page, not text.",
+        "binary": "{url} is not text.",
+    },
+)
+def robots_present(site: Dossier) -> Verdict:
+    """Publish /robots.txt as plain text, with `User-agent: *`, `Allow: /` and a `Sitemap:` line."""
+    answer = site.robots(site.home.doc.url)
+    kind = answer.doc.read(file_kind) if answer.exists else "absent"
+    if kind in ("absent", "html", "binary"):
+        return warned(kind, answer, **seen(answer))
+    return passed("present", answer, **seen(answer))
+
+
+@check(
+    title="robots.txt admits search engines",
+    rule="robots.txt lets Googlebot and bingbot fetch the page.",
+    reason="Google's and Bing's indexes feed AI Overviews, AI Mode and Copilot, and other assistants search them too.",
+    severity="high",
+    level=Level.OPERATORS,
+    outcomes=ACCESS_OUTCOMES,
+)
+def robots_search_engines(site: Dossier, page: Answer, crawlers: Sequence[Agent]) -> Verdict:
+    """Remove the Disallow line that is cited. To opt out of Gemini training, bar Google-Extended and not Googlebot."""
+    return admits(site, [agent for agent in crawlers if agent.token in _ENGINES], page.doc.url)
+
+
+@check(
+    title="robots.txt admits agents that a person sends",
+    rule=(
+        "No user-triggered agent that obeys robots.txt is barred from the home page. A bar on one that ignores "
+        "robots.txt is a warning."
+    ),
+    reason="These agents fetch a page because someone asked about it just then. A barred one answers without it.",
+    severity="high",
+    level=Level.OPERATORS,
+    outcomes=ACCESS_OUTCOMES
+    | {"ignored_bar": "robots.txt bars {barred} from {url}, but their vendors do not promise to obey it."},
+)
+def robots_user_agents(site: Dossier, crawlers: Sequence[Agent]) -> Verdict:
+    """Take the user-triggered agents out of the group that is cited. They collect no training data."""
+    agents = [agent for agent in crawlers if agent.purpose == "user"]
+    obeying = admits(site, [agent for agent in agents if agent.obeys], *home_targets(site))
+    if obeying.status is Status.FAIL:
+        return obeying
+    every = admits(site, agents, *home_targets(site))
+    return (
+        every if every.status is Status.PASS else replace(every, status=Status.WARN, outcome="ignored_bar", share=None)
+    )
+
+
+@check(
+    title="Training crawlers",
+    rule="Always passes. It reports whether robots.txt leaves the home page open, partly closed or closed to training.",
+    reason="Whether to feed training is the owner's choice. Barring training crawlers takes no site out of AI search.",
+    severity="info",
+    level=Level.OPERATORS,
+    outcomes={
+        "open": "The site is open to training crawlers.",
+        "partly_closed": "robots.txt bars {barred} from training. Barred by Cloudflare's managed block: {managed}.",
+        "closed": "robots.txt bars every training crawler we know. Barred by Cloudflare's managed block: {managed}.",
+    },
+)
+def robots_training(site: Dossier, crawlers: Sequence[Agent]) -> Verdict:
+    """Nothing needs mending. If Cloudflare's managed block made this choice for you, change it in that dashboard."""
+    answer = site.robots(site.home.doc.url)
+    agents = [agent for agent in crawlers if agent.purpose == "training"]
+    found = accesses(answer.doc, agents, home_targets(site)) if answer.exists else []
+    barred = [one for one in found if not one.decision.allowed]
+    if not barred:
+        return passed("open", answer, barred=[])
+    managed = [
+        one.agent.token for one in barred if one.decision.rule and answer.doc.robots.is_managed(one.decision.rule)
+    ]
+    # The shared opt-out token is no crawler, so a site is closed without naming it.
+    is_closed = not any(one.decision.allowed and one.agent.wildcard for one in found)
+    outcome = "closed" if is_closed else "partly_closed"
+    tokens = [one.agent.token for one in barred]
+    return passed(outcome, *deciding_lines(answer.doc, barred), barred=tokens, managed=managed)
+
+
+@check(
+    title="robots.txt states a content signal",
+    rule="A Content-Signal line or header states a preference. None, or `search=no` for all agents, is a warning.",
+    reason="The line says whether pages may be used for search, AI answers and training. It blocks nothing.",
+    severity="info",
+    level=Level.EMERGING,
+    outcomes={
+        "stated": "The site states: {signal}.",
+        "none": "The site states no content signal.",
+        "search_refused": "The site asks to be left out of search: {signal}.",
+    },
+)
+def content_signal(site: Dossier) -> Verdict:
+    """Add a line such as `Content-Signal: search=yes, ai-input=yes, ai-train=no` under `User-agent: *`."""
+    answer = site.robots(site.home.doc.url)
+    lines = answer.doc.robots.values(*_SIGNAL_KEYS)[:50] if answer.exists else []
+    for_all = answer.doc.robots.extras("*") if lines else []
+    stated = [(read_signal(x.value), x in for_all, at_line(answer.doc, x.number, x.text)) for x in lines]
+    home = site.home.doc.fetch
+    stated += [(read_signal(value), True, Citation(home.request.key)) for value in home.header_values("content-signal")]
+    for signal, is_general, cited in stated:
+        if is_general and signal.path == "/" and signal.preferences.get("search") == "no":
+            return warned("search_refused", cited, signal=signal.preferences)
+    for signal, _, cited in stated:
+        if signal.preferences:
+            return passed("stated", cited, signal=signal.preferences)
+    return warned("none", answer)

@@ -1,13 +1,16 @@
 """Whether raw HTML carries a page's content."""
 
 from proofboard.checks.check import Level, check
-from proofboard.checks.pages import partly_read
+from proofboard.checks.pages import whole
 from proofboard.checks.unread import content
-from proofboard.checks.verdict import Verdict, at_text, failed, passed
+from proofboard.checks.verdict import Status, Verdict, at_text, failed, not_applicable, passed
 from proofboard.evidence.answers import Answer
 from proofboard.evidence.document import Document
-from proofboard.evidence.readers.html import ENOUGH_TEXT
+from proofboard.evidence.dossier import Dossier
+from proofboard.evidence.fetch import RENDERED, Request
+from proofboard.evidence.readers.page import ENOUGH_TEXT
 
+_LEAST_RENDERED = 40
 _RULE = (
     f"holds {ENOUGH_TEXT} characters of visible text or more without JavaScript. A shorter page passes too, unless it "
     "shows a sign of client rendering."
@@ -24,8 +27,7 @@ def static_text(doc: Document) -> Verdict:
     size, sign = doc.page.text_length, doc.page.shell_sign
     if size >= ENOUGH_TEXT:
         return passed("static", doc, url=doc.url, characters=size)
-    if unfinished := partly_read(doc):
-        raise unfinished
+    whole(doc)
     if not sign:
         return passed("short_page", doc, url=doc.url, characters=size)
     mount = doc.page.empty_mount or ""
@@ -45,3 +47,43 @@ def static_text(doc: Document) -> Verdict:
 def docs_static_text(docs_page: Answer) -> Verdict:
     """Render the docs on the server, or build them as static HTML."""
     return static_text(content(docs_page))
+
+
+@check(
+    title="Pages are readable without JavaScript",
+    rule=f"The page {_RULE}",
+    reason=_REASON,
+    severity="high",
+    level=Level.MIXED,
+    outcomes=_OUTCOMES,
+)
+def page_static_text(page: Answer) -> Verdict:
+    """Render the page on the server, or prerender it to static HTML when the site is built."""
+    return static_text(content(page))
+
+
+@check(
+    title="Pages need no browser",
+    rule="The raw HTML holds half or more of the text that a browser shows. Only an app shell is opened in a browser.",
+    reason=_REASON,
+    severity="medium",
+    level=Level.MIXED,
+    outcomes={
+        "static": "{url} is readable without JavaScript, so no browser was needed.",
+        "mostly_raw": "The raw HTML of {url} holds {raw} of the {rendered} characters that a browser shows.",
+        "needs_browser": "The raw HTML of {url} holds only {raw} of the {rendered} characters that a browser shows.",
+        "nothing_rendered": "Our browser showed next to no text on {url} either, so there is nothing to compare.",
+    },
+)
+def page_needs_render(site: Dossier, page: Answer) -> Verdict:
+    """Move the text that scripts add into the HTML that the server sends."""
+    doc = content(page)
+    if static_text(doc).status is Status.PASS:
+        return passed("static", doc, url=doc.url)
+    shown = content(site.at_face_value(Request(doc.url, "render", RENDERED)))
+    raw, rendered = doc.page.text_length, shown.page.text_length
+    if rendered < _LEAST_RENDERED:
+        return not_applicable("nothing_rendered", doc, shown, url=doc.url)
+    if 2 * raw < rendered:
+        return failed("needs_browser", doc, shown, url=doc.url, raw=raw, rendered=rendered)
+    return passed("mostly_raw", doc, shown, url=doc.url, raw=raw, rendered=rendered)

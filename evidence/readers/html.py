@@ -1,81 +1,40 @@
-"""The facts of an HTML page, from one event-driven pass with a bound on its work."""
+"""One event-driven pass over an HTML page, with a bound on its work."""
 
 import re
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable
 
 from lxml import etree
 
 from proofboard.evidence.readers import text as texts
+from proofboard.evidence.readers.code_blocks import code_language
+from proofboard.evidence.readers.page import ENOUGH_TEXT, LOADING, SCRIPT_TYPES, Anchor, Attributes, Heading, Page
 
-ENOUGH_TEXT = 500
+__all__ = ["ENOUGH_TEXT", "Page", "read_page"]
+
 _CHUNK = 16 * 1024
 # libxml2 walks its stack of open elements for each stray end tag. This bounds end tags times depth.
 _MAX_WORK = 50_000_000
+_SENTENCE = 40
+_LEAST_MAIN = 200
+_SHORT_SCRIPT = 600
+_WRAPPERS = 4
 _UNSEEN = frozenset({"script", "style", "template", "svg", "iframe", "title", "noembed", "noframes"})
 _INLINE = frozenset({"a", "abbr", "b", "code", "em", "i", "kbd", "mark", "small", "span", "strong", "sub", "sup", "u"})
+_ASIDE_ROLES = frozenset({"navigation", "complementary", "contentinfo", "search", "menu"})
 _MOUNT_IDS = re.compile(
     r"(?:(?:react|app|vue|q)[-_])?(?:root|app)|_+(?:next|nuxt|gatsby|docusaurus)|svelte|swagger-ui|application"
 )
-_MOUNT_TAGS = frozenset({"app", "app-root", "my-app", "redoc", "rapi-doc", "elements-api", "ng-view", "router-outlet"})
-_BUNDLE = re.compile(r"(?:^|/)(?:main|app|index|bundle|runtime|chunk|vendor)[\w.~-]{0,60}\.m?js|/_next/|/_nuxt/")
+_MOUNT_TAGS = ("app", "app-root", "my-app", "redoc", "rapi-doc", "elements-api", "ng-view", "router-outlet")
 _ASKS_FOR_SCRIPT = re.compile(r"javascript", re.I)
-_LOADING = re.compile(r"\W*+(?:(?:loading|please wait).{0,30})?", re.I)
-_SCRIPT_TYPES = ("", "module", "text/javascript", "application/javascript")
-
-Attributes = Mapping[str, str]
-
-
-@dataclass(frozen=True, slots=True)
-class Anchor:
-    href: str
-    text: str
-
-
-@dataclass
-class Page:
-    title: str = ""
-    base: str = ""
-    text: str = ""
-    """What a reader sees without JavaScript."""
-    metas: list[Attributes] = field(default_factory=list)
-    anchors: list[Anchor] = field(default_factory=list)
-    scripts: list[Attributes] = field(default_factory=list)
-    empty_mount: str | None = None
-    """An element that a framework would render into, left empty."""
-    asks_for_script: bool = False
-    complete: bool = True
-    """False when the bound on work stopped the pass early."""
-
-    @property
-    def text_length(self) -> int:
-        return texts.length(self.text)
-
-    @property
-    def refresh(self) -> str | None:
-        """Where a meta refresh sends the reader."""
-        for meta in self.metas:
-            if meta.get("http-equiv", "").lower() == "refresh" and (to := meta.get("content", "").partition("=")[2]):
-                return to.strip(" '\"")
-        return None
-
-    @property
-    def shell_sign(self) -> str | None:
-        """Why this is an app shell, or None. A short page with no sign of client rendering is not one."""
-        size = self.text_length
-        scripts = [script for script in self.scripts if script.get("type", "").lower() in _SCRIPT_TYPES]
-        if size >= ENOUGH_TEXT or not scripts or self.refresh:
-            return None
-        if self.empty_mount:
-            return f"empty {self.empty_mount}"
-        if self.asks_for_script and size < 200:
-            return "asks for JavaScript"
-        bundled = any(script.get("type") == "module" or _BUNDLE.search(script.get("src", "")) for script in scripts)
-        return "scripts and no text" if _LOADING.fullmatch(self.text) or (bundled and size < 40) else None
+_BYLINE = re.compile(r"byline|author(?!i[sz]|it)", re.I)
+# What separates the parts of a dateline or a breadcrumb.
+_DATELINE = re.compile(r" (?:[·•|›]|::) ")
+_NOT_SHOWN = re.compile(r"display: ?none")
 
 
 def read_page(text: str) -> Page:
     collector = _Collector()
+    collector.page.source_length = len(text)
     parser = etree.HTMLParser(target=collector, no_network=True, encoding="utf-8")  # type: ignore[arg-type]
     data = text.replace("\0", "").encode(errors="replace") or b" "
     work = 0
@@ -90,77 +49,227 @@ def read_page(text: str) -> Page:
         parser.close()
     except etree.LxmlError:
         collector.page.complete = False
-    return collector.close()
+    return collector.finish()
 
 
 class _Collector:
-    """An lxml parser target. An element whose text matters leaves a note of what to do when it closes."""
+    """An lxml parser target. An element that matters leaves a note of what to do when it closes."""
 
     def __init__(self) -> None:
         self.page = Page()
         self.depth = 0
         self._seen: list[str] = []
-        self._unseen: list[str] = []
-        self._hidden_at = 0
-        self._open: list[tuple[int, int, Callable[[str], None]]] = []
+        # The parser calls this for every run of text, so it is the list's own method.
+        self.data = self._seen.append
+        self._unseen_at = 0
+        self._open: list[tuple[int, int, Callable[[int], None]]] = []
+        self._attributes: dict[int, Attributes] = {}
+        """Of the open elements, by depth."""
+        self._inside: set[str] = set()
+        self._spans: dict[str, list[slice]] = {"main": [], "aside": [], "concealed": [], "noscript": [], "pre": []}
+        self._openings: dict[tuple[bool, bool], str] = {}
+        self._past_h1 = False
+        self._code: Attributes | None = None
 
     def start(self, tag: str, attributes: Attributes) -> None:
         self.depth += 1
-        if self._hidden_at:
+        if self._unseen_at:
             return
+        self._attributes[self.depth] = attributes
         if tag not in _INLINE:
             self._seen.append(" ")
-        if tag in _UNSEEN:
-            self._hidden_at = self.depth
-            self._unseen.clear()
-            if tag == "script":
-                self.page.scripts.append(dict(attributes))
-        elif tag == "a" and "href" in attributes:
-            href, label = attributes["href"], attributes.get("aria-label") or attributes.get("title", "")
-            self._on_close(lambda text: self.page.anchors.append(Anchor(href, (text or label)[:200])))
-        elif tag == "meta":
-            self.page.metas.append(dict(attributes))
-        elif tag == "base":
-            self.page.base = self.page.base or attributes.get("href", "")
-        elif tag == "noscript":
-            start = len(self._seen)
-            self._on_close(lambda text: self._close_noscript(start, text))
-        elif tag in _MOUNT_TAGS or (tag != "body" and _MOUNT_IDS.fullmatch(attributes.get("id", "")[:40])):
-            name = f"<{tag}>" if tag in _MOUNT_TAGS else f"#{attributes['id']}"
-            self._on_close(lambda text: self._close_mount(name, text))
+        if tag in _HANDLERS:
+            _HANDLERS[tag](self, tag, attributes)
+        if attributes and not self._unseen_at:
+            self._marked(tag, attributes)
 
     def end(self, tag: str) -> None:
-        if self._hidden_at == self.depth:
-            self._hidden_at = 0
-            if tag == "title" and not self.page.title:
-                self.page.title = _squeezed(self._unseen)
-        elif not self._hidden_at:
-            while self._open and self._open[-1][0] == self.depth:
-                _, start, note = self._open.pop()
-                note(_squeezed(self._seen[start : start + 400]))
-            if tag not in _INLINE:
-                self._seen.append(" ")
+        while self._open and self._open[-1][0] == self.depth:
+            _, start, note = self._open.pop()
+            note(start)
+        if not self._unseen_at and tag not in _INLINE:
+            self._seen.append(" ")
         self.depth -= 1
 
-    def data(self, text: str) -> None:
-        (self._unseen if self._hidden_at else self._seen).append(text)
+    def close(self) -> None:
+        """lxml requires this of a target, but does not call it after every error."""
 
-    def close(self) -> Page:
-        self.page.text = _squeezed(self._seen)
-        return self.page
+    def finish(self) -> Page:
+        while self._open:
+            _, start, note = self._open.pop()
+            note(start)
+        page, seen = self.page, self._seen
+        page.text = _squeezed(seen)
+        page.concealed = sum(len(_squeezed(seen[span])) for span in self._spans["concealed"])
+        page.opening = self._openings[max(self._openings)] if self._openings else ""
+        for span in self._spans["aside"]:
+            seen[span] = [""] * len(seen[span])
+        main = " ".join("".join(seen[span]) for span in self._spans["main"])
+        page.content = main if len(main.strip()) >= _LEAST_MAIN else "".join(seen).strip() or page.text
+        return page
 
-    def _on_close(self, note: Callable[[str], None]) -> None:
+    def _on_close(self, note: Callable[[int], None]) -> None:
+        self._open.append((self.depth, len(self._seen), note))
+
+    def _with_text(self, note: Callable[[str], None]) -> None:
         if len(self._open) < 16:  # nested notes would each join the same text
-            self._open.append((self.depth, len(self._seen), note))
+            self._on_close(lambda start: note(_squeezed(self._seen[start : start + 400])))
 
-    def _close_noscript(self, start: int, text: str) -> None:
-        if len(text) < ENOUGH_TEXT and _ASKS_FOR_SCRIPT.search(text):
-            self.page.asks_for_script = True
+    def _enter(self, region: str) -> bool:
+        """Open a region, unless the element lies within one of its kind."""
+        if region in self._inside:
+            return False
+
+        def leave(start: int) -> None:
+            self._inside.remove(region)
+            self._spans[region].append(slice(start, len(self._seen)))
+
+        self._inside.add(region)
+        self._on_close(leave)
+        return True
+
+    def _marked(self, tag: str, attributes: Attributes) -> None:
+        """What attributes say of an element of any kind."""
+        if "id" in attributes and tag != "body" and _MOUNT_IDS.fullmatch(attributes["id"][:40]):
+            self._mount(f"#{attributes['id']}")
+        if "role" in attributes and ((role := attributes["role"]) == "main" or role in _ASIDE_ROLES):
+            self._enter("main" if role == "main" else "aside")
+        if "style" in attributes and _NOT_SHOWN.search(attributes["style"]):
+            self._enter("concealed")
+        if "itemprop" in attributes:
+            self._property(attributes)
+        names = attributes.get("class", "")
+        if ("uthor" in names or "yline" in names) and _BYLINE.search(names) and "comment" not in names:
+            self._with_text(self._credit)
+
+    def _property(self, attributes: Attributes) -> None:
+        names, value = attributes["itemprop"].split(), attributes.get("content")
+        if "author" in names:
+            self._with_text(lambda text: self._credit(value or text))
+        elif value and ("datePublished" in names or "dateModified" in names):
+            self.page.times.append(value)
+
+    def _credit(self, text: str) -> None:
+        if len(text) < 150 and not self.page.byline:
+            self.page.byline = text
+
+    def _mount(self, name: str) -> None:
+        def note(text: str) -> None:
+            if LOADING.fullmatch(text):
+                self.page.empty_mount = self.page.empty_mount or name
+
+        self._with_text(note)
+
+    def _unseen(self, tag: str, attributes: Attributes) -> None:
+        def note(start: int) -> None:
+            if tag == "script":
+                self._script(attributes, "".join(self._seen[start:]))
+            elif tag == "title" and not self.page.title:
+                self.page.title = _squeezed(self._seen[start:])
             del self._seen[start:]
+            self._unseen_at = 0
 
-    def _close_mount(self, name: str, text: str) -> None:
-        if _LOADING.fullmatch(text):
-            self.page.empty_mount = self.page.empty_mount or name
+        self._unseen_at = self.depth
+        self._on_close(note)
+
+    def _script(self, attributes: Attributes, source: str) -> None:
+        self.page.scripts.append(attributes)
+        kind = attributes.get("type", "").partition(";")[0].strip().lower()
+        if kind == "application/ld+json" and source.strip():
+            self.page.json_ld_sources.append(source)
+        elif kind in SCRIPT_TYPES and (0 < len(source) < _SHORT_SCRIPT or "modelContext" in source):
+            self.page.inline_scripts.append(source)
+
+    def _anchor(self, tag: str, attributes: Attributes) -> None:
+        if "href" in attributes:
+            href, label = attributes["href"], attributes.get("aria-label") or attributes.get("title", "")
+            self._with_text(lambda text: self.page.anchors.append(Anchor(href, (text or label)[:200])))
+            if "author" in attributes.get("rel", ""):
+                self._with_text(self._credit)
+
+    def _heading(self, tag: str, attributes: Attributes) -> None:
+        aside = "aside" in self._inside
+        self._past_h1 |= tag == "h1" and not aside
+        self._with_text(lambda text: self.page.headings.append(Heading(int(tag[1]), text[:200], aside)))
+
+    def _paragraph(self, tag: str, attributes: Attributes) -> None:
+        """A paragraph in `<main>` comes before any other, and then one below the H1."""
+        rank = ("main" in self._inside, self._past_h1)
+
+        def note(text: str) -> None:
+            if texts.length(text) >= _SENTENCE and (text.endswith(".") or not _DATELINE.search(text)):
+                self._openings.setdefault(rank, text[:4000])
+
+        if rank not in self._openings and self._inside <= {"main"} and not _BYLINE.search(attributes.get("class", "")):
+            self._with_text(note)
+
+    def _pre(self, tag: str, attributes: Attributes) -> None:
+        def note(start: int) -> None:
+            if (language := code_language(attributes, self._code, wrappers)) is not None:
+                self.page.code_languages.append(language)
+
+        # The two outermost are <html> and <body>, whose `lang-en` names no programming language.
+        wrappers = [self._attributes[depth] for depth in range(self.depth - 1, 2, -1)[:_WRAPPERS]]
+        if self._enter("pre"):
+            self._code = None
+            self._on_close(note)
+
+    def _noscript(self, tag: str, attributes: Attributes) -> None:
+        def note(start: int) -> None:
+            text = _squeezed(self._seen[start:])
+            if len(text) < ENOUGH_TEXT and _ASKS_FOR_SCRIPT.search(text):
+                self.page.asks_for_script = True
+                self._seen[start:] = [""] * (len(self._seen) - start)
+
+        if self._enter("noscript"):
+            self._on_close(note)
+
+    def _count(self, tag: str, attributes: Attributes) -> None:
+        if "aside" not in self._inside:
+            self.page.list_items += tag != "tr"
+            self.page.table_rows += tag == "tr"
+
+    def _plain(self, tag: str, attributes: Attributes) -> None:
+        """Elements whose attributes say all."""
+        page = self.page
+        match tag:
+            case "code" if self._code is None:
+                self._code = attributes
+            # A refresh inside <noscript> is an app's fallback, and not where the page leads.
+            case "meta" if "http-equiv" not in attributes or "noscript" not in self._inside:
+                page.metas.append(attributes)
+            case "link":
+                page.link_tags.append(attributes)
+            case "nav" | "aside" | "footer":
+                self._enter("aside")
+            case "main":
+                self._enter("main")
+            case "form":
+                page.forms.append(attributes)
+            case "input":
+                page.asks_for_password |= attributes.get("type", "").lower() == "password"
+            case "time" if "datetime" in attributes:
+                page.times.append(attributes["datetime"])
+            case "base":
+                page.base = page.base or attributes.get("href", "")
+            case "html":
+                page.lang = page.lang or (attributes.get("lang") or attributes.get("xml:lang", "")).strip()
+
+
+_HANDLERS: dict[str, Callable[[_Collector, str, Attributes], None]] = {
+    "a": _Collector._anchor,
+    "p": _Collector._paragraph,
+    "pre": _Collector._pre,
+    "noscript": _Collector._noscript,
+    **dict.fromkeys(_UNSEEN, _Collector._unseen),
+    **dict.fromkeys(_MOUNT_TAGS, lambda collector, tag, _: collector._mount(f"<{tag}>")),
+    **dict.fromkeys(("h1", "h2", "h3", "h4", "h5", "h6"), _Collector._heading),
+    **dict.fromkeys(("li", "dt", "tr"), _Collector._count),
+    **dict.fromkeys(
+        ("code", "meta", "link", "nav", "aside", "footer", "main", "form", "input", "time", "base", "html"),
+        _Collector._plain,
+    ),
+}
 
 
 def _squeezed(parts: list[str]) -> str:

@@ -8,6 +8,7 @@ from proofboard.evidence.readers import text as texts
 _HEADING = re.compile(r" {0,3}(#{1,6})[ \t]+(\S.*)")
 _UNDERLINE = re.compile(r" {0,3}(={3,}|-{3,})[ \t]*")
 _FENCE = re.compile(r" {0,3}(`{3,}(?!.*`)|~{3,})")
+_KEY = re.compile(r"""^["']?([\w-]{1,40})["']?:[ \t]*+(?:\n[ \t]++)?(?!""|'')\S""", re.M)
 _CODE_SPAN = re.compile(r"`[^`]*`")
 _LINK = re.compile(
     r"(?<!!)\[((?:[^\[\]]|\[[^\[\]]{0,200}+\]){0,500}+)\]"
@@ -67,6 +68,13 @@ def front_matter_lines(source: list[str]) -> int:
     if source[0].strip() != "---":
         return 0
     return next((number for number, line in enumerate(source[1:200], 2) if line.strip() == "---"), 0)
+
+
+def front_matter_keys(text: str) -> list[str]:
+    """The top-level keys of the front matter that have a value, in lower case."""
+    source = texts.lines(text[:20_000])
+    block = "\n".join(source[1 : max(front_matter_lines(source) - 1, 1)])
+    return [key.lower() for key in _KEY.findall(block)]
 
 
 def _heading(line: str, above: str, number: int) -> Heading | None:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from proofboard.evidence import services, urls
 from proofboard.evidence.formats import Json
+from proofboard.evidence.readers.json_text import items, mapping
 
 _NPM_NO_README = "ERROR: No README data found!"
 _FORGES = {
@@ -26,6 +27,8 @@ class PackageFacts:
     """None when the answer cannot show whether there is one."""
     repository: str | None
     pages: tuple[str, ...]
+    command: bool
+    """Whether the metadata shows that it installs a command."""
 
 
 def read_members(text: str) -> Json:
@@ -42,24 +45,23 @@ def read_members(text: str) -> Json:
 
 
 def read_pypi(text: str) -> PackageFacts | None:
-    info = _mapping(read_members(text).get("info"))
+    info = mapping(read_members(text).get("info"))
     if not _text(info.get("name")):
         return None
-    labelled = {
-        re.sub(r"[\W_]", "", key).lower(): _text(url) for key, url in _mapping(info.get("project_urls")).items()
-    }
+    labelled = {re.sub(r"[\W_]", "", key).lower(): _text(url) for key, url in mapping(info.get("project_urls")).items()}
     pages = [_text(info.get("home_page")), *(labelled.get(label, "") for label in _PAGE_LABELS)]
     pages.append(_text(info.get("docs_url")))
     named = [url for label, url in labelled.items() if label in _REPOSITORY_LABELS]
     forged = [url for url in (*pages, *labelled.values()) if _on_forge(url)]
     repository = next(filter(None, map(repository_url, named + forged)), None)
-    return PackageFacts(_text(info.get("summary")), _text(info.get("description")), repository, _links(pages))
+    command = "Environment :: Console" in items(info.get("classifiers"))
+    return PackageFacts(_text(info.get("summary")), _text(info.get("description")), repository, _links(pages), command)
 
 
 def read_npm(text: str) -> PackageFacts | None:
     """From a package's full document, or from the document of one version. None if it shows too little."""
     document = read_members(text)
-    latest = _mapping(_mapping(document.get("versions")).get(_text(_mapping(document.get("dist-tags")).get("latest"))))
+    latest = mapping(mapping(document.get("versions")).get(_text(mapping(document.get("dist-tags")).get("latest"))))
     # The abbreviated form that installers ask for has versions, but none of the descriptive fields.
     is_abbreviated = "modified" in document and "time" not in document
     is_whole = text.rstrip().endswith("}") and ("versions" in document or "version" in document)
@@ -67,10 +69,9 @@ def read_npm(text: str) -> PackageFacts | None:
         return None
     fields = {**document, **latest}
     source = fields.get("repository")
-    repository = repository_url(_text(_mapping(source).get("url") or source))
-    return PackageFacts(
-        _text(fields.get("description")), npm_readme(text), repository, _links([fields.get("homepage")])
-    )
+    repository = repository_url(_text(mapping(source).get("url") or source))
+    pages = _links([fields.get("homepage")])
+    return PackageFacts(_text(fields.get("description")), npm_readme(text), repository, pages, bool(fields.get("bin")))
 
 
 def npm_readme(text: str) -> str | None:
@@ -81,7 +82,7 @@ def npm_readme(text: str) -> str | None:
 
 def npm_unpublished(text: str) -> bool:
     document = read_members(text)
-    return "unpublished" in _mapping(document.get("time")) and not document.get("versions")
+    return "unpublished" in mapping(document.get("time")) and not document.get("versions")
 
 
 def repository_url(text: str) -> str | None:
@@ -109,10 +110,6 @@ def _on_forge(text: str) -> bool:
 def _links(values: list[str] | list[object]) -> tuple[str, ...]:
     texts = [text if "://" in text or "." not in text else f"https://{text}" for text in map(_text, values)]
     return tuple(dict.fromkeys(filter(None, map(urls.normalize, texts))))
-
-
-def _mapping(value: object) -> Json:
-    return value if isinstance(value, dict) else {}
 
 
 def _text(value: object) -> str:

@@ -79,6 +79,11 @@ class Robots:
     def values(self, *keys: str) -> list[Line]:
         return [line for line in self.lines if line.key in keys]
 
+    def extras(self, token: str) -> list[Line]:
+        """The Crawl-delay and Content-Signal lines that stand directly under an agent's name."""
+        groups = self._split.get(token.lower()) or self._split.get("*", [])
+        return [line for group in groups for line in group.extras]
+
     def decide(self, token: str, url: str) -> Decision:
         """The RFC's verdict."""
         return self._decide(False, token, url)
@@ -88,8 +93,7 @@ class Robots:
         return self._decide(False, token, url), self._decide(True, token, url)
 
     def crawl_delay(self, token: str) -> float:
-        groups = self._split.get(token.lower()) or self._split.get("*", [])
-        return max((_seconds(x.value) for group in groups for x in group.extras if x.key == "crawl-delay"), default=0)
+        return max((_seconds(line.value) for line in self.extras(token) if line.key == "crawl-delay"), default=0)
 
     def _decide(self, split: bool, token: str, url: str) -> Decision:
         name = token.lower() if self.names(token) else "*"

@@ -76,3 +76,13 @@ def words(text: str) -> int:
     spaced, ideographs = _IDEOGRAPHS.subn(" ", text)
     spaced, letters = _UNSPACED_ALPHABETS.subn(" ", spaced)
     return len(spaced.split()) + ideographs // 2 + letters // 5
+
+
+def brief(text: str, most: int = 200) -> str:
+    """Crawled text as one short line. JSON can spell half a surrogate pair, which no encoder accepts."""
+    return " ".join(text[: most * 4].split())[:most].encode(errors="replace").decode()
+
+
+def line_at(text: str, position: int) -> int:
+    """The number of the line that holds a position."""
+    return 1 + text.count("\n", 0, position) + text.count("\r", 0, position) - text.count("\r\n", 0, position)

@@ -10,7 +10,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from proofboard.evidence.fetch import Headers, header
-from proofboard.evidence.readers.html import Page
+from proofboard.evidence.readers.page import Page
 
 _LITTLE_TEXT = 1500
 _NO_TEXT = 50
@@ -91,7 +91,9 @@ def wall_in_body(source: str, parsed: Callable[[], Page]) -> Wall | None:
         in_markup = marker.needle in source and marker.needle not in page.text + page.title
         # An app shell also has no text, and may carry the script that a vendor adds to every page.
         is_app = marker.most_text == _NO_TEXT and page.empty_mount
-        if in_markup and size < marker.most_text and not is_app and re.match(marker.title, page.title):
+        # A challenge hides its puzzle in the page. So do sound pages their tabs, so only a telling title discounts it.
+        shown = size - page.concealed if marker.title else size
+        if in_markup and shown < marker.most_text and not is_app and re.match(marker.title, page.title):
             return Wall(marker.vendor, marker.needle)
     for vendor, title, notice in _NOTICES:
         titled = not title or page.title == title

@@ -1,0 +1,177 @@
+"""Whether a page can be had as Markdown, and how well that is done."""
+
+from proofboard.checks.check import Level, check, given
+from proofboard.checks.links import relations
+from proofboard.checks.pages import lacks
+from proofboard.checks.subjects import attempt
+from proofboard.checks.twins import MARKDOWN_TYPES, advertised, find_twin, negotiate
+from proofboard.checks.unread import prerequisite, seen
+from proofboard.checks.verdict import Status, Verdict, at_line, at_text, failed, passed
+from proofboard.evidence.document import Document
+from proofboard.evidence.dossier import Dossier
+from proofboard.evidence.readers.llms_txt import front_matter_keys, read_outline
+
+_UNPROVEN = "Markdown has no proven effect on citations."
+_REASON = f"The same page costs an agent far fewer tokens as Markdown. {_UNPROVEN}"
+_TWIN = {"twin": "{url} has the Markdown twin {twin}."}
+_NEGOTIATED = {"negotiated": "{url} answers `Accept: text/markdown` with Markdown."}
+_NO_TWIN = {"no_twin": "{url} has no Markdown twin."}
+_NOT_NEGOTIATED = {"not_negotiated": "{url} does not answer `Accept: text/markdown` with Markdown."}
+_DATE_KEYS = {"date", "updated", "modified", "lastmod", "lastupdated", "lastmodified", "datemodified", "updatedat"}
+
+
+@given
+def twin(site: Dossier, html: Document) -> Document:
+    lookup = find_twin(site, html)
+    if not lookup.found:
+        raise prerequisite("no_twin", lookup.answer, url=html.url)
+    return lookup.answer.doc
+
+
+@check(
+    title="Pages have a Markdown twin",
+    rule="Markdown is served at the URL that the page advertises, or at its own with `.md` or `/index.md`.",
+    reason=_REASON,
+    severity="low",
+    level=Level.UNPROVEN,
+    outcomes=_TWIN | _NO_TWIN,
+)
+def markdown_twin(site: Dossier, html: Document) -> Verdict:
+    """Publish each page's Markdown beside it, so that /docs/start also exists as /docs/start.md."""
+    lookup = find_twin(site, html)
+    if lookup.found:
+        return passed("twin", lookup.answer, url=html.url, twin=lookup.answer.doc.url)
+    return failed("no_twin", lookup.answer, *lookup.tried, url=html.url)
+
+
+@check(
+    title="Pages negotiate Markdown",
+    rule="The page answers `Accept: text/markdown` with Markdown.",
+    reason=f"Several coding agents send this header with every fetch. {_UNPROVEN}",
+    severity="low",
+    level=Level.UNPROVEN,
+    outcomes=_NEGOTIATED | _NOT_NEGOTIATED,
+)
+def markdown_negotiation(site: Dossier, html: Document) -> Verdict:
+    """When the Accept header prefers text/markdown, answer with the page's Markdown and `Vary: Accept`."""
+    answer, is_markdown = negotiate(site, html.url)
+    return passed("negotiated", answer, url=html.url) if is_markdown else failed("not_negotiated", answer, url=html.url)
+
+
+@check(
+    title="Pages are available as Markdown",
+    rule="The page answers `Accept: text/markdown` with Markdown, or has a Markdown twin.",
+    reason=_REASON,
+    severity="low",
+    level=Level.UNPROVEN,
+    outcomes=_TWIN | _NEGOTIATED | {"html_only": "{url} has no Markdown twin, and gives no Markdown when asked."},
+)
+def markdown_available(site: Dossier, html: Document) -> Verdict:
+    """Publish each page's Markdown at its URL plus `.md`, or answer `Accept: text/markdown` with it."""
+    asked = attempt(site, markdown_negotiation, site, html)
+    if asked.status is Status.PASS:
+        return asked
+    beside = markdown_twin(site, html)
+    if beside.status is Status.PASS:
+        return beside
+    return failed("html_only", *asked.evidence, *beside.evidence, url=html.url) if asked.measured else asked
+
+
+@check(
+    title="Pages advertise their Markdown",
+    rule='A link tag or Link header with `rel="alternate"` and `type="text/markdown"` names a twin that is not absent.',
+    reason=f"Agents follow links far more often than they guess URLs. {_UNPROVEN}",
+    severity="info",
+    level=Level.UNPROVEN,
+    outcomes={
+        "advertised": "{url} advertises {twin}.",
+        "missing": "{url} advertises no Markdown twin.",
+        "dead_link": "The page advertises {url}, which does not exist.",
+    },
+)
+def markdown_advertised(site: Dossier, html: Document) -> Verdict:
+    """Add `<link rel="alternate" type="text/markdown" href="…">` to the page's head."""
+    if not (named := advertised(html)):
+        return lacks(html)
+    url, line = named[0], at_text(html, named[1])
+    if site.is_own(url) and (answer := site.answer(url, "markdown")).is_absent:
+        return failed("dead_link", line, answer, **seen(answer))
+    return passed("advertised", line, url=html.url, twin=url)
+
+
+@check(
+    title="Negotiated Markdown is safe to cache",
+    rule="The negotiated answer has the type text/markdown, and its Vary header names Accept.",
+    reason="Without `Vary: Accept`, a cache can hand the Markdown to browsers and the HTML to agents.",
+    severity="low",
+    level=Level.EMERGING,
+    outcomes=_NOT_NEGOTIATED
+    | {
+        "varies": "The Markdown of {url} has its own type and `Vary: Accept`.",
+        "no_vary": "The Markdown of {url} comes without `Vary: Accept`.",
+        "wrong_type": "The Markdown of {url} is served as {type}.",
+    },
+)
+def markdown_vary(site: Dossier, html: Document) -> Verdict:
+    """Send `Content-Type: text/markdown; charset=utf-8` and `Vary: Accept` with the Markdown."""
+    answer, is_markdown = negotiate(site, html.url)
+    doc = answer.doc
+    if not is_markdown:
+        raise prerequisite("not_negotiated", answer, url=html.url)
+    if doc.media_type not in MARKDOWN_TYPES:
+        return failed("wrong_type", doc, url=html.url, type=doc.media_type[:100] or "no type")
+    varies = {name.strip() for value in doc.fetch.header_values("vary") for name in value.lower().split(",")}
+    # A redirect to the twin leaves one body at each URL, so the twin has nothing to vary.
+    if varies & {"accept", "*"} or doc.url != html.url:
+        return passed("varies", doc, url=html.url)
+    return failed("no_vary", doc, url=html.url)
+
+
+@check(
+    title="Markdown twins have front matter",
+    rule="The twin starts with front matter that has a title, a description and a date.",
+    reason=f"The twin has no HTML head, so these facts are lost unless it repeats them. {_UNPROVEN}",
+    severity="info",
+    level=Level.UNPROVEN,
+    outcomes=_NO_TWIN
+    | {"complete": "{url} states a title, a description and a date.", "incomplete": "{url} does not state: {missing}."},
+)
+def markdown_frontmatter(twin: Document) -> Verdict:
+    """Start the twin with `title`, `description` and `last_updated` between two `---` lines."""
+    keys = {key.replace("_", "").replace("-", "") for key in twin.read(front_matter_keys)}
+    keys |= {"date"} if keys & _DATE_KEYS else set()
+    if missing := [key for key in ("title", "description", "date") if key not in keys]:
+        return failed("incomplete", at_line(twin, 1), url=twin.url, missing=missing)
+    return passed("complete", at_line(twin, 1), url=twin.url)
+
+
+@check(
+    title="Markdown twins name their page",
+    rule='The twin is served with a Link header that has `rel="canonical"`.',
+    reason="The header tells search engines that the twin is a copy, and tells an agent which URL to cite.",
+    severity="info",
+    level=Level.SEARCH,
+    outcomes=_NO_TWIN
+    | {"canonical": "{url} names {canonical} as canonical.", "missing": "{url} has no canonical Link header."},
+)
+def markdown_canonical_header(twin: Document) -> Verdict:
+    """Serve each twin with `Link: <URL of the HTML page>; rel="canonical"`."""
+    for url, _ in relations(twin, "canonical"):
+        return passed("canonical", twin, url=twin.url, canonical=url)
+    return failed("missing", twin, url=twin.url)
+
+
+@check(
+    title="Markdown twins point to the sitemap",
+    rule="The twin has a heading named Sitemap.",
+    reason=f"The twin has no navigation, so this section is an agent's way to the other pages. {_UNPROVEN}",
+    severity="info",
+    level=Level.UNPROVEN,
+    outcomes=_NO_TWIN | {"present": "{url} has a Sitemap section.", "missing": "{url} has no Sitemap section."},
+)
+def markdown_sitemap_section(twin: Document) -> Verdict:
+    """End each twin with `## Sitemap` and a link to /sitemap.md."""
+    for heading in twin.read(read_outline).headings:
+        if heading.text.lower().replace(" ", "").startswith("sitemap"):
+            return passed("present", at_line(twin, heading.line), url=twin.url)
+    return failed("missing", twin, url=twin.url)

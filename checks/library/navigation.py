@@ -1,0 +1,104 @@
+"""Whether plain links lead to the docs, the prices and a glossary."""
+
+import re
+
+from proofboard.checks import pages
+from proofboard.checks.addresses import docs_folder, lies_under, page_key
+from proofboard.checks.check import Level, check
+from proofboard.checks.links import matching
+from proofboard.checks.unread import seen
+from proofboard.checks.verdict import Verdict, at_text, failed, not_applicable, passed
+from proofboard.evidence import urls
+from proofboard.evidence.answers import Answer, Unread
+from proofboard.evidence.document import Document
+from proofboard.evidence.dossier import Dossier
+from proofboard.evidence.fetch import Request
+
+_DOCS = re.compile(r"\b(?:docs?|documentation|developers?|manual)\b", re.I)
+_GLOSSARY = re.compile(r"glossar|glossaire|glosario|terminolog|术语|用語集|용어", re.I)
+_PRICING = re.compile(r"\b(?:pricing|prices|preise|tarifs|precios|preços)\b|^plans\b|/plans/?$|价格|定价|料金", re.I)
+_CURRENCY = r"(?:[$€£¥₹₩₽￥]|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|SEK|NOK|DKK|PLN|BRL)"
+_PRICE = re.compile(rf"{_CURRENCY} ?\d[\d.,]{{0,12}}|\d[\d.,]{{0,12}}+ ?(?:{_CURRENCY}|[元円원]|kr\b|zł)")
+
+
+@check(
+    title="The home page links the docs",
+    rule="The raw home page has a link into the docs, or one named Docs that redirects there.",
+    reason="Agents mostly start at the home page, and reach the docs through its links.",
+    severity="medium",
+    level=Level.MIXED,
+    surface="docs",
+    outcomes={
+        "linked": "The home page links {url}.",
+        "same_page": "The docs are the home page.",
+        "no_link": "None of the {links} links on {url} leads into the docs.",
+    },
+)
+def home_links_docs(site: Dossier, docs_page: Answer) -> Verdict:
+    """Put a plain `<a href>` to the docs in the home page's header or footer, not in a menu that a script builds."""
+    names = {page_key(docs_page.doc.url), page_key(docs_page.doc.fetch.request.url)}
+    if page_key(site.home.doc.url) in names:
+        return not_applicable("same_page", site.home, docs_page)
+    home, folder = pages.body(pages.html(site.home)), docs_folder(site)
+
+    def in_docs(url: str) -> bool:
+        return page_key(url.partition("?")[0]) in names or bool(folder and lies_under(url, folder))
+
+    for anchor in home.page.anchors:
+        if (url := home.resolve(anchor.href)) and in_docs(url):
+            return passed("linked", at_text(home, anchor.href), url=url)
+    if named := next(((url, anchor) for url, anchor in matching(home, _DOCS) if site.is_own(url)), None):
+        answer = site.at_face_value(Request(named[0], "link"))
+        if in_docs(answer.doc.url):
+            return passed("linked", at_text(home, named[1].href), answer, url=named[0])
+        if answer.reason:
+            raise Unread(answer)
+    return pages.lacks(home, "no_link", links=len(home.page.anchors))
+
+
+@check(
+    title="Prices are readable",
+    rule="If the home page links a pricing page, that page's raw HTML has an amount with a currency.",
+    reason="An agent that cannot read the prices takes them from other sites, where they may be wrong or old.",
+    severity="low",
+    level=Level.MIXED,
+    outcomes={
+        "readable": "{url} gives prices as text, such as {price}.",
+        "no_prices": "The text of {url} has no price.",
+        "shell": "{url} is an app shell, so its prices need JavaScript.",
+        "dead_link": "The home page links {url}, which does not exist.",
+        "no_pricing_page": "The home page links no pricing page on this site.",
+    },
+)
+def pricing_readable(site: Dossier) -> Verdict:
+    """Write each plan's price and limits as text in the HTML, not only in an image, a calculator or a sales form."""
+    home = pages.body(pages.html(site.home))
+    links = [(url, anchor) for url, anchor in matching(home, _PRICING) if site.is_own(url)]
+    # A menu's link is short, and an article about pricing has a long title.
+    short = [(url, anchor) for url, anchor in links if len(anchor.text) <= 30 and urls.path(url).count("-") <= 2]
+    if not short:
+        return not_applicable("no_pricing_page", home)
+    url, anchor = short[0]
+    answer = site.home if url == home.url else site.at_face_value(Request(url, "link"))
+    link = at_text(home, anchor.href)
+    if not answer.exists:
+        return failed("dead_link", link, answer, **seen(answer))
+    doc = pages.html(answer)
+    if price := _PRICE.search(doc.page.text):
+        return passed("readable", link, at_text(doc, price[0]), url=doc.url, price=price[0].rstrip(".,"))
+    return pages.lacks(doc, "shell" if doc.page.shell_sign else "no_prices")
+
+
+@check(
+    title="Pages link a glossary",
+    rule="The page has a link whose text or path names a glossary or terminology.",
+    reason="A glossary tells an agent what a product's own terms mean.",
+    severity="info",
+    level=Level.UNPROVEN,
+    outcomes={"linked": "{url} links the glossary {glossary}.", "missing": "{url} links no glossary."},
+)
+def page_glossary_link(body: Document) -> Verdict:
+    """Publish a glossary, and link it from the footer or the navigation."""
+    for url, anchor in matching(body, _GLOSSARY):
+        return passed("linked", at_text(body, anchor.href), url=body.url, glossary=url)
+    return pages.lacks(body)

@@ -1,0 +1,241 @@
+"""The sitemap, and whether it lists a page."""
+
+from itertools import islice
+
+from proofboard.checks.addresses import docs_folder, home_folder, lies_under, page_key
+from proofboard.checks.check import Level, check, given
+from proofboard.checks.library.guides import sitemap_md_lookup
+from proofboard.checks.library.llms_txt import llms_lookup
+from proofboard.checks.links import follow, relations
+from proofboard.checks.pages import read_in_part
+from proofboard.checks.sitemaps import MAX_FILES, Listing, SitemapFile, declared, listing, open_sitemap, search
+from proofboard.checks.subjects import attempt
+from proofboard.checks.text_files import Lookup
+from proofboard.checks.unread import content, prerequisite, seen
+from proofboard.checks.verdict import (
+    Status,
+    Unmeasured,
+    Verdict,
+    at_line,
+    at_text,
+    failed,
+    not_applicable,
+    passed,
+    unmeasured,
+)
+from proofboard.evidence import urls
+from proofboard.evidence.answers import Answer, Reason
+from proofboard.evidence.document import Document
+from proofboard.evidence.dossier import Dossier
+from proofboard.evidence.readers import text as texts
+from proofboard.evidence.readers.dates import is_plausible, iso_date
+from proofboard.evidence.readers.llms_txt import read_outline
+
+_REASON = "Crawlers use the sitemap to find pages that few links lead to."
+_AGENTIC_ENTRIES_TRIED = 2
+_LISTED = {"listed": "{url} is listed in {list}."}
+
+
+@given
+def sitemap_search(site: Dossier, origin: str) -> list[SitemapFile]:
+    return search(site, home_folder(site))
+
+
+@given
+def sitemap(site: Dossier, sitemap_search: list[SitemapFile]) -> Listing:
+    if not sitemap_search[-1].exists:
+        raise prerequisite("no_sitemap", *(file.answer for file in sitemap_search))
+    return listing(site, home_folder(site))
+
+
+def _undecided(read: Listing) -> Unmeasured:
+    docs = [file.doc for file in read.files]
+    return Unmeasured(unmeasured(Reason.BUDGET_EXHAUSTED, "sitemap_partly_read", *docs, url=docs[0].url))
+
+
+@check(
+    title="A sitemap is present",
+    rule="A sitemap is found through robots.txt, or at /sitemap.xml, /sitemap_index.xml or /sitemap-index.xml.",
+    reason=_REASON,
+    severity="medium",
+    level=Level.SEARCH,
+    outcomes={"present": "The sitemap is {url}.", "absent": "There is no sitemap at {tried}."},
+)
+def sitemap_present(sitemap_search: list[SitemapFile]) -> Verdict:
+    """Publish /sitemap.xml with the URL of every public page, and name it in a `Sitemap:` line of robots.txt."""
+    if (last := sitemap_search[-1]).exists:
+        return passed("present", last.answer, **seen(last.answer))
+    answers = [file.answer for file in sitemap_search]
+    return failed("absent", *answers, tried=[answer.doc.fetch.request.url for answer in answers])
+
+
+@check(
+    title="The sitemap is valid",
+    rule=(
+        "The sitemap is a well-formed urlset, index or list of URLs, gzipped or not, with an absolute URL in each "
+        f"entry. The same holds for the further sitemap files that are read, {MAX_FILES} in all."
+    ),
+    reason="A crawler drops a sitemap that it cannot parse.",
+    severity="medium",
+    level=Level.SEARCH,
+    outcomes={
+        "valid": "{url} is well-formed, with {entries} entries.",
+        "no_entries": "{url} is well-formed, but lists nothing.",
+        "feed": "{url} is an RSS or Atom feed, which may stand in for a sitemap and is not judged as one.",
+    },
+)
+def sitemap_valid(sitemap: Listing) -> Verdict:
+    """Mend the line that is cited. The usual cause is an `&` in a URL that is not written as `&amp;`."""
+    for file in sitemap.files:
+        if file.sitemap.fault:
+            return file.malformed(file.sitemap.fault)
+    first = sitemap.files[0]
+    if first.sitemap.kind == "feed":
+        return not_applicable("feed", first.doc, url=first.doc.url)
+    if not first.sitemap.whole:
+        raise _undecided(sitemap)
+    if not first.sitemap.entries:
+        return failed("no_entries", first.doc, url=first.doc.url)
+    return passed("valid", *(file.doc for file in sitemap.files), url=first.doc.url, entries=len(first.sitemap.entries))
+
+
+@check(
+    title="robots.txt names the sitemap",
+    rule="robots.txt has a Sitemap line with a URL.",
+    reason="The line is how a crawler that nobody submitted the sitemap to learns where it is.",
+    severity="low",
+    level=Level.SEARCH,
+    outcomes={"declared": "robots.txt names {url}.", "undeclared": "robots.txt has no Sitemap line."},
+)
+def sitemap_declared(site: Dossier) -> Verdict:
+    """Add `Sitemap:` and the sitemap's absolute URL to robots.txt."""
+    for url, line in declared(site, home_folder(site)).items():
+        return passed("declared", line, url=url)
+    return failed("undeclared", site.robots(home_folder(site)))
+
+
+@check(
+    title="The sitemap dates its pages",
+    rule="Half or more of the sitemap's pages have a `lastmod`, and each is an ISO 8601 date no later than the fetch.",
+    reason="Crawlers fetch a changed page sooner when its date can be trusted.",
+    severity="low",
+    level=Level.SEARCH,
+    outcomes={
+        "dated": "{dated} of the {pages} pages in the sitemap have a date.",
+        "undated": "Only {dated} of the {pages} pages in the sitemap have a date.",
+        "bad_date": "{url} has the lastmod {lastmod}, which is no valid date or lies in the future.",
+    },
+)
+def sitemap_lastmod(sitemap: Listing) -> Verdict:
+    """Give each `<url>` a `<lastmod>` such as 2026-12-25, and change it only when the page changes."""
+    pages = list(sitemap.pages())
+    dated = [(file, entry.lastmod) for file, entry in pages if entry.lastmod]
+    for file, lastmod in dated:
+        if not is_plausible(iso_date(lastmod), file.doc.fetch.time):
+            return failed("bad_date", at_text(file.doc, lastmod), url=file.doc.url, lastmod=texts.brief(lastmod, 60))
+    if not sitemap.whole:
+        raise _undecided(sitemap)
+    docs = [file.doc for file in sitemap.files]
+    if not dated or 2 * len(dated) < len(pages):
+        return failed("undated", *docs, dated=len(dated), pages=len(pages))
+    return passed("dated", *docs, dated=len(dated), pages=len(pages))
+
+
+def _spellings(doc: Document) -> set[str]:
+    return {page_key(url) for url in (doc.url, doc.fetch.request.url, *(url for url, _ in relations(doc, "canonical")))}
+
+
+def _in_sitemap(site: Dossier, doc: Document) -> Verdict:
+    """Docs that are built apart from the site have a sitemap of their own, which is tried second."""
+    docs = docs_folder(site)
+    names, read = _spellings(doc), []
+    for folder in [home_folder(site), *([docs] if docs and lies_under(doc.url, docs) else [])]:
+        read.append(listing(site, folder))
+        listed = site.once(("listed", folder), lambda: {page_key(e.loc): (f.doc, e.loc) for f, e in read[-1].pages()})
+        if hit := next((listed[name] for name in sorted(names) if name in listed), None):
+            return passed("listed", at_text(*hit), url=doc.url, list=hit[0].url)
+    if partial := next((found for found in read if not found.whole), None):
+        raise _undecided(partial)
+    if not (files := [file.doc for found in read for file in found.files]):
+        raise prerequisite("no_sitemap", *(file.answer for file in search(site, home_folder(site))))
+    return failed("unlisted", *files, url=doc.url)
+
+
+@check(
+    title="Pages are in the sitemap",
+    rule=f"The sitemap lists the page. Not measured when the page is in none of the first {MAX_FILES} of more files.",
+    reason=_REASON,
+    severity="low",
+    level=Level.SEARCH,
+    outcomes=_LISTED | {"unlisted": "The sitemap does not list {url}."},
+)
+def page_in_sitemap(site: Dossier, page: Answer) -> Verdict:
+    """Add the page's canonical URL to the sitemap. Generating the sitemap with the site keeps it complete."""
+    return _in_sitemap(site, content(page))
+
+
+def _in_markdown(lookup: Lookup, doc: Document) -> Verdict:
+    index, names = lookup.answer.doc, _spellings(doc)
+    for link in index.read(read_outline).links if lookup.found else ():
+        if page_key(urls.normalize(link.target, index.url) or "") in names:
+            return passed("listed", at_line(index, link.line), url=doc.url, list=index.url)
+    if lookup.found and index.fetch.cut:
+        raise read_in_part(index)
+    return failed("unlisted", lookup.answer)
+
+
+@check(
+    title="Pages are listed",
+    rule="The sitemap, llms.txt or sitemap.md lists the page. Not measured when one of them was read only in part.",
+    reason="An agent that starts from a site's index finds only the pages that are in it.",
+    severity="low",
+    level=Level.UNPROVEN,
+    outcomes=_LISTED | {"unlisted": "No sitemap, llms.txt or sitemap.md lists {url}."},
+)
+def page_listed(site: Dossier, page: Answer, origin: str) -> Verdict:
+    """Add the page to the sitemap or to llms.txt."""
+    doc = content(page)
+    results = []
+    for judge in (
+        lambda: _in_sitemap(site, doc),
+        lambda: _in_markdown(llms_lookup(site, origin), doc),
+        lambda: _in_markdown(sitemap_md_lookup(site, origin), doc),
+    ):
+        results.append(attempt(site, judge))
+        if results[-1].status is Status.PASS:
+            return results[-1]
+    unknown = next((one for one in results if not one.measured and one.outcome != "no_sitemap"), None)
+    return unknown or failed("unlisted", *(cited for one in results for cited in one.evidence), url=doc.url)
+
+
+@check(
+    title="The agentic sitemap is sound",
+    rule=(
+        f"/sitemap_agentic_discovery.xml, if it exists, is well-formed, and its first {_AGENTIC_ENTRIES_TRIED} "
+        "entries are not absent."
+    ),
+    reason="Shopify stores publish this file to point agents at their instructions. It follows no specification.",
+    severity="info",
+    level=Level.EMERGING,
+    outcomes={
+        "valid": "{url} is well-formed, and no entry that was tried is dead.",
+        "not_published": "{url} does not exist. The file is optional.",
+        "no_entries": "{url} lists nothing.",
+        "dead_link": "The agentic sitemap lists {url}, which does not exist.",
+    },
+)
+def agentic_sitemap(site: Dossier, origin: str) -> Verdict:
+    """Mend the line that is cited, or remove the entry that leads nowhere."""
+    file = open_sitemap(site, f"{origin}/sitemap_agentic_discovery.xml")
+    if not file.answer.exists or file.sitemap.kind == "html":
+        return not_applicable("not_published", file.answer, **seen(file.answer))
+    if file.sitemap.fault:
+        return file.malformed(file.sitemap.fault)
+    if not file.sitemap.entries:
+        return failed("no_entries", file.doc, url=file.doc.url)
+    for entry in islice(file.sitemap.entries, _AGENTIC_ENTRIES_TRIED):
+        if url := urls.normalize(entry.loc):
+            verdict = attempt(site, follow, site, url, at_text(file.doc, entry.loc))
+            if verdict.status is Status.FAIL or verdict.unseen:
+                return verdict
+    return passed("valid", file.doc, url=file.doc.url)

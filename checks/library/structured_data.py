@@ -1,0 +1,121 @@
+"""JSON-LD."""
+
+from collections.abc import Callable
+
+from proofboard.checks.check import Level, check, given
+from proofboard.checks.citing import at_fault, at_tag
+from proofboard.checks.pages import lacks, whole
+from proofboard.checks.unread import prerequisite
+from proofboard.checks.verdict import Verdict, at_text, failed, not_applicable, passed
+from proofboard.evidence.document import Document
+from proofboard.evidence.readers import json_ld
+from proofboard.evidence.readers import text as texts
+from proofboard.evidence.readers.dates import is_plausible, iso_date
+from proofboard.evidence.readers.faults import Fault
+
+_UNPROVEN = "JSON-LD has no proven effect on citations."
+_NO_NODES = {"no_json_ld": "{url} has no JSON-LD to judge."}
+
+
+@given
+def marked_up(html: Document) -> Document:
+    """A page with typed nodes. One without fails json-ld-present, and nothing else."""
+    if not html.page.nodes:
+        raise prerequisite("no_json_ld", whole(html), url=html.url)
+    return html
+
+
+def _has_type(doc: Document, is_wanted: Callable[[str], bool]) -> Verdict:
+    names = [name for node in doc.page.nodes for name in json_ld.types(node) if is_wanted(name)]
+    if not names:
+        return lacks(doc)
+    line = at_tag(doc, "script", r"ld\+json")
+    return passed("present", line, url=doc.url, types=list(dict.fromkeys(names))[:10])
+
+
+@check(
+    title="Pages have JSON-LD",
+    rule="The page has a JSON-LD node with a type, at any depth and so also under `@graph`.",
+    reason=f"Search engines read facts about a page and its publisher from it. {_UNPROVEN}",
+    severity="low",
+    level=Level.UNPROVEN,
+    outcomes={"present": "{url} describes: {types}.", "missing": "{url} has no JSON-LD node with a type."},
+)
+def json_ld_present(html: Document) -> Verdict:
+    """Add a `<script type="application/ld+json">` that describes the page and the organization behind it."""
+    return _has_type(html, bool)
+
+
+@check(
+    title="JSON-LD parses",
+    rule="Every JSON-LD block of the page is a JSON object or array.",
+    reason=f"A block that does not parse is dropped whole. {_UNPROVEN}",
+    severity="low",
+    level=Level.UNPROVEN,
+    outcomes=_NO_NODES | {"parses": "All {blocks} JSON-LD blocks of {url} parse."},
+)
+def json_ld_parses(html: Document) -> Verdict:
+    """Mend the line that is cited. Write the block with a JSON encoder, and not by filling in a text template."""
+    blocks = html.page.json_ld
+    if not blocks:
+        return not_applicable("no_json_ld", html, url=html.url)
+    for block in blocks:
+        if isinstance(block.value, Fault):
+            if block is blocks[-1]:
+                whole(html)  # our size cap may be what broke it
+            fault = json_ld.placed(block.value, block.source, html.text)
+            return failed("malformed", at_fault(html, fault), url=html.url, line=fault.line, problem=fault.problem)
+    return passed("parses", html, url=html.url, blocks=len(blocks))
+
+
+@check(
+    title="JSON-LD names the entity",
+    rule="A JSON-LD node is an Organization, WebSite, Person or LocalBusiness, or of one of their subtypes.",
+    reason=f"The node ties a site to the brand behind it, and tells it from others of that name. {_UNPROVEN}",
+    severity="info",
+    level=Level.UNPROVEN,
+    outcomes=_NO_NODES
+    | {
+        "present": "{url} describes: {types}.",
+        "missing": "The JSON-LD of {url} names no organization, site or person.",
+    },
+)
+def json_ld_entity(marked_up: Document) -> Verdict:
+    """Add an `Organization` node with `name`, `url`, `logo` and `sameAs`."""
+    return _has_type(marked_up, json_ld.is_entity)
+
+
+@check(
+    title="JSON-LD has breadcrumbs",
+    rule="A JSON-LD node is a BreadcrumbList.",
+    reason=f"Breadcrumbs show where a page sits in the site. {_UNPROVEN}",
+    severity="info",
+    level=Level.UNPROVEN,
+    outcomes=_NO_NODES | {"present": "{url} has a BreadcrumbList.", "missing": "{url} has no BreadcrumbList."},
+)
+def json_ld_breadcrumb(marked_up: Document) -> Verdict:
+    """Add a `BreadcrumbList` node with one `ListItem` for each level above the page."""
+    return _has_type(marked_up, lambda name: name == "BreadcrumbList")
+
+
+@check(
+    title="JSON-LD says when the page changed",
+    rule="A JSON-LD node has a `dateModified` that is an ISO 8601 date no later than the fetch.",
+    reason=f"The date tells a reader how fresh the page is. {_UNPROVEN}",
+    severity="info",
+    level=Level.UNPROVEN,
+    outcomes=_NO_NODES
+    | {
+        "dated": "{url} was modified on {date}.",
+        "bad_date": "The dateModified of {url} is {date}, which is not valid or lies in the future.",
+        "missing": "The JSON-LD of {url} has no dateModified.",
+    },
+)
+def json_ld_date_modified(marked_up: Document) -> Verdict:
+    """Set `dateModified` on the page's node, as in 2026-12-25, from the time of its last real edit."""
+    stated = [value for node in marked_up.page.nodes if isinstance(value := node.get("dateModified"), str)]
+    line = at_text(marked_up, '"dateModified"')
+    for text in stated:
+        if is_plausible(day := iso_date(text), marked_up.fetch.time):
+            return passed("dated", line, url=marked_up.url, date=str(day))
+    return failed("bad_date", line, url=marked_up.url, date=texts.brief(stated[0], 60)) if stated else lacks(marked_up)

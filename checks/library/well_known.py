@@ -1,0 +1,200 @@
+"""Discovery files in JSON. None is required, but one that is published must be valid."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+from proofboard.checks.check import Level, check
+from proofboard.checks.json_files import OUTCOMES, WRONG_TYPE, published, validity, value
+from proofboard.checks.links import relations
+from proofboard.checks.text_files import look_for
+from proofboard.checks.verdict import Status, Verdict, at_text, failed, not_applicable, warned
+from proofboard.evidence import urls
+from proofboard.evidence.document import Document
+from proofboard.evidence.dossier import Dossier
+from proofboard.evidence.readers import discovery
+from proofboard.evidence.readers import text as texts
+from proofboard.evidence.readers.json_text import mapping
+
+API_CATALOG = "/.well-known/api-catalog"
+_ADVERTISED_TRIED = 2
+_MAX_AGE = re.compile(r"(?<![\w-])max-age=(\d{1,12})")
+
+
+def catalog_places(site: Dossier, origin: str) -> Iterator[str]:
+    """Where robots.txt or the home page says that the agent catalog is, then its path, then its former path."""
+    robots = site.robots(origin)
+    lines = robots.doc.robots.values("agentmap") if robots.is_content else []
+    named = [urls.normalize(line.value, robots.doc.url) for line in lines[:_ADVERTISED_TRIED]]
+    if site.home.is_content:
+        named += [url for url, _ in relations(site.home.doc, "ard", "ai-catalog")]
+    yield from islice((url for url in named if url and site.is_own(url)), _ADVERTISED_TRIED)
+    yield from (f"{origin}/.well-known/ard.json", f"{origin}/.well-known/ai-catalog.json")
+
+
+def _asked_at(doc: Document, ending: str) -> bool:
+    return doc.fetch.request.url.endswith(ending)
+
+
+@check(
+    title="The agent catalog is valid",
+    rule=(
+        "The catalog that the site advertises, else /.well-known/ard.json, else ai-catalog.json, has entries that each "
+        "have a `urn:air:` identifier, a display name, a type, and a URL or data. No sample queries is a warning."
+    ),
+    reason="Registries for Agentic Resource Discovery index these catalogs, and agents search the registries.",
+    severity="low",
+    level=Level.EMERGING,
+    outcomes=OUTCOMES | {"no_queries": "{url} is valid, but an entry has no representativeQueries."},
+)
+def agent_catalog(site: Dossier, origin: str) -> Verdict:
+    """Mend the member that is cited, and give each entry two to five `representativeQueries`."""
+    doc = published(site, catalog_places(site, origin))
+    verdict = validity(doc, discovery.agent_catalog(value(doc), legacy=_asked_at(doc, "/ai-catalog.json")))
+    entries = discovery.catalog_entries(value(doc))
+    if verdict.status is Status.PASS and not all(entry.get("representativeQueries") for entry in entries):
+        return warned("no_queries", doc, url=doc.url)
+    return verdict
+
+
+@check(
+    title="The API catalog is valid",
+    rule=f"{API_CATALOG} is served as application/linkset+json, and its linkset links an API (RFC 9727).",
+    reason="The catalog is the standard place to list a publisher's APIs and their descriptions.",
+    severity="low",
+    level=Level.EMERGING,
+    outcomes=OUTCOMES | WRONG_TYPE,
+)
+def api_catalog(site: Dossier, origin: str) -> Verdict:
+    """Serve a `linkset` array as application/linkset+json, with a `service-desc` link for each API."""
+    doc = published(site, [origin + API_CATALOG])
+    return validity(doc, discovery.api_catalog(value(doc)), "application/linkset+json")
+
+
+@check(
+    title="The protected resource metadata is valid",
+    rule=(
+        "/.well-known/oauth-protected-resource, or the one for /mcp, is served as JSON, and its `resource` is the "
+        "https URL that it describes (RFC 9728)."
+    ),
+    reason="An MCP client reads this file to learn where to get a token, and must reject it if the resource differs.",
+    severity="low",
+    level=Level.EMERGING,
+    outcomes=OUTCOMES | WRONG_TYPE,
+)
+def oauth_resource(site: Dossier, origin: str) -> Verdict:
+    """Set `resource` to the URL that the file's own address was built from, and serve it as application/json."""
+    path = "/.well-known/oauth-protected-resource"
+    doc = published(site, [origin + path, f"{origin}{path}/mcp"])
+    identifiers = [url.replace(path, "", 1).rstrip("/") for url in (doc.fetch.request.url, doc.url)]
+    return validity(doc, discovery.oauth_resource(value(doc), *identifiers), "application/json")
+
+
+@check(
+    title="The authorization server metadata is valid",
+    rule=(
+        "/.well-known/oauth-authorization-server is served as JSON, names its own origin as `issuer`, and has the "
+        "endpoints and response types that its grants need (RFC 8414)."
+    ),
+    reason="With this file an agent can begin to sign in without a person copying endpoints from the docs.",
+    severity="low",
+    level=Level.EMERGING,
+    outcomes=OUTCOMES | WRONG_TYPE,
+)
+def oauth_server(site: Dossier, origin: str) -> Verdict:
+    """Mend the member that is cited. If another host issues the tokens, redirect to its file and serve no copy."""
+    path = "/.well-known/oauth-authorization-server"
+    doc = published(site, [origin + path])
+    issuers = (origin, doc.url.replace(path, "", 1).rstrip("/"))
+    return validity(doc, discovery.oauth_server(value(doc), *issuers), "application/json")
+
+
+@check(
+    title="The A2A agent card is valid",
+    rule="/.well-known/agent-card.json, or the older agent.json, has the members that A2A 1.0, 0.3 or 0.2 requires.",
+    reason="Other agents read the card to learn what this one can do and how to call it.",
+    severity="low",
+    level=Level.EMERGING,
+    outcomes=OUTCOMES | {"other_format": "{url} is no A2A card: other formats use that name too."},
+)
+def a2a_agent_card(site: Dossier, origin: str) -> Verdict:
+    """Add the member that is cited. The A2A SDKs write a valid card from the agent's definition."""
+    doc = published(site, [f"{origin}/.well-known/agent-card.json", f"{origin}/.well-known/agent.json"])
+    legacy = _asked_at(doc, "/agent.json")
+    if legacy and "skills" not in mapping(value(doc)):
+        return not_applicable("other_format", doc, url=doc.url)
+    return validity(doc, discovery.agent_card(value(doc), legacy=legacy))
+
+
+@check(
+    title="The UCP profile is valid",
+    rule=(
+        "/.well-known/ucp has a version, services and payment handlers, and is served over https with no redirect "
+        "and a public Cache-Control of 60 seconds or more."
+    ),
+    reason="Shopping agents read the Universal Commerce Protocol profile before they check out.",
+    severity="low",
+    level=Level.EMERGING,
+    outcomes=OUTCOMES
+    | {
+        "not_direct": "{url} must be served over https and without a redirect.",
+        "not_cacheable": "{url} must be public with a max-age of 60 or more, and its Cache-Control is: {cache_control}",
+    },
+)
+def ucp_profile(site: Dossier, origin: str) -> Verdict:
+    """Mend what is cited, and serve the profile directly with `Cache-Control: public, max-age=300`."""
+    doc = published(site, [f"{origin}/.well-known/ucp"])
+    verdict = validity(doc, discovery.ucp_profile(value(doc)))
+    if verdict.status is Status.FAIL:
+        return verdict
+    if doc.fetch.hops or not doc.url.startswith("https://"):
+        return failed("not_direct", doc, url=doc.fetch.request.url)
+    caching = ", ".join(doc.fetch.header_values("cache-control")).lower()
+    if "public" not in caching or not (age := _MAX_AGE.search(caching)) or int(age[1]) < 60:
+        return failed("not_cacheable", doc, url=doc.url, cache_control=texts.brief(caching) or "not set")
+    return verdict
+
+
+@check(
+    title="The MCP server card is valid",
+    rule=(
+        "The card that the agent catalog names, else /.well-known/mcp/server-card.json, else /mcp/server-card, has its "
+        "schema, a name, a version and a short description. The shape of the first draft is a warning."
+    ),
+    reason="The card lets a client learn of an MCP server before it connects. Its specification is a draft.",
+    severity="info",
+    level=Level.EMERGING,
+    outcomes=OUTCOMES | {"early_draft": "{url} has the shape of an earlier draft, with serverInfo."},
+)
+def mcp_server_card(site: Dossier, origin: str) -> Verdict:
+    """Give the card `$schema`, `name` as namespace/name, `version` and `description`, and list it in the catalog."""
+    catalog = look_for(site, catalog_places(site, origin), "discovery", strict=False)
+    listed, named = catalog.answer.doc, []
+    for index, entry in enumerate(discovery.catalog_entries(value(listed)) if catalog.found else []):
+        if str(entry.get("type")).startswith(discovery.MCP_CARD_TYPE):
+            if "data" in entry:
+                return validity(listed, discovery.mcp_server_card(entry["data"], ("entries", index, "data")))
+            named.append(urls.normalize(str(entry.get("url")), listed.url))
+    own = [url for url in named if url and site.is_own(url)][:1]
+    doc = published(site, [*own, f"{origin}/.well-known/mcp/server-card.json", f"{origin}/mcp/server-card"])
+    verdict = validity(doc, discovery.mcp_server_card(value(doc)))
+    if verdict.status is Status.FAIL and discovery.is_early_mcp_card(value(doc)):
+        return warned("early_draft", at_text(doc, '"serverInfo"'), url=doc.url)
+    return verdict
+
+
+@check(
+    title="The skills index is valid",
+    rule=(
+        "Each skill in /.well-known/agent-skills/index.json has a name, a type, a description, a URL and a SHA-256 "
+        "digest. An index with no `$schema`, there or under /.well-known/skills/, is judged as version 0.1."
+    ),
+    reason="Coding agents install a product's skills from this index, and check each against its digest.",
+    severity="info",
+    level=Level.EMERGING,
+    outcomes=OUTCOMES,
+)
+def agent_skills_index(site: Dossier, origin: str) -> Verdict:
+    """Mend the member that is cited, and generate the index with the skills so that the digests stay right."""
+    doc = published(site, [f"{origin}/.well-known/{folder}/index.json" for folder in ("agent-skills", "skills")])
+    return validity(doc, discovery.skills_index(value(doc)))

@@ -1,0 +1,76 @@
+"""The JSON-LD blocks of a page, and the typed nodes in them."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from proofboard.evidence.formats import Json
+from proofboard.evidence.readers import text as texts
+from proofboard.evidence.readers.faults import Fault
+from proofboard.evidence.readers.json_text import read_json
+
+# Templates written for XHTML wrap the JSON in these, and search engines read through them.
+_OPENING = re.compile(r"\s*+(?:(?://|/\*)\s*+)?(?:<!\[CDATA\[|<!--)(?:\s*+\*/)?")
+_CLOSING = re.compile(r"(?:(?://|/\*) ?)?(?:\]\]>|-->)(?: ?\*/)?$")
+# schema.org's subtypes of Organization, LocalBusiness and Person: by their ending where they share one.
+_ENTITY = re.compile(
+    r"\w*(?:Organization|Business|Store|Shop|Agency|Agent|Restaurant|School|Clinic|Salon|Contractor|Dealer|Team"
+    r"|Establishment|Office|Club|Union|Company|Corporation)"
+    r"|WebSite|Person|Patient|Airline|Consortium|Cooperative|LibrarySystem|NGO|PoliticalParty|Project|ResearchProject"
+    r"|PerformingGroup|DanceGroup|MusicGroup|TheaterGroup|CollegeOrUniversity|Preschool|OnlineMarketplace"
+    r"|(?:Accounting|Emergency|Financial|Legal|Professional)Service|Attorney|Notary|Dentist|Hospital|Pharmacy|Physician"
+    r"|Optician|VeterinaryCare|DiagnosticLab|Bakery|BarOrPub|Brewery|Distillery|Winery|Hotel|Motel|Hostel|Resort"
+    r"|SkiResort|BedAndBreakfast|Campground|VacationRental|Electrician|HousePainter|Locksmith|Plumber|DaySpa|Florist"
+    r"|TattooParlor|Auto(?:Rental|Repair|Wash)|MotorcycleRepair|(?:Gas|Fire|Police|Radio|Television)Station|ChildCare"
+    r"|AnimalShelter|DryCleaningOrLaundry|InternetCafe|Library|SelfStorage|(?:Recycling|Shopping)Center|ArtGallery"
+    r"|TouristInformationCenter|AmusementPark|Casino|MovieTheater|SportsActivityLocation|BowlingAlley|ExerciseGym"
+    r"|GolfCourse|StadiumOrArena|TennisComplex|PublicSwimmingPool"
+)
+
+
+@dataclass(frozen=True)
+class Block:
+    source: str
+    value: object
+    """A Fault when the block does not parse."""
+
+
+def read_block(source: str) -> Block:
+    text = source.rstrip()
+    if opening := _OPENING.match(text):
+        blanked = "\n" * (texts.line_at(text, opening.end()) - 1)
+        rest = text[opening.end() :]
+        text = blanked + rest[:-12] + _CLOSING.sub("", rest[-12:])
+    value = read_json(text)
+    if not isinstance(value, dict | list | Fault):
+        value = Fault.at(text, len(text) - len(text.lstrip()), "not a JSON object or array")
+    return Block(source, value)
+
+
+def placed(fault: Fault, block_source: str, page_source: str) -> Fault:
+    """The fault of a block, with its line counted from the top of the page."""
+    page, own = ("\n".join(texts.lines(text)) for text in (page_source, block_source))
+    return replace(fault, line=texts.line_at(page, max(page.find(f">{own}"), 0)) + fault.line - 1)
+
+
+def nodes(value: object) -> Iterator[Json]:
+    """Every typed node, at any depth and so also under `@graph`."""
+    if isinstance(value, dict):
+        if types(value):
+            yield value
+        value = [member for key, member in value.items() if key != "@context"]
+    if isinstance(value, list):
+        for member in value:
+            if isinstance(member, dict | list):
+                yield from nodes(member)
+
+
+def types(node: Json) -> list[str]:
+    """A node's types, without a prefix such as `schema:` or `https://schema.org/`."""
+    named = node.get("@type")
+    names = [name for name in (named if isinstance(named, list) else [named]) if isinstance(name, str)]
+    return [short for name in names if (short := texts.brief(name.rpartition("/")[2].rpartition(":")[2], 60))]
+
+
+def is_entity(name: str) -> bool:
+    return bool(_ENTITY.fullmatch(name))

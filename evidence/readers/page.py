@@ -1,0 +1,135 @@
+"""The facts of an HTML page, and what follows from them alone."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from proofboard.evidence.formats import Json
+from proofboard.evidence.readers import json_ld
+from proofboard.evidence.readers import text as texts
+
+ENOUGH_TEXT = 500
+LOADING = re.compile(r"\W*+(?:(?:loading|please wait).{0,30})?", re.I)
+SCRIPT_TYPES = ("", "module", "text/javascript", "application/javascript")
+_BUNDLE = re.compile(r"(?:^|/)(?:main|app|index|bundle|runtime|chunk|vendor)[\w.~-]{0,60}\.m?js|/_next/|/_nuxt/")
+_REFRESH = re.compile(r"\s*+[\d.]*+\s*+[;,]\s*+(?:url\s*+=)?(.*)", re.I | re.S)
+_GO_TO = re.compile(r"\blocation(?:\.href)? ?=(?!=)|\blocation\.(?:replace|assign)\(")
+
+Attributes = Mapping[str, str]
+
+
+@dataclass(frozen=True, slots=True)
+class Anchor:
+    href: str
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Heading:
+    level: int
+    text: str
+    aside: bool
+    """Whether it stands in navigation, a sidebar or a footer."""
+
+
+@dataclass
+class Page:
+    title: str = ""
+    base: str = ""
+    lang: str = ""
+    text: str = ""
+    """What a reader gets without JavaScript."""
+    content: str = ""
+    """The text of the main content: `<main>` if there is one, without navigation, sidebars and footers."""
+    opening: str = ""
+    """The first paragraph of the main content that is long enough to be a sentence."""
+    concealed: int = 0
+    """How many characters of the text an inline `display: none` hides."""
+    source_length: int = 0
+    metas: list[Attributes] = field(default_factory=list)
+    link_tags: list[Attributes] = field(default_factory=list)
+    anchors: list[Anchor] = field(default_factory=list)
+    headings: list[Heading] = field(default_factory=list)
+    scripts: list[Attributes] = field(default_factory=list)
+    inline_scripts: list[str] = field(default_factory=list)
+    """Only the short ones, and those that name WebMCP's entry point."""
+    json_ld_sources: list[str] = field(default_factory=list)
+    forms: list[Attributes] = field(default_factory=list)
+    code_languages: list[str] = field(default_factory=list)
+    """One for each code block, empty when it names none."""
+    list_items: int = 0
+    table_rows: int = 0
+    byline: str = ""
+    times: list[str] = field(default_factory=list)
+    asks_for_password: bool = False
+    empty_mount: str | None = None
+    """An element that a framework would render into, left empty."""
+    asks_for_script: bool = False
+    complete: bool = True
+    """False when the bound on work stopped the pass early."""
+
+    def meta(self, *names: str) -> str:
+        """The first content of a meta tag with one of these names. Sites mix up `name` and `property`."""
+        return next((self._named_metas[name] for name in names if name in self._named_metas), "")
+
+    @cached_property
+    def _named_metas(self) -> dict[str, str]:
+        found: dict[str, str] = {}
+        for meta in self.metas:
+            if content := meta.get("content", "").strip():
+                for key in ("name", "property"):
+                    found.setdefault(meta.get(key, "").strip().lower(), content)
+        return found
+
+    @property
+    def description(self) -> str:
+        return " ".join(self.meta("description").split())
+
+    @cached_property
+    def text_length(self) -> int:
+        return texts.length(self.text)
+
+    @cached_property
+    def words(self) -> int:
+        """Of the main content."""
+        return texts.words(self.content)
+
+    @cached_property
+    def json_ld(self) -> list[json_ld.Block]:
+        return [json_ld.read_block(source) for source in self.json_ld_sources]
+
+    @cached_property
+    def nodes(self) -> list[Json]:
+        """The typed JSON-LD nodes of the blocks that parse."""
+        return [node for block in self.json_ld for node in json_ld.nodes(block.value)]
+
+    @cached_property
+    def refresh(self) -> str | None:
+        """Where a meta refresh sends the reader."""
+        for meta in self.metas:
+            match = meta.get("http-equiv", "").lower() == "refresh" and _REFRESH.match(meta.get("content", ""))
+            if match and (to := match[1].strip(" '\"")):
+                return to
+        return None
+
+    @property
+    def script_redirect(self) -> str | None:
+        """The statement that sends a browser on, when the page holds next to nothing else."""
+        if self.text_length >= 200 or self.empty_mount:
+            return None
+        return next((match[0] for script in self.inline_scripts if (match := _GO_TO.search(script))), None)
+
+    @cached_property
+    def shell_sign(self) -> str | None:
+        """Why this is an app shell, or None. A short page with no sign of client rendering is not one."""
+        size = self.text_length
+        scripts = [script for script in self.scripts if script.get("type", "").lower() in SCRIPT_TYPES]
+        if size >= ENOUGH_TEXT or not scripts or self.refresh:
+            return None
+        if self.empty_mount:
+            return f"empty {self.empty_mount}"
+        if self.asks_for_script and size < 200:
+            return "asks for JavaScript"
+        bundled = any(script.get("type") == "module" or _BUNDLE.search(script.get("src", "")) for script in scripts)
+        return "scripts and no text" if LOADING.fullmatch(self.text) or (bundled and size < 40) else None
