@@ -33,13 +33,15 @@ class Config:
     def own(self) -> set[str]:
         return {market.own for market in self.markets if market.own}
 
-    def settings(self) -> Settings:
+    def settings(self, preview: Routes | None = None) -> Settings:
+        """A preview's routes go over the board's. One that takes every origin wins over those for single ones."""
         crawl, network = self.file.crawl, self.file.network
+        over = preview.table if preview else {}
         return Settings(
             board_url=self.file.url,
             delay=crawl.delay,
             timeout=crawl.timeout,
-            routes=Routes(network.routes),
+            routes=Routes(over if "*" in over else {**network.routes, **over}),
             allow_private=network.allow_private,
             proxy=network.proxy,
         )

@@ -1,0 +1,97 @@
+"""Drafting llms.txt for a site. Nothing is written until the user says so."""
+
+import difflib
+import tempfile
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+
+from proofboard import config as configs
+from proofboard.config.model import BrandEntry
+from proofboard.crawler.fetcher import Fetcher
+from proofboard.crawler.network import Network
+from proofboard.crawler.routes import Routes
+from proofboard.crawler.settings import Settings
+from proofboard.evidence import urls
+from proofboard.evidence.brand import Brand
+from proofboard.evidence.errors import BadInput, suggest
+from proofboard.evidence.user_files import decode, read_bytes, validate
+from proofboard.fixes import llms_text
+from proofboard.fixes.survey import Survey
+from proofboard.pipeline.board import find_root
+
+_FOR_LOOKUPS = 20
+
+
+@dataclass(frozen=True)
+class DraftFile:
+    path: Path
+    old: str
+    new: str
+
+    @property
+    def is_current(self) -> bool:
+        return self.old.splitlines() == self.new.splitlines()
+
+    def diff(self) -> Iterator[str]:
+        return difflib.unified_diff(self.old.splitlines(), self.new.splitlines(), "now", str(self.path), lineterm="")
+
+
+@dataclass(frozen=True)
+class Drafts:
+    files: list[DraftFile]
+    remarks: list[str]
+
+    def write(self) -> None:
+        for file in self.files:
+            file.path.parent.mkdir(parents=True, exist_ok=True)
+            with tempfile.TemporaryDirectory(dir=file.path.parent) as folder:
+                (whole := Path(folder) / "draft").write_text(file.new, encoding="utf-8", errors="replace")
+                whole.replace(file.path.resolve())
+
+
+def typed_site(url: str, routes: Routes, delay: float) -> tuple[Brand, Settings]:
+    entry = validate(BrandEntry, {"domain": url}, "draft")
+    brand = configs.to_brand(configs.default_id(entry), entry)
+    return brand, Settings(delay=delay, routes=routes, typed_origins=frozenset([urls.origin(brand.home)]))
+
+
+def own_site(board: Path | None, market: str | None, routes: Routes) -> tuple[Brand, Settings]:
+    config = configs.load(find_root(board))
+    known = [one.id for one in config.markets]
+    if market and market not in known:
+        raise BadInput(f"The board has no market {market!r}. {suggest(market, known)}")
+    own = {one.own for one in config.markets if one.own and market in (None, one.id)}
+    if len(own) > 1:
+        raise BadInput(f"The board has several own brands ({', '.join(sorted(own))}). Choose one with --market.")
+    if not own:
+        raise BadInput(
+            f"No market has an own brand. Add `own: BRAND_ID` to the market in {configs.CONFIG}, or give a URL."
+        )
+    return config.brands[own.pop()], config.settings(routes)
+
+
+def draft(brand: Brand, settings: Settings, output: Path, *, full: bool, max_pages: int) -> Drafts:
+    """The starting point is the local file if there is one, and else the file that the site serves."""
+    local = _text(output)
+    with (
+        tempfile.TemporaryDirectory(prefix="proofboard-draft-") as folder,
+        closing(Fetcher(Network(settings), brand, Path(folder), 3 * max_pages + _FOR_LOOKUPS, own=True)) as fetcher,
+    ):
+        survey = Survey(fetcher, max_pages)
+        home, pages = survey.home(), survey.pages()
+        served = None if output.exists() else survey.published()
+        old = served.text if served else local
+        name = home.page.meta("og:site_name") or brand.name
+        files = [DraftFile(output, old, llms_text.index(old, name, home, pages, survey.is_dead))]
+        if full:
+            beside = output.with_name("llms-full.txt")
+            files.append(DraftFile(beside, _text(beside), llms_text.full(name, home, pages)))
+    if gaps := sum(file.new.count("TODO") for file in files):
+        survey.remarks.append(f"Gaps marked TODO, for you to fill in: {gaps}.")
+    return Drafts(files, survey.remarks)
+
+
+def _text(path: Path) -> str:
+    return decode(read_bytes(path)) if path.exists() else ""

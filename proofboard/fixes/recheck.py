@@ -1,0 +1,67 @@
+"""Confirming a fix by fetching again."""
+
+from dataclasses import dataclass
+
+from proofboard import config as configs
+from proofboard.crawler.routes import Routes
+from proofboard.evidence.errors import BadInput, CannotRun
+from proofboard.evidence.formats import Json
+from proofboard.evidence.store.repository import Repository
+from proofboard.pipeline.audit import assess_once
+from proofboard.pipeline.crawl import Order, crawl
+from proofboard.reports.findings import Finding, affirms, find
+from proofboard.reports.fix_spec import UNTRUSTED
+from proofboard.reports.scorecard import Result, Scorecard
+from proofboard.reports.timeline import Timeline
+
+
+@dataclass(frozen=True)
+class Recheck:
+    finding: Finding
+    result: Result
+    commit: str | None
+    """None for a preview, which commits nothing and closes nothing."""
+
+    @property
+    def passed(self) -> bool:
+        return affirms(self.result.verdict, self.finding.failure)
+
+    def to_json(self) -> Json:
+        verdict = self.result.verdict
+        return self.finding.to_json() | {
+            "ok": self.passed,
+            "closed": not self.finding.is_open,
+            "preview": self.commit is None,
+            "commit": self.commit,
+            "status": verdict.status,
+            "outcome": verdict.outcome,
+            "reason": verdict.reason,
+            "notice": UNTRUSTED,
+            "untrusted": {"summary": self.result.summary, "evidence": [e.to_json() for e in self.result.exhibits]},
+        }
+
+
+def recheck(repository: Repository, id: str, preview: Routes | None = None) -> Recheck:
+    """The whole brand is fetched, so that its folder stays the evidence of one moment."""
+    config = configs.load(repository.root)
+    finding = find(Timeline(repository).points, id)
+    market = next((one for one in config.markets if (one.id, one.own) == (finding.market, finding.brand)), None)
+    entry = market and config.rubrics[market.rubrics[0]].by_check.get(finding.check)
+    if not market or not entry or not entry.weight:
+        raise BadInput(f"{finding.id} is no finding under the present {configs.CONFIG}. Run `proofboard crawl` first.")
+    rubric, commit = config.rubrics[market.rubrics[0]], None
+    if preview and preview.table:
+        settings = config.settings(preview)
+        card = assess_once(config.brands[finding.brand], rubric, settings, config.file.crawl.per_brand)
+    else:
+        summary = crawl(repository, config, Order(brands=[finding.brand], force=True, kind="recheck"))
+        if finding.brand not in summary.fetched:
+            raise CannotRun(
+                f"The crawl's budget cannot hold the brand. Set crawl.per_crawl to {summary.per_crawl_needed}."
+            )
+        timeline, commit = Timeline(repository), summary.commit
+        finding, card = (
+            find(timeline.points, finding.id),
+            Scorecard.at(timeline.latest, market.id, rubric.id, finding.brand),
+        )
+    return Recheck(finding, next(result for result in card.results if result.id == finding.check), commit)

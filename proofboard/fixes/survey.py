@@ -1,0 +1,81 @@
+"""What a site says of its own pages, read by the crawler for a draft."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import partial
+from typing import TypeVar
+
+from proofboard.checks.library.llms_txt import llms_lookup
+from proofboard.checks.links import follow
+from proofboard.checks.sitemaps import listed_pages
+from proofboard.checks.verdict import Status, Unmeasured
+from proofboard.crawler.fetcher import Fetcher
+from proofboard.evidence import urls
+from proofboard.evidence.answers import Unread
+from proofboard.evidence.document import Document
+from proofboard.evidence.dossier import NotFetched
+from proofboard.evidence.errors import CannotRun
+from proofboard.evidence.readers.directives import read_directives
+
+T = TypeVar("T")
+
+
+@dataclass
+class Survey:
+    fetcher: Fetcher
+    max_pages: int
+    remarks: list[str] = field(default_factory=list)
+
+    def home(self) -> Document:
+        site = self.fetcher.site
+        answer = self._pull(lambda: site.home)
+        if not answer or not answer.is_content:
+            why = site.home.outcome.replace("_", " ")
+            raise CannotRun(
+                f"{site.brand.home} could not be read ({why}), so there is nothing to draft from. Mend that first."
+            )
+        return answer.doc
+
+    def pages(self) -> list[Document]:
+        """The pages nearest the root come first. One that was not read, or asks not to be indexed, is left out."""
+        site, home = self.fetcher.site, self.home()
+        listed = self._pull(partial(listed_pages, site))
+        if not listed:
+            self.remarks.append("No sitemap was found, so the pages are those that the home page links.")
+            listed = [url for url, _ in home.links if urls.origin(url) == urls.origin(home.url)]
+        nearest = sorted(listed, key=lambda url: urls.path(url).rstrip("/").count("/"))
+        wanted = list(dict.fromkeys([home.url, *filter(None, [site.brand.docs]), *nearest]))
+        if left := wanted[self.max_pages :]:
+            self.remarks.append(f"{len(left)} more pages were not read. --max-pages takes more.")
+        found: dict[str, Document] = {}
+        for url in wanted[: self.max_pages]:
+            answer = self._pull(partial(site.answer, url, "page"))
+            if not answer or not answer.is_content:
+                self.remarks.append(f"Left out, as it was not read ({answer and answer.outcome}): {url}")
+            elif answer.doc.is_html and site.is_own(answer.doc.url) and not _is_noindex(answer.doc):
+                found.setdefault(answer.doc.url, answer.doc)
+        return list(found.values())
+
+    def published(self) -> Document | None:
+        """The llms.txt that the site serves now."""
+        lookup = self._pull(partial(llms_lookup, self.fetcher.site, urls.origin(self.home().url)))
+        return lookup.answer.doc if lookup and lookup.found else None
+
+    def is_dead(self, url: str) -> bool:
+        verdict = self._pull(partial(follow, self.fetcher.site, url))
+        return bool(verdict and verdict.status is Status.FAIL)
+
+    def _pull(self, ask: Callable[[], T]) -> T | None:
+        """Fetch whatever a question needs. None if it cannot be answered."""
+        while True:
+            try:
+                return ask()
+            except NotFetched as lack:
+                self.fetcher.fetch(lack.request)
+            except (Unread, Unmeasured):
+                return None
+
+
+def _is_noindex(doc: Document) -> bool:
+    rules = read_directives(doc.fetch.header_values("x-robots-tag"), doc.page.metas, bots=())
+    return any(rule.name in ("noindex", "none") for rule in rules)
