@@ -5,6 +5,8 @@ Each command imports what it needs when it runs, which keeps `--help` quick.
 
 import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import typer
 
@@ -25,11 +27,18 @@ for _module in (publishing, reading, proving, auditing, fixing, sharing):
 
 
 def main() -> None:
+    with reporting_errors():
+        app(prog_name="proofboard")
+
+
+@contextmanager
+def reporting_errors() -> Iterator[None]:
+    """An error of ours ends the process with its message and exit code, and no traceback."""
     from proofboard.evidence.errors import ProofboardError, disk_faults
 
     try:
         with disk_faults():
-            app(prog_name="proofboard")
+            yield
     except ProofboardError as fault:
         from proofboard.cli.terminal import complain
 

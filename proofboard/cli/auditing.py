@@ -37,7 +37,7 @@ def audit(
     as_markdown: Annotated[bool, typer.Option("--markdown", help="Print Markdown.")] = False,
 ) -> None:
     """Score one site, with no board and no config."""
-    from proofboard.cli.show_scores import print_markdown, print_scorecard
+    from proofboard.cli.show_scores import markdown, print_scorecard
     from proofboard.crawler.routes import Routes
     from proofboard.pipeline.audit import Audit, failed_gates, parse_gates
 
@@ -47,7 +47,7 @@ def audit(
     if as_json or format is Format.JSON:
         print_json(card.to_json(with_crawlers=True))
     elif as_markdown or format is Format.MARKDOWN:
-        print_markdown(card)
+        typer.echo(markdown(card).encode(errors="replace"), nl=False)
     else:
         print_scorecard(card)
     for failure in (failures := failed_gates(card, gates)):

@@ -1,7 +1,6 @@
 """Leaderboards and scorecards for a terminal, and a scorecard as Markdown."""
 
 import re
-import sys
 from datetime import UTC, datetime
 
 from proofboard.checks.conformance import conformance
@@ -110,19 +109,18 @@ def _print_problem(card: Scorecard, result: Result) -> None:
     say(f"       Fix: {result.listing.fix}")
 
 
-def print_markdown(card: Scorecard) -> None:
+def markdown(card: Scorecard) -> str:
     from jinja2 import Environment, PackageLoader
 
     # Every value is escaped on its way out, as autoescape would do for HTML.
     environment = Environment(loader=PackageLoader("proofboard.cli"), finalize=_as_text, trim_blocks=True)
-    text = environment.get_template("audit.md.j2").render(
+    return environment.get_template("audit.md.j2").render(
         card=card,
         headline=headline(card),
         practices=conformance(card.rubric, card.verdicts),
         stake_text=stake_text,
         fetch_text=fetch_text,
     )
-    sys.stdout.buffer.write(text.encode(errors="replace"))
 
 
 def _as_text(value: object) -> str:

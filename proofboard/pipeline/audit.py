@@ -37,7 +37,7 @@ class Audit:
     repo: str | None = None
     rubric_id: str | None = None
     routes: Routes = field(default_factory=Routes)
-    delay: float = 1.0
+    delay: float | str = 1.0
     timeout: float = 20.0
 
     @property

@@ -1,0 +1,174 @@
+"""The Python API. These names and fields keep working in every later release, so there are few of them."""
+
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import Any, Self, TypeVar
+
+from proofboard.crawler.routes import Routes
+from proofboard.evidence.errors import BadInput, disk_faults
+from proofboard.evidence.formats import Json
+from proofboard.evidence.store.repository import Repository
+from proofboard.pipeline.audit import Audit
+from proofboard.reports.changes import asked_diff
+from proofboard.reports.leaderboard import leaderboards
+from proofboard.reports.timeline import Timeline
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Evidence:
+    url: str
+    sha256: str | None
+    path: str | None
+    line: int | None
+    text: str | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class CheckResult:
+    id: str
+    status: str
+    outcome: str
+    reason: str | None
+    observed: Mapping[str, Any]
+    summary: str
+    fix: str | None
+    severity: str
+    weight: float
+    evidence: tuple[Evidence, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Scorecard:
+    id: str
+    name: str
+    rubric: str
+    version: int
+    rank: int | None
+    scores: Mapping[str, float | None]
+    unranked: str | None
+    passed: int
+    measured: int
+    not_measured: int
+    crawled_at: str
+    checks: tuple[CheckResult, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Leaderboard:
+    commit: str
+    market: str
+    rubric: str
+    version: int
+    brands: tuple[Scorecard, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Cause:
+    check: str | None
+    cause: str
+    points: float
+    before: str | None
+    after: str | None
+    summary: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Change:
+    market: str
+    brand: str
+    score: str | None
+    before: float | None
+    after: float | None
+    causes: tuple[Cause, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Diff:
+    from_commit: str
+    to_commit: str
+    changes: tuple[Change, ...]
+
+
+class Board:
+    """A board's git repository. Reading it needs no checkout and no proofboard.yml."""
+
+    def __init__(self, path: str | os.PathLike[str] = ".") -> None:
+        self._repository = Repository(Path(path))
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """End the git process that reads for this board. It starts again when needed."""
+        self._repository.close()
+
+    def markets(self, *, at: str | None = None) -> list[str]:
+        return [market.id for market in Timeline(self._repository).at(at).record.markets]
+
+    def leaderboard(
+        self, market: str | None = None, *, at: str | None = None, rubric: str | None = None
+    ) -> Leaderboard:
+        """A market's leaderboard at a commit or date. By default the first market, now, under its ranking rubric."""
+        board = leaderboards(Timeline(self._repository).at(at), market, rubric)[0]
+        return Leaderboard(
+            commit=board.snapshot.commit,
+            market=board.market.id,
+            rubric=board.rubric.id,
+            version=board.rubric.version,
+            brands=tuple(_scorecard(board.scorecard(row.id).to_json()) for row in board.standings),
+        )
+
+    def diff(self, start: str | None = None, end: str | None = None, *, rubric: str | None = None) -> Diff:
+        """The explained changes between two commits or dates. By default, those of the last crawl."""
+        found = asked_diff(Timeline(self._repository), start, end, rubric)
+        shown = [change.to_json(with_lines=False) for change in found.changes]
+        changes = (_pick(Change, one, causes=tuple(_pick(Cause, cause) for cause in one["causes"])) for one in shown)
+        return Diff(from_commit=found.start.commit, to_commit=found.end.commit, changes=tuple(changes))
+
+
+def open_board(path: str | os.PathLike[str] = ".") -> Board:
+    return Board(path)
+
+
+def audit(
+    url: str,
+    *,
+    docs: str | None = None,
+    packages: Sequence[str] = (),
+    repo: str | None = None,
+    rubric: str | None = None,
+    routes: Mapping[str, str] | None = None,
+    delay: float = 1.0,
+    timeout: float = 20.0,
+) -> Scorecard:
+    """Fetch and score one site under the crawler's rules. Nothing is stored."""
+    try:
+        table = Routes.parse(routes or {})
+    except ValueError as fault:
+        raise BadInput(f"routes: {fault}.") from fault
+    listed = [packages] if isinstance(packages, str) else packages
+    with disk_faults():
+        return _scorecard(Audit(url, docs, listed, repo, rubric, table, delay, timeout).run().to_json())
+
+
+def _scorecard(shown: Json) -> Scorecard:
+    checks = (
+        _pick(CheckResult, check, evidence=tuple(_pick(Evidence, one) for one in check["evidence"]))
+        for check in shown["checks"]
+    )
+    return _pick(
+        Scorecard, shown, rubric=shown["rubric"]["id"], version=shown["rubric"]["version"], checks=tuple(checks)
+    )
+
+
+def _pick(kind: type[T], shown: Json, **given: object) -> T:
+    """The API's objects are a part of what the commands print as JSON, so the two cannot disagree."""
+    values = {field.name: given.get(field.name, shown.get(field.name)) for field in fields(kind)}  # type: ignore[arg-type]
+    return kind(**{name: str(value) if isinstance(value, str) else value for name, value in values.items()})
