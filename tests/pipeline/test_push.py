@@ -1,0 +1,86 @@
+"""`run --push` against a real remote."""
+
+import pytest
+
+from support.boards import Board, git
+
+
+@pytest.fixture
+def remote(board, web, tmp_path):
+    git(tmp_path, "init", "--quiet", "--bare", "--initial-branch=main", "remote.git")
+    board.configure(web.brand("acme"), own="acme").commit_all()
+    board.git("remote", "add", "origin", tmp_path / "remote.git")
+    board.cli("run", "--push")
+    return Board(tmp_path / "remote.git", web)
+
+
+def during_the_crawl(web, action):
+    url = "https://acme.example/about"
+    answer = web.pages[url]
+
+    def once(_):
+        web.pages[url] = answer
+        action()
+        return answer
+
+    web.pages[url] = once
+
+
+def test_commits_that_the_remote_gained_before_and_during_the_crawl_are_kept(board, web, remote, tmp_path):
+    other = remote.clone(tmp_path / "other")
+
+    def push(name):
+        other.write(name, name)
+        other.commit_all()
+        other.git("push", "--quiet")
+
+    push("before.md")
+    during_the_crawl(web, lambda: push("during.md"))
+    del web.pages["https://acme.example/llms-full.txt"]
+    board.write("draft.md", "staged")
+    board.git("add", "draft.md")
+    assert "acme in tools: overall 100.0 -> 94.4 (-5.6), site" in board.cli("run", "--push").out
+    assert remote.git("rev-parse", "main") == board.git("rev-parse", "HEAD")
+    assert {"before.md", "during.md"} <= set(remote.git("ls-tree", "--name-only", "main").split())
+    assert board.git("status", "--porcelain") == "A  draft.md"
+    assert len(board.json("history", "acme")["history"]) == 2
+
+
+def test_when_both_sides_crawled_both_crawls_stay_in_the_history(board, web, remote, tmp_path):
+    other = remote.clone(tmp_path / "other")
+    theirs = []
+    during_the_crawl(web, lambda: theirs.append(other.start("run", "--push").wait()))
+    ours = board.json("run", "--push")["commit"]
+    assert theirs == [0]
+    fresh = remote.clone(tmp_path / "fresh")
+    commits = [point["commit"] for point in fresh.json("history", "acme")["history"]]
+    assert commits[1:] == [other.git("rev-parse", "HEAD"), ours]
+    fresh.cli("verify")
+    fresh.cli("reproduce", "--all")
+
+
+def test_a_rejected_push_exits_3_with_the_site_built_and_the_next_run_pushes(board, remote):
+    hook = remote.root / "hooks/pre-receive"
+    hook.write_text("#!/bin/sh\necho protected branch >&2\nexit 1\n")
+    hook.chmod(0o755)
+    done = board.cli("run", "--push", code=3)
+    assert "protected branch" in done.err and "Built" in done.out
+    hook.unlink()
+    board.cli("run", "--push")
+    assert len(remote.git("rev-list", "main").split()) == 4
+
+
+def test_a_conflict_in_the_users_files_is_left_to_the_user(board, remote, tmp_path):
+    other = remote.clone(tmp_path / "other")
+    for side in (other, board):
+        side.write("README.md", str(side.root))
+        side.commit_all()
+    other.git("push", "--quiet")
+    assert "git pull" in board.cli("run", "--push", code=3).err
+    assert remote.git("rev-parse", "main") == other.git("rev-parse", "HEAD")
+    assert board.git("status", "--porcelain") == ""
+
+
+def test_no_remote_is_bad_input_before_any_fetch(board, web):
+    assert "git remote add" in board.configure(web.brand("acme")).cli("run", "--push", code=2).err
+    assert not web.log
