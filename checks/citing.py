@@ -7,8 +7,6 @@ from proofboard.evidence.document import Document
 from proofboard.evidence.readers import text as texts
 from proofboard.evidence.readers.faults import Fault
 
-_NONCE = re.compile(r"\snonce=[^\s>]*+", re.I)
-
 
 def at_fault(doc: Document, fault: Fault) -> Citation:
     return at_line(doc, fault.line, fault.quote)
@@ -20,7 +18,8 @@ def at_tag(doc: Document, name: str, holding: str = "", *, skip: int = 0) -> Cit
     for tag in re.finditer(rf"<{name}(?![\w-])[^<>]{{0,2000}}+>?", source, re.I):
         if re.search(holding, tag[0], re.I):
             if not skip:
-                # A nonce differs on every fetch, and a report must not.
-                return at_line(doc, texts.line_at(source, tag.start()), texts.brief(_NONCE.sub("", tag[0])))
+                # Other tags carry nonces and request ids, which would change the report on every crawl.
+                quote = texts.brief(tag[0]) if name in ("meta", "link") else tag[0][: len(name) + 1]
+                return at_line(doc, texts.line_at(source, tag.start()), quote)
             skip -= 1
     return Citation(doc.fetch.request.key)

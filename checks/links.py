@@ -46,6 +46,11 @@ def matching(doc: Document, pattern: re.Pattern[str]) -> Iterator[tuple[str, Anc
             yield url, anchor
 
 
+def is_label(anchor: Anchor) -> bool:
+    """Whether a link reads like a menu entry, and not like the title of an article that mentions the subject."""
+    return len(anchor.text) <= 30 and anchor.href.count("-") <= 3
+
+
 def relations(doc: Document, *names: str) -> Iterator[tuple[str, Attributes]]:
     """The `<link>` tags and Link headers with one of these relations, or all, and where each leads."""
     in_tags = doc.page.link_tags if doc.is_html else []

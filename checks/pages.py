@@ -25,22 +25,29 @@ def select(site: Dossier, names: Sequence[str]) -> list[Answer]:
     if {"docs", "sample"} & set(names) and (site.docs or not chosen):
         chosen.append(docs_page(site))
     if "sample" in names and site.home.is_content:
-        chosen += _sample(site, chosen)
+        # The site itself names these pages, so none is absent by likeness.
+        sampled = site.once(("sample",), lambda: _sample(site, chosen))
+        chosen += [site.at_face_value(Request(url, "sample")) for url in sampled]
     unique: dict[str, Answer] = {}
     for answer in chosen:
         unique.setdefault(answer.doc.url, answer)
     return list(unique.values())
 
 
-def _sample(site: Dossier, declared: Sequence[Answer]) -> list[Answer]:
-    """More pages, from the sitemap or else from links. The site itself names them, so none is absent by likeness."""
+def _sample(site: Dossier, declared: Sequence[Answer]) -> list[str]:
+    """More pages, from the sitemap or else from links."""
     known = {page_key(url) for page in declared for url in (page.doc.url, page.doc.fetch.request.url)}
     room = SAMPLE_SIZE - len({page.doc.url for page in declared})
-    picked = list(islice(_by_hash(site, listed_locations(site), known), room))
-    if not picked:
-        linked = [url for page in declared if page.is_content for url, _ in page.doc.links if "?" not in url]
-        picked = list(islice(_by_hash(site, linked, known), room))
-    return [site.at_face_value(Request(url, "sample")) for url in picked]
+    if listed := list(islice(_by_hash(site, listed_locations(site), known), room)):
+        return listed
+    linked = (url for page in declared if page.is_content for url in _linked(page.doc))
+    return list(islice(_by_hash(site, linked, known), room))
+
+
+def _linked(doc: Document) -> Iterator[str]:
+    """A link with a query is mostly a search, a filter or an action."""
+    hrefs = {anchor.href.partition("#")[0] for anchor in doc.page.anchors}
+    return filter(None, (doc.resolve(href) for href in hrefs if "?" not in href))
 
 
 def _by_hash(site: Dossier, locations: Iterable[str], known: set[str]) -> Iterator[str]:

@@ -29,7 +29,7 @@ class SitemapFile:
 
     @property
     def exists(self) -> bool:
-        return self.answer.is_content and self.sitemap.kind not in ("html", "empty")
+        return self.answer.is_content and self.sitemap.kind not in ("html", "plain", "empty")
 
     def malformed(self, fault: Fault) -> Verdict:
         # A line of the inflated text is no line of the stored bytes.

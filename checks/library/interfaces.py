@@ -8,7 +8,7 @@ from proofboard.checks.check import Level, check
 from proofboard.checks.json_files import value
 from proofboard.checks.library.packages import release
 from proofboard.checks.library.well_known import API_CATALOG, mcp_server_card
-from proofboard.checks.links import follow, follow_any, matching, relations
+from proofboard.checks.links import follow, follow_any, is_label, matching, relations
 from proofboard.checks.subjects import attempt
 from proofboard.checks.text_files import look_for
 from proofboard.checks.unread import content
@@ -100,7 +100,8 @@ def _command(site: Dossier, package: Package) -> Verdict:
 
 def _linked_interface(site: Dossier) -> Verdict:
     docs = [content(site.home), *([site.docs.doc] if site.docs and site.docs.is_content else [])]
-    found = {url: (doc, a.href) for doc in docs for url, a in matching(doc, _INTERFACE) if site.in_scope(url)}
+    links = [(url, doc, anchor) for doc in docs for url, anchor in matching(doc, _INTERFACE)]
+    found = {url: (doc, anchor.href) for url, doc, anchor in links if is_label(anchor) and site.in_scope(url)}
     verdict = follow_any(site, ((url, at_text(*place)) for url, place in found.items()))
     return verdict or not_applicable("none_found", *docs)
 

@@ -47,9 +47,10 @@ def llms_txt(llms_lookup: Lookup) -> Document:
 
 def scoped_links(site: Dossier, doc: Document) -> Iterator[tuple[str, Link]]:
     """Each distinct link of a Markdown file that the crawler may follow."""
-    known = {doc.url}
+    known, written = {doc.url}, set()
     for link in doc.read(read_outline).links:
-        url = urls.normalize(link.target, doc.url)
+        url = None if link.target in written else urls.normalize(link.target, doc.url)
+        written.add(link.target)
         if url and url not in known and site.in_scope(url):
             known.add(url)
             yield url, link

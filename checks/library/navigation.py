@@ -5,10 +5,9 @@ import re
 from proofboard.checks import pages
 from proofboard.checks.addresses import docs_folder, lies_under, page_key
 from proofboard.checks.check import Level, check
-from proofboard.checks.links import matching
+from proofboard.checks.links import is_label, matching
 from proofboard.checks.unread import seen
 from proofboard.checks.verdict import Verdict, at_text, failed, not_applicable, passed
-from proofboard.evidence import urls
 from proofboard.evidence.answers import Answer, Unread
 from proofboard.evidence.document import Document
 from proofboard.evidence.dossier import Dossier
@@ -73,12 +72,10 @@ def home_links_docs(site: Dossier, docs_page: Answer) -> Verdict:
 def pricing_readable(site: Dossier) -> Verdict:
     """Write each plan's price and limits as text in the HTML, not only in an image, a calculator or a sales form."""
     home = pages.body(pages.html(site.home))
-    links = [(url, anchor) for url, anchor in matching(home, _PRICING) if site.is_own(url)]
-    # A menu's link is short, and an article about pricing has a long title.
-    short = [(url, anchor) for url, anchor in links if len(anchor.text) <= 30 and urls.path(url).count("-") <= 2]
-    if not short:
+    links = [(url, anchor) for url, anchor in matching(home, _PRICING) if is_label(anchor) and site.is_own(url)]
+    if not links:
         return not_applicable("no_pricing_page", home)
-    url, anchor = short[0]
+    url, anchor = links[0]
     answer = site.home if url == home.url else site.at_face_value(Request(url, "link"))
     link = at_text(home, anchor.href)
     if not answer.exists:

@@ -13,6 +13,7 @@ from proofboard.evidence.answers import Answer, Unread, face_value
 from proofboard.evidence.document import Document
 from proofboard.evidence.dossier import Dossier
 from proofboard.evidence.fetch import AS_AGENT, Cause, Request
+from proofboard.evidence.readers import text as texts
 from proofboard.evidence.readers.page import ENOUGH_TEXT
 
 _DEAD_ORIGIN = (Cause.NO_SUCH_DOMAIN, Cause.CONNECTION_REFUSED, Cause.BAD_CERTIFICATE)
@@ -118,12 +119,12 @@ def pages_open(page: Answer) -> Verdict:
 
 
 def _is_login_wall(doc: Document) -> bool:
-    if _SIGN_IN.search(urls.path(doc.fetch.request.url)):
+    """Two of three signs make a wall. Each alone is common on open pages."""
+    asked = doc.fetch.request.url
+    if _SIGN_IN.search(urls.path(asked)):
         return False
-    sent_to_sign_in = bool(
-        doc.fetch.hops and _SIGN_IN.search(f"{urls.host(doc.url).partition('.')[0]} {urls.path(doc.url)}")
-    )
-    has_little_else = len(" ".join(doc.page.content.split())) < ENOUGH_TEXT
+    sent_to_sign_in = bool(_SIGN_IN.search(doc.url.partition("?")[0])) and not _SIGN_IN.search(asked)
+    has_little_else = texts.length(" ".join(doc.page.content.split())) < ENOUGH_TEXT
     return sent_to_sign_in + doc.page.asks_for_password + has_little_else >= 2
 
 

@@ -174,11 +174,16 @@ def page_in_sitemap(site: Dossier, page: Answer) -> Verdict:
     return _in_sitemap(site, content(page))
 
 
-def _in_markdown(lookup: Lookup, doc: Document) -> Verdict:
-    index, names = lookup.answer.doc, _spellings(doc)
-    for link in index.read(read_outline).links if lookup.found else ():
-        if page_key(urls.normalize(link.target, index.url) or "") in names:
-            return passed("listed", at_line(index, link.line), url=doc.url, list=index.url)
+def _lines_by_page(index: Document) -> dict[str, int]:
+    lines = {link.target: link.line for link in reversed(index.read(read_outline).links)}
+    return {page_key(urls.normalize(target, index.url) or ""): line for target, line in lines.items()}
+
+
+def _in_markdown(site: Dossier, lookup: Lookup, doc: Document) -> Verdict:
+    index = lookup.answer.doc
+    lines = site.once(("linked", index.url), lambda: _lines_by_page(index)) if lookup.found else {}
+    if found := [lines[name] for name in _spellings(doc) if name in lines]:
+        return passed("listed", at_line(index, min(found)), url=doc.url, list=index.url)
     if lookup.found and index.fetch.cut:
         raise read_in_part(index)
     return failed("unlisted", lookup.answer)
@@ -198,8 +203,8 @@ def page_listed(site: Dossier, page: Answer, origin: str) -> Verdict:
     results = []
     for judge in (
         lambda: _in_sitemap(site, doc),
-        lambda: _in_markdown(llms_lookup(site, origin), doc),
-        lambda: _in_markdown(sitemap_md_lookup(site, origin), doc),
+        lambda: _in_markdown(site, llms_lookup(site, origin), doc),
+        lambda: _in_markdown(site, sitemap_md_lookup(site, origin), doc),
     ):
         results.append(attempt(site, judge))
         if results[-1].status is Status.PASS:

@@ -48,7 +48,7 @@ def json_ld_present(html: Document) -> Verdict:
 
 @check(
     title="JSON-LD parses",
-    rule="Every JSON-LD block of the page is a JSON object or array.",
+    rule="Every JSON-LD block is valid JSON. A raw line break in a string, or a CDATA wrapper, is let through.",
     reason=f"A block that does not parse is dropped whole. {_UNPROVEN}",
     severity="low",
     level=Level.UNPROVEN,

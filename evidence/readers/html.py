@@ -20,7 +20,7 @@ _SHORT_SCRIPT = 600
 _WRAPPERS = 4
 _UNSEEN = frozenset({"script", "style", "template", "svg", "iframe", "title", "noembed", "noframes"})
 _INLINE = frozenset({"a", "abbr", "b", "code", "em", "i", "kbd", "mark", "small", "span", "strong", "sub", "sup", "u"})
-_ASIDE_ROLES = frozenset({"navigation", "complementary", "contentinfo", "search", "menu"})
+_ASIDE_ROLES = frozenset({"navigation", "complementary", "contentinfo", "search", "menu", "dialog", "alertdialog"})
 _MOUNT_IDS = re.compile(
     r"(?:(?:react|app|vue|q)[-_])?(?:root|app)|_+(?:next|nuxt|gatsby|docusaurus)|svelte|swagger-ui|application"
 )

@@ -41,10 +41,7 @@ def read_block(source: str) -> Block:
         blanked = "\n" * (texts.line_at(text, opening.end()) - 1)
         rest = text[opening.end() :]
         text = blanked + rest[:-12] + _CLOSING.sub("", rest[-12:])
-    value = read_json(text)
-    if not isinstance(value, dict | list | Fault):
-        value = Fault.at(text, len(text) - len(text.lstrip()), "not a JSON object or array")
-    return Block(source, value)
+    return Block(source, read_json(text))
 
 
 def placed(fault: Fault, block_source: str, page_source: str) -> Fault:

@@ -30,7 +30,7 @@ class Entry:
 @dataclass
 class Sitemap:
     kind: str
-    """`urlset`, `sitemapindex`, `text`, `feed` or `other`; `html` and `empty` are no sitemap at all."""
+    """`urlset`, `sitemapindex`, `text`, `feed` or `other`; `html`, `plain` and `empty` are no sitemap at all."""
     entries: list[Entry] = field(default_factory=list)
     """Those before the fault, if there is one."""
     fault: Fault | None = None
@@ -61,6 +61,8 @@ def _read(data: bytes, cut: bool) -> Sitemap:
         return Sitemap("html")
     if _ABSOLUTE.match(start):
         return _read_list(text, cut)
+    if not start.startswith("<") and not _ROOT.search(start):
+        return Sitemap("plain")
     if (position := text.find("<!ENTITY")) >= 0:
         return Sitemap("other", fault=Fault.at(text, position, "declares XML entities, which are not read"))
     return _read_xml(data, text, cut)

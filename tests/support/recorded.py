@@ -6,10 +6,12 @@ from proofboard.checks.library import CHECKS
 from proofboard.checks.rubric import About, Entry, Rubric
 from proofboard.checks.rubric_files import crawlers
 from proofboard.checks.runner import judge, wanted
+from proofboard.evidence import services, urls
 from proofboard.evidence.brand import Brand, Package
 from proofboard.evidence.dossier import Dossier
 from proofboard.evidence.fetch import Body, Cause, Failure, Fetch, Hop, robots_request
 from proofboard.evidence.formats import sha256
+from proofboard.evidence.readers.robots import OUR_TOKEN
 
 HOME = "https://acme.example/"
 DOCS = "https://docs.acme.example/"
@@ -32,17 +34,20 @@ def record(answers, rubrics, *, home=HOME, docs=None, packages=(), repo=None, ti
     Keys are URLs, paths on the home origin, `"<variant> <URL>"`, or `"*"` for all the rest, which is otherwise a 404.
     Values are bodies, Replies or Causes.
     """
-    table = {home.rstrip("/") + key if key.startswith("/") else key: value for key, value in answers.items()}
+    table = {urls.origin(home) + key if key.startswith("/") else key: value for key, value in answers.items()}
     bodies = {}
     brand = Brand("acme", "Acme", home, docs, tuple(Package(*p.split(":", 1)) for p in packages), repo)
     site = Dossier(brand, lambda fetch: bodies[fetch.request])
 
     def add(request):
+        if cause := _kept_out(site, request):
+            site.add(Fetch(request, time, request.url, error=Failure(cause)))
+            return
         optional = request.variant == "rendered" or request.role == "pagespeed"
         default = Cause.SERVICE_OFF if optional else table.get(request.url, table.get("*", Reply("Not found", 404)))
         reply = table.get(request.key, default)
         if isinstance(reply, Cause):
-            site.add(Fetch(request, time, request.url, error=Failure(reply)))
+            site.add(Fetch(request, time, request.url, error=Failure(reply, "It is off.")))
             return
         reply = reply if isinstance(reply, Reply) else Reply(reply)
         data = bodies[request] = reply.body.encode() if isinstance(reply.body, str) else reply.body
@@ -55,10 +60,32 @@ def record(answers, rubrics, *, home=HOME, docs=None, packages=(), repo=None, ti
         site.add(Fetch(request, time, trail[-1], (), hops, reply.status, tuple(headers), body, reply.cut))
 
     for request in wanted(site, rubrics):
-        add(request)
-        if robots_request(request.url) not in site.documents:
+        if _under_robots(request) and robots_request(request.url) not in site.documents:
             add(robots_request(request.url))
+        add(request)
     return site
+
+
+def requests_sent(site):
+    """How many requests a crawler would have sent for this dossier, redirects included."""
+    return sum(1 + len(doc.fetch.hops) for doc in site.documents.values() if doc.fetch.status)
+
+
+def _under_robots(request):
+    return request != robots_request(request.url) and urls.origin(request.url) not in services.APIS
+
+
+def _kept_out(site, request):
+    """Why a crawler that obeys robots.txt would not send a request."""
+    if not _under_robots(request):
+        return None
+    robots = site.documents[robots_request(request.url)]
+    status = robots.fetch.status
+    if status is None or status == 429 or status >= 500:
+        return Cause.ROBOTS_UNREADABLE
+    if status < 300 and not all(reading.allowed for reading in robots.robots.readings(OUR_TOKEN, request.url)):
+        return Cause.ROBOTS_DISALLOWED
+    return None
 
 
 def verdict(check, answers, *, pages=("home",), agents=("OAI-SearchBot", "Claude-SearchBot"), **brand):

@@ -1,0 +1,68 @@
+"""Records each built-in rubric's digest and verdicts in golden.json: `python tests/checks/golden.py [--draft]`.
+
+A recorded version may gain or lose cases. Its digest and its verdicts change only with --draft, which is for a
+version that has not been released.
+"""
+
+import argparse
+import json
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+sys.path.append(str(Path(__file__).parent.parent))
+
+from proofboard.checks.rubric_files import Shelf
+from proofboard.checks.runner import judge
+from support.check_cases import NAMED_CASES
+from support.recorded import HOME, record
+from support.sample_pages import EVERY_SURFACE, SITES
+
+GOLDEN = Path(__file__).with_suffix(".json")
+
+
+def snapshot(rubric):
+    verdicts = {}
+    for name, (check, case) in NAMED_CASES.items():
+        if entry := rubric.by_check.get(check):
+            alone = replace(rubric, entries=(entry,))
+            brand = {key: value for key, value in case.brand.items() if key != "pages"}
+            if entry.pages == ("docs",):
+                brand.setdefault("docs", HOME)
+            verdicts[name] = judge(record(case.answers, [alone], **brand), alone)[check]
+    for name, answers in SITES.items():
+        whole = judge(record(answers, [rubric], **EVERY_SURFACE), rubric)
+        verdicts |= {f"{check} @ {name}": verdict for check, verdict in whole.items()}
+    rows = {
+        name: f"{v.status} {v.outcome} {v.reason or '-'} {'-' if v.share is None else v.share}"
+        for name, v in verdicts.items()
+    }
+    return {"version": rubric.version, "digest": rubric.digest, "verdicts": rows}
+
+
+def unversioned_changes(old, new):
+    """What differs between two snapshots of a rubric that no higher version accounts for."""
+    if not old or new["version"] > old["version"]:
+        return []
+    changes = [f"{key}: {old[key]} -> {new[key]}" for key in ("version", "digest") if old[key] != new[key]]
+    before, after = old["verdicts"], new["verdicts"]
+    return changes + [
+        f"{name}: {before[name]} -> {after[name]}" for name in after if before.get(name, after[name]) != after[name]
+    ]
+
+
+def rewrite(path, snapshots, draft):
+    recorded = json.loads(path.read_text()) if path.exists() else {}
+    changes = [f"{id}: {one}" for id, new in snapshots.items() for one in unversioned_changes(recorded.get(id), new)]
+    if changes and not draft:
+        sys.exit(
+            "\n".join([*changes, "Give each of these rubrics a new version, or pass --draft if it is unreleased."])
+        )
+    path.write_text(json.dumps(snapshots, indent=1, sort_keys=True) + "\n")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--draft", action="store_true", help="overwrite a version that is recorded but not released")
+    shelf = Shelf()
+    rewrite(GOLDEN, {id: snapshot(shelf.get(id)) for id in shelf.ids}, parser.parse_args().draft)
