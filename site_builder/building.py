@@ -1,0 +1,65 @@
+"""One MkDocs Material build of a board."""
+
+import logging
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+from jinja2 import TemplateNotFound, TemplateSyntaxError
+from mkdocs.commands.build import build
+from mkdocs.exceptions import MkDocsException
+
+from proofboard.evidence.errors import BadInput
+from proofboard.site_builder.edition import Edition
+from proofboard.site_builder.mkdocs_config import FILE, load_config
+from proofboard.site_builder.mkdocs_plugin import BoardPlugin
+from proofboard.site_builder.press import Press
+from proofboard.site_builder.spelling import web_address
+
+log = logging.getLogger("proofboard")
+
+
+def build_site(edition: Edition, board: Path, site: Path, scratch: Path) -> str | None:
+    """Write the whole site into `site`, with the mkdocs.yml and the pages that the user keeps in `board`.
+
+    Gives the URL that it was built for.
+    """
+    os.environ.setdefault("NO_MKDOCS_2_WARNING", "1")
+    given = edition.publication
+    links = {name: web_address(getattr(given, name)) for name in ("url", "repository", "contact")}
+    publication = replace(given, title=given.title, **links)
+    with _complaints() as said, (scratch / "pages").open("w+b") as spool:
+        config = load_config(board, publication, site, scratch)
+        press = Press(replace(edition, publication=replace(publication, url=config.site_url)))
+        config.plugins["proofboard"] = BoardPlugin(press, site, spool)
+        config.plugins.on_startup(command="build", dirty=False)
+        try:
+            build(config)
+        except (MkDocsException, TemplateSyntaxError, TemplateNotFound, UnicodeDecodeError) as fault:
+            causes = "\n".join([*said[-10:], " ".join(str(fault).split())])
+            mend = f"Correct {board / FILE} or your own pages, and build again. The last site is still in place."
+            raise BadInput(f"MkDocs could not build the site:\n{causes}\n{mend}") from fault
+        finally:
+            config.plugins.on_shutdown()
+    for message in said:
+        log.warning("MkDocs: %s", message)
+    return press.edition.publication.url
+
+
+@contextmanager
+def _complaints() -> Iterator[list[str]]:
+    """MkDocs logs the cause of a failure, and raises only that it failed."""
+    said: list[str] = []
+
+    class Collector(logging.Handler):
+        def emit(self, record: logging.LogRecord) -> None:
+            said.append(" ".join(record.getMessage().split()))
+
+    logger, handler = logging.getLogger("mkdocs"), Collector(logging.WARNING)
+    logger.addHandler(handler)
+    try:
+        yield said
+    finally:
+        logger.removeHandler(handler)

@@ -1,0 +1,143 @@
+"""The board's history, read once for all pages: each crawl's diffs, and each brand's spells of equal verdicts."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from proofboard.evidence.record import Market
+from proofboard.reports.causes import Position
+from proofboard.reports.changes import Diff, Event, RankMove, ScoreChange, diff
+from proofboard.reports.snapshot import Snapshot
+from proofboard.site_builder import addresses
+
+Lane = tuple[str, str | None]
+"""A market and a rubric. None follows whichever rubric ranked at each crawl."""
+
+
+@dataclass
+class Spell:
+    """A run of crawls in which a brand's verdicts and the method stayed the same."""
+
+    at: Position
+    until: Snapshot
+    permalink: str
+    changes: list[ScoreChange]
+    follows: bool
+    """Whether it comes straight after the spell before it, under the same method, so that one line may join them."""
+
+
+@dataclass(frozen=True)
+class Movement:
+    """What one crawl changed in one market under one rubric."""
+
+    market: Market
+    rubric: str
+    changes: list[ScoreChange]
+    ranks: list[RankMove]
+    events: list[Event]
+
+
+@dataclass(frozen=True)
+class Step:
+    crawl: Snapshot
+    previous: Snapshot | None
+    movements: dict[Lane, Movement] = field(default_factory=dict)
+
+    @property
+    def is_bridge(self) -> bool:
+        return self.crawl.record.kind == "bridge"
+
+    @property
+    def ranking(self) -> list[Movement]:
+        """Under the rubrics that rank."""
+        return [movement for (_, rubric), movement in self.movements.items() if rubric is None]
+
+    @property
+    def others(self) -> list[Movement]:
+        named = [movement for (_, rubric), movement in self.movements.items() if rubric]
+        return [one for one in named if one.rubric != one.market.rubrics[0] and one.changes]
+
+    def position(self, change: ScoreChange) -> Position:
+        standing = self.crawl.table(change.market, change.rubric)[change.brand]
+        return Position(self.crawl, change.market, change.rubric, standing)
+
+    def name(self, market: str, brand: str) -> str:
+        """From the crawl before, for a brand that has just left."""
+        for crawl in filter(None, (self.crawl, self.previous)):
+            if (found := crawl.market(market)) and (standing := crawl.table(market, found.rubrics[0]).get(brand)):
+                return standing.name
+        return brand
+
+
+class Ledger:
+    def __init__(self, crawls: Sequence[Snapshot]) -> None:
+        self.steps = [_step(crawl, previous) for previous, crawl in zip([None, *crawls], crawls, strict=False)]
+        self.spells: dict[tuple[str, str], dict[str | None, list[Spell]]] = defaultdict(lambda: defaultdict(list))
+        """By market and brand, then by rubric."""
+        self._permalinks: dict[tuple[str, str, str, str], str] = {}
+        for step in self.steps:
+            for market in step.crawl.record.markets:
+                for rubric in (*market.rubrics, None):
+                    self._extend(step, market, rubric)
+
+    def history(self, market: Market, brand: str, rubric: str) -> list[Spell]:
+        """The history of the ranking score runs on through a change of rubric."""
+        return self.spells[market.id, brand][_lane(market, rubric)]
+
+    def last_movement(self, market: Market, rubric: str) -> Movement | None:
+        return self.steps[-1].movements.get((market.id, _lane(market, rubric)))
+
+    def permalink(self, at: Position) -> str | None:
+        """For a position at which the brand's verdicts or the method had just changed."""
+        return self._permalinks.get((at.snapshot.commit, at.market, at.standing.id, at.rubric_id))
+
+    def _extend(self, step: Step, market: Market, rubric: str | None) -> None:
+        crawl, id = step.crawl, rubric or market.rubrics[0]
+        method = (id, crawl.version(market.id, id))
+        changes = defaultdict(list)
+        if movement := step.movements.get((market.id, rubric)):
+            for change in movement.changes:
+                changes[change.brand].append(change)
+        for brand, standing in crawl.table(market.id, id).items():
+            lanes = self.spells[market.id, brand]
+            last = lanes[rubric][-1] if lanes[rubric] else None
+            follows = bool(last and last.until is step.previous and last.at.method == method)
+            if (
+                last
+                and follows
+                and (last.at.standing.gist, last.at.standing.scores) == (standing.gist, standing.scores)
+            ):
+                last.until = crawl
+                continue
+            link = addresses.permalink(market.id, brand, crawl.commit, id) if rubric else lanes[id][-1].permalink
+            at = Position(crawl, market.id, id, standing)
+            lanes[rubric].append(Spell(at, crawl, link, changes[brand], follows and not step.is_bridge))
+            self._permalinks[crawl.commit, market.id, brand, id] = link
+
+
+def _lane(market: Market, rubric: str) -> str | None:
+    return None if rubric == market.rubrics[0] else rubric
+
+
+def _step(crawl: Snapshot, previous: Snapshot | None) -> Step:
+    step = Step(crawl, previous)
+    if not previous:
+        return step
+    for market in crawl.record.markets:
+        old, ranks_by = previous.market(market.id), market.rubrics[0]
+        ranking = step.movements[market.id, None] = _movement(
+            market, ranks_by, diff([previous, crawl], None, market.id)
+        )
+        for rubric in market.rubrics:
+            if old and rubric == ranks_by == old.rubrics[0]:
+                step.movements[market.id, rubric] = ranking
+            elif old and rubric in old.rubrics:
+                step.movements[market.id, rubric] = _movement(
+                    market, rubric, diff([previous, crawl], rubric, market.id)
+                )
+    return step
+
+
+def _movement(market: Market, rubric: str, found: Diff) -> Movement:
+    changes = sorted(found.changes, key=lambda change: -abs(change.points))
+    return Movement(market, rubric, changes, found.ranks, found.events)

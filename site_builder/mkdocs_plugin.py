@@ -1,0 +1,166 @@
+"""Hands the board's pages to MkDocs.
+
+They never pass through Markdown: that is slow, and crawled text could find syntax in it that escaping misses.
+Their HTML waits in one file on disk until the theme asks for it.
+"""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from html import unescape
+from pathlib import Path
+from typing import IO, Any
+
+from markupsafe import Markup, escape
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.plugins import BasePlugin, event_priority
+from mkdocs.structure.files import File, Files, InclusionLevel
+from mkdocs.structure.pages import Page as MkDocsPage
+from mkdocs.structure.toc import get_toc
+
+from proofboard.evidence.errors import BadInput
+from proofboard.site_builder import addresses
+from proofboard.site_builder.contents import contents, menu
+from proofboard.site_builder.discovery import Signpost, discovery_files
+from proofboard.site_builder.edition import Asset, Page
+from proofboard.site_builder.press import Press
+from proofboard.site_builder.spelling import printable
+from proofboard.site_builder.twins import twin
+
+_TEMPLATE = "proofboard.html"
+_INTRO = "<!--intro-->"
+
+
+class _Written(File):
+    """Already in the site. MkDocs is told of it so that the user's links to it are checked."""
+
+    def copy_file(self, dirty: bool = False) -> None:
+        return
+
+
+class _BoardPage(MkDocsPage):
+    def __init__(self, page: Page, file: File, config: MkDocsConfig, place: tuple[int, int]) -> None:
+        super().__init__(None, file, config)
+        self.ours, self.place = replace(page, html=""), place
+        self.intro: File | None = None
+
+    def read_source(self, config: MkDocsConfig) -> None:
+        self.markdown, self.meta = "", {}
+        if self.intro:
+            self.file.content_string = self.intro.content_string
+            super().read_source(config)
+        # The theme prints these as they are.
+        shown = {name: str(escape(printable(getattr(self.ours, name)))) for name in ("title", "description")}
+        self.meta |= shown | {"hide": ["navigation", "toc"], "search": {"exclude": not self.ours.listed}}
+
+    def render(self, config: MkDocsConfig, files: Files) -> None:
+        self.content = ""
+        if self.intro:
+            super().render(config, files)
+        self.toc = get_toc([{"level": 1, "id": "top", "name": self.meta["title"], "children": []}])
+
+
+class BoardPlugin(BasePlugin):  # type: ignore[type-arg,no-untyped-call]
+    def __init__(self, press: Press, site: Path, spool: IO[bytes]) -> None:
+        self._press, self._site, self._spool = press, site, spool
+        self._signposts: list[Signpost] = []
+        self._users: dict[str, File] = {}
+
+    def on_files(self, files: Files, /, *, config: MkDocsConfig) -> Files:
+        self._users = {file.dest_uri: file for file in files if file.inclusion.is_included()}
+        own_pages = [file.src_uri for file in files.documentation_pages() if file.dest_uri != "index.html"]
+        config.nav = self._nav(own_pages if config.nav is None else config.nav)
+        for piece in contents(self._press):
+            if isinstance(piece, Page):
+                self._add(piece, files, config)
+            elif self._write(piece) and "/brands/" not in piece.path:
+                files.append(_Written.generated(config, piece.path, content="", inclusion=InclusionLevel.INCLUDED))
+        return files
+
+    def on_page_markdown(self, markdown: str, /, *, page: MkDocsPage, config: MkDocsConfig, files: Files) -> str:
+        page.meta.setdefault("template", _TEMPLATE)
+        return markdown
+
+    @event_priority(100)  # before a search plugin reads the content
+    def on_page_context(self, context: Any, /, *, page: MkDocsPage, config: MkDocsConfig, nav: Any) -> Any:
+        if isinstance(page, _BoardPage):
+            self._spool.seek(page.place[0])
+            page.content = self._spool.read(page.place[1]).decode().replace(_INTRO, page.content or "")
+            ours, twin_path = page.ours, page.ours.path + addresses.TWIN
+        else:
+            ours, twin_path = self._own_page(page, config), page.file.src_uri
+
+        context["proofboard_head"] = self._head(ours, twin_path)
+        context["proofboard_foot"] = self._press.html("foot.html", page.url, twin=ours.twinned and twin_path)
+        return context
+
+    @event_priority(-100)
+    def on_post_page(self, output: str, /, *, page: MkDocsPage, config: MkDocsConfig) -> str:
+        if isinstance(page, _BoardPage):
+            page.content = ""
+        return output
+
+    def on_post_build(self, *, config: MkDocsConfig) -> None:
+        for asset in discovery_files(self._press, self._signposts):
+            self._write(asset)
+
+    def _add(self, page: Page, files: Files, config: MkDocsConfig) -> None:
+        source = page.path + addresses.TWIN
+        theirs = self._users.get(f"{page.path}index.html")
+        if theirs and (page.path or not theirs.is_documentation_page()):
+            raise BadInput(f"{theirs.abs_src_path} would replace the board's own page at /{page.path}. Rename it.")
+        if theirs:
+            files.remove(theirs)
+        file = File.generated(config, source, content="", inclusion=InclusionLevel.NOT_IN_NAV)
+        files.append(file)
+        data = page.html.encode()
+        _BoardPage(page, file, config, (self._spool.tell(), len(data))).intro = theirs
+        self._spool.write(data)
+        if page.twinned:
+            self._write(Asset(source, twin(page, self._press.edition.publication.url)))
+        if page.listed:
+            self._signposts.append(Signpost(page.path, source, page.title, page.description, page.modified))
+
+    def _own_page(self, page: MkDocsPage, config: MkDocsConfig) -> Page:
+        """One of the user's pages. Its twin is its source."""
+        title = unescape(str(page.title))
+        description = str(page.meta.get("description") or config.site_description or "")
+        self._write(Asset(page.file.src_uri, page.markdown or ""))
+        self._signposts.append(Signpost(page.url, page.file.src_uri, title, description, None))
+        return Page(page.url, title, description, "", "")
+
+    def _head(self, page: Page, twin_path: str) -> Markup:
+        url = self._press.edition.publication.url
+        facts = {"name": page.title, "description": page.description, "dateModified": page.modified}
+        facts["url"] = url + page.path if url else ""
+        schema = {"@context": "https://schema.org", "@type": "WebPage"} | {k: v for k, v in facts.items() if v}
+        values = {"page": page, "twin": page.twinned and twin_path, "url": facts["url"], "schema": schema | page.schema}
+        return Markup(self._press.html("head.html", page.path, **values))
+
+    def _write(self, asset: Asset) -> bool:
+        """A file of the user's under docs/, such as a robots.txt, wins."""
+        if asset.path in self._users:
+            return False
+        path = self._site / asset.path
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(asset.text.encode(errors="replace"))
+        return True
+
+    def _nav(self, theirs: list[Any]) -> list[Any]:
+        """The board's entries, then the user's. Those that the user has placed stay where they are."""
+        placed = set(_targets(theirs))
+        ours: list[Any] = []
+        for title, target in menu(self._press):
+            if isinstance(target, list):
+                ours.append({title: [{str(escape(printable(name))): path + addresses.TWIN} for name, path in target]})
+            elif target + addresses.TWIN not in placed:
+                ours.append({title: target + addresses.TWIN})
+        home = int(addresses.TWIN in _targets(theirs[:1]))
+        return [*theirs[:home], *ours, *theirs[home:]]
+
+
+def _targets(nav: Any) -> Iterator[str]:
+    if isinstance(nav, str):
+        yield nav
+    elif isinstance(nav, list | dict):
+        for item in nav.values() if isinstance(nav, dict) else nav:
+            yield from _targets(item)
