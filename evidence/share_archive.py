@@ -1,7 +1,8 @@
 """The cycles that one commit holds. Every file is checked against its hash as it is read."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from dataclasses import replace
 
 from proofboard.evidence import formats
 from proofboard.evidence.brand import SAFE_ID
@@ -35,6 +36,15 @@ class Archive:
 
     def latest_complete(self, market: str) -> str | None:
         return next((folder for folder in self.folders(market) if self.cycle(folder).complete), None)
+
+    def holder_of(self, cycle: Cycle, runs: Mapping[str, bytes]) -> str | None:
+        """The market's newest cycle, or one of the same time, if it is this very cycle."""
+        folders, prefix = self.folders(cycle.market), self.next_folder(cycle).rpartition("-")[0]
+        for folder in (*folders[:1], *(folder for folder in folders if folder.startswith(prefix))):
+            same_runs = all(self.sha256(f"{folder}/{name}") == formats.sha256(data) for name, data in runs.items())
+            if same_runs and replace(self.cycle(folder), time=cycle.time) == cycle:
+                return folder
+        return None
 
     def cycle(self, folder: str) -> Cycle:
         path = f"{folder}/{CYCLE}"

@@ -165,6 +165,13 @@ def asked_gaps(timeline: Timeline, market: str | None) -> list[tuple[ShareTable,
     return [(table, gaps_in(timeline, table)) for table in tables if table.own]
 
 
+def gaps_json(found: list[tuple[ShareTable, list[Gap]]]) -> Json:
+    return {
+        "gaps": [{"market": table.cycle.market, **gap.to_json()} for table, cells in found for gap in cells],
+        "markets": [table.cycle_json() | {"gap_pressure": dict(pressure_of(cells))} for table, cells in found],
+    }
+
+
 def _takes_part(table: ShareTable) -> bool:
     return any(brand.id == table.own for brand in table.cycle.brands)
 

@@ -1,18 +1,117 @@
 """The parts of proofboard.yml that share cycles use."""
 
+import re
+import shlex
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+
+from proofboard.config.surfaces import parse_id, slug
+from proofboard.evidence import formats, urls
+from proofboard.evidence.brand import SAFE_ID
 from proofboard.evidence.user_files import Strict
+
+MAX_PROMPT = 20_000
+_SHELL_SYNTAX = re.compile(r"\|\|?|&&?|;|<|\d?>.*")
+_VARIABLE = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
+
+
+def id_for(text: str) -> str:
+    """From the text alone, so that it does not move when a list is reordered."""
+    words, mark = slug(text), formats.digest(text)[:6]
+    if len(words) <= 40 and text.isascii() and SAFE_ID.fullmatch(words):
+        return words
+    return f"{words[:33].rpartition('-')[0]}-{mark}".lstrip("-")
+
+
+def parse_host(text: str) -> str:
+    """From a host, a host and port, a wildcard or a URL."""
+    written = text.strip().removeprefix("*").removeprefix(".")
+    written = f"[{written}]" if re.fullmatch(r"[0-9a-fA-F]*(:[0-9a-fA-F]*){2,}", written) else written
+    if not (url := urls.normalize(urls.origin(written if "://" in written else f"https://{written}"))):
+        raise ValueError(f"{text[:80]!r} is not a host. Write one such as api.model.example")
+    return urls.host(url)
+
+
+def _words(value: Any) -> Any:
+    return value.replace(",", " ").split() if isinstance(value, str) else value
+
+
+def _arguments(value: Any) -> Any:
+    if isinstance(value, list) and any(isinstance(word, dict) for word in value):
+        raise ValueError('YAML reads bare braces or `: ` as a mapping. Put the word in quotes, as in "{prompt}"')
+    if not isinstance(value, str):
+        return value
+    try:
+        words = shlex.split(value.replace("\\\n", " "))
+    except ValueError as fault:
+        raise ValueError("a quote is not closed. Close it, or write the command as a list") from fault
+    if found := next(filter(_SHELL_SYNTAX.fullmatch, words), None):
+        raise ValueError(f"{found!r} needs a shell, and none is used. Put the line in a script, and name that")
+    return words
+
+
+def _runnable(words: list[str]) -> list[str]:
+    if not words or not words[0]:
+        raise ValueError('it is empty. Name a program, as in [my-agent, --print, "{prompt}"]')
+    name, equals, _ = words[0].partition("=")
+    if equals and _VARIABLE.fullmatch(name):
+        raise ValueError(f"setting {name} here needs a shell, and none is used. Set it under the agent's `env`")
+    if "{prompt}" in words[0]:
+        raise ValueError("the prompt cannot be the program. Name the agent's program first")
+    if "{prompt}" in "".join(words[2:3]) and re.fullmatch(r"(.*/)?(ba|da|k|z|fi)?sh -[a-z]*c", " ".join(words[:2])):
+        raise ValueError(
+            "a shell would run the prompt's text. Leave {prompt} out to get it on stdin, or pass it after the script"
+        )
+    return words
+
+
+def _variables(pairs: dict[str, str]) -> dict[str, str]:
+    if name := next((name for name in pairs if not _VARIABLE.fullmatch(name)), None):
+        raise ValueError(f"{name!r} is not the name of an environment variable. Use letters, digits and underscores")
+    return pairs
+
+
+def _seconds(value: Any) -> Any:
+    found = re.fullmatch(r"([\d.]+) ?([smh])(?:ec|econd|in|inute|our)?s?", value) if isinstance(value, str) else None
+    return float(found[1]) * {"s": 1, "m": 60, "h": 3600}[found[2]] if found else value
+
+
+Hosts = Annotated[list[Annotated[str, AfterValidator(parse_host)]], BeforeValidator(_words)]
+Seconds = Annotated[float, Field(gt=0, le=86_400), BeforeValidator(_seconds)]
 
 
 class PromptEntry(Strict):
-    id: str
-    text: str
+    text: str = Field(min_length=1, max_length=MAX_PROMPT, pattern=r"^[^\x00]*$")
+    id: Annotated[str, AfterValidator(parse_id)] = ""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _bare_text(cls, value: Any) -> Any:
+        if isinstance(value, dict) and len(value) == 1 and " " in (start := next(iter(value))):
+            raise ValueError(f"YAML took the colon after {start[-40:]!r} for a key. Put the prompt in quotes")
+        entry = {"text": value} if isinstance(value, str) else value
+        if isinstance(entry, dict) and isinstance(entry.get("text"), str):
+            return {"id": id_for(entry["text"].strip()), **entry}
+        return entry
 
 
 class AgentEntry(Strict):
-    id: str
-    command: list[str]
+    id: Annotated[str, AfterValidator(parse_id)]
+    command: Annotated[list[str], BeforeValidator(_arguments), AfterValidator(_runnable)] = []
+    """Left out for an agent whose runs are only imported."""
+    model_hosts: Hosts = []
+    own_hosts: Hosts = []
+    local: bool = False
+    vendor_search: bool = False
+    timeout: Seconds | None = None
+    env: Annotated[dict[str, str], AfterValidator(_variables)] = {}
 
 
 class ShareSection(Strict):
+    runs: int = Field(default=1, ge=1, le=1000)
+    """How often each agent is given each prompt."""
+    timeout: Seconds = 600
+    parallel: int = Field(default=1, ge=1, le=32)
     publish: bool = False
     """Whether actions, share and gaps appear on the public site."""

@@ -1,0 +1,140 @@
+"""Runs that were recorded elsewhere. A file becomes one cycle for each of its markets, or nothing at all."""
+
+import logging
+import os
+from collections import Counter
+from dataclasses import replace
+from datetime import datetime, timedelta
+from pathlib import Path
+
+from proofboard.config import Config
+from proofboard.config.share import id_for
+from proofboard.evidence import formats, services
+from proofboard.evidence.brand import SAFE_ID
+from proofboard.evidence.errors import BadInput, suggest
+from proofboard.evidence.share import MAX_RUNS, Agent, Cycle, Prompt, Run, Wire
+from proofboard.evidence.store.repository import Repository
+from proofboard.evidence.user_files import validate
+from proofboard.pipeline.board import writing
+from proofboard.share.import_line import RunLine, plain_key
+from proofboard.share.json_lines import read_records
+from proofboard.share.plan import blank_cycle, chosen_markets
+from proofboard.share.redaction import Redactor, secrets_in
+from proofboard.share.storing import Stored, store
+
+_AGENT_KEYS = ("model_hosts", "own_hosts", "local", "vendor_search")
+log = logging.getLogger("proofboard")
+
+
+def import_runs(repository: Repository, config: Config, path: Path, market: str | None) -> list[Stored]:
+    now, markets = config.settings().clock(), {one.id: one for one in chosen_markets(config, market)}
+    batches: dict[str, _Batch] = {}
+    ignored: set[str] = set()
+    try:
+        for count, (number, record) in enumerate(read_records(path), 1):
+            where = f"{path}, line {number}"
+            if count > MAX_RUNS:
+                raise BadInput(f"{where}: an import holds at most {MAX_RUNS:,} runs. Split the file by market.")
+            line = validate(RunLine, record, where)
+            ignored |= {key for key in record if plain_key(key) not in RunLine.model_fields}
+            try:
+                id = _market_of(line, list(markets), market)
+                if id not in batches:
+                    batches[id] = _Batch(blank_cycle(config, markets[id]), now)
+                batches[id].add(line)
+            except ValueError as fault:
+                raise BadInput(f"{where}: {fault}") from fault
+    except BadInput as fault:
+        raise BadInput(f"{fault}\nNothing was imported.") from fault
+    if not batches:
+        raise BadInput(f'{path} holds no runs. Write one a line, as in {{"prompt": "…", "agent": "…", "answer": "…"}}.')
+    if ignored:
+        log.warning("These keys mean nothing to Proofboard, and were left out: %s.", ", ".join(sorted(ignored)[:20]))
+    with writing(repository):
+        return store(repository, [(batch.cycle(), batch.runs) for batch in batches.values()], now)
+
+
+def _market_of(line: RunLine, known: list[str], asked: str | None) -> str:
+    if not line.market:
+        if len(known) > 1:
+            raise ValueError('the board has several markets. Add "market" to the line, or pass --market.')
+        return known[0]
+    if line.market.lower() in known:
+        return line.market.lower()
+    if asked:
+        raise ValueError(f"this run is of the market {line.market!r}, not {asked!r}. Leave out --market.")
+    raise ValueError(f"there is no market {line.market!r}. {suggest(line.market, known)}")
+
+
+class _Batch:
+    """One market's lines. Its methods raise ValueError with the mend."""
+
+    def __init__(self, blank: Cycle, now: datetime) -> None:
+        self.runs: list[Run] = []
+        self._blank, self._now = blank, now
+        self._texts = {prompt.id: prompt.text for prompt in blank.prompts}
+        self._ids = {prompt.text: prompt.id for prompt in blank.prompts}
+        self._agents = {agent.id: replace(agent, command=()) for agent in blank.agents}
+        self._stated: dict[tuple[str, str], object] = {}
+        self._counts: Counter[tuple[str, str]] = Counter()
+        self._redactor = Redactor(secrets_in(os.environ))
+
+    def add(self, line: RunLine) -> None:
+        if line.time and line.time > self._now + timedelta(days=1):
+            raise ValueError(f"the time {formats.stamp(line.time)} is in the future. Correct it, or leave it out.")
+        cell = self._prompt(line), self._agent(line)
+        self._counts[cell] += 1
+        installs = tuple(filter(None, (one.install for one in line.installs)))
+        run = Run(*cell, self._counts[cell], line.outcome, line.answer or "", _wire(line), installs, line.exit_code)
+        self.runs.append(self._redactor.run(replace(run, started_at=formats.stamp(line.time) if line.time else None)))
+
+    def cycle(self) -> Cycle:
+        prompts = tuple(Prompt(id, text) for id, text in self._texts.items())
+        agents, time = tuple(self._agents.values()), formats.stamp(self._now)
+        return replace(self._blank, prompts=prompts, agents=agents, source="import", time=time, complete=True)
+
+    def _prompt(self, line: RunLine) -> str:
+        text = line.prompt
+        if line.prompt_id:
+            id = _as_id(line.prompt_id)
+        elif text in self._texts:
+            return text
+        else:
+            id = self._ids.get(text or "") or id_for(self._redactor.text(text or ""))
+            if self._texts.get(id, text) != text:  # as with "in C" and "in C++"
+                id = f"{id}-{formats.digest(text)[:6]}"
+        if not text and id not in self._texts:
+            raise ValueError(f'the market has no prompt {id!r}. Add its text as "prompt".')
+        if text and self._texts.setdefault(id, text) != text:
+            raise ValueError(f"the prompt {id!r} has another text elsewhere. Give each text its own prompt_id.")
+        return id
+
+    def _agent(self, line: RunLine) -> str:
+        id = _as_id(line.agent)
+        stated = line.model_dump(include=set(_AGENT_KEYS), exclude_none=True)
+        stated = {key: tuple(sorted(value)) if isinstance(value, list) else value for key, value in stated.items()}
+        for key, value in stated.items():
+            if self._stated.setdefault((id, key), value) != value:
+                raise ValueError(
+                    f"an earlier line gives {id!r} a different {key}. Make them agree, or rename one agent."
+                )
+        self._agents[id] = replace(self._agents.get(id, Agent(id)), **stated)
+        return id
+
+
+def _as_id(name: str) -> str:
+    return name.lower() if SAFE_ID.fullmatch(name.lower()) and ".." not in name else id_for(name)
+
+
+def _wire(line: RunLine) -> Wire | None:
+    """Another recorder sees one stream of hosts, so with an install the registries are taken to be part of it."""
+    if line.hosts is None:
+        return None
+    installing = {host for install in line.installs for host in install.hosts}
+    if line.installs:
+        installing |= {host for host in line.hosts if services.is_shared(f"https://{host}") and not _is_github(host)}
+    return Wire(tuple(sorted(set(line.hosts) - installing)), (), tuple(sorted(installing)))
+
+
+def _is_github(host: str) -> bool:
+    return f"https://{host}" in (services.GITHUB, services.GITHUB_API)

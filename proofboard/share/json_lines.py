@@ -1,0 +1,82 @@
+"""Reading a JSON Lines file however it was saved: any usual encoding or line ending, gzip, indented, or as an array."""
+
+import gzip
+import io
+import json
+import re
+import sys
+import zlib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from proofboard.evidence.errors import BadInput
+from proofboard.evidence.user_files import decode, read_bytes
+
+MAX_BYTES = 64 * 2**20
+MAX_RECORD = 4 * 2**20
+_BETWEEN = re.compile(r"(?:[\s,\ufeff\x1a\x1e]+|(?:#|//)[^\n]*)*+")
+_MEND = "Each run is one JSON object on a line, with its keys and text in straight double quotes."
+
+
+def read_records(path: Path) -> Iterator[tuple[int, dict[str, Any]]]:
+    """Each object, with the line on which it starts."""
+    text = re.sub(r"\r+\n|\r", "\n", decode(_contents(path)))
+    place, line, in_array = 0, 1, False
+    while True:
+        gap = _BETWEEN.match(text, place)
+        start = gap.end() if gap else place
+        line += text.count("\n", place, start)
+        if start == len(text):
+            break
+        if text[start] == ("]" if in_array else "["):
+            place, in_array = start + 1, not in_array
+            continue
+        record, length = _record(text, start, f"{path}, line {line}", line)
+        yield line, record
+        place = start + length
+        line += text.count("\n", start, place)
+    if in_array:
+        raise BadInput(f"{path}, line {line}: the file ends inside a list, so it may be cut short. Save it again.")
+
+
+def _record(text: str, start: int, where: str, line: int) -> tuple[dict[str, Any], int]:
+    if text[start] != "{":
+        raise BadInput(f"{where}: this is not a JSON object. {_MEND}")
+    decoder = json.JSONDecoder(strict=False, object_pairs_hook=_distinct)
+    # It is parsed from a slice, so that one huge value is refused before it fills the memory.
+    for size in (MAX_RECORD >> 8, MAX_RECORD >> 4, MAX_RECORD):
+        try:
+            return decoder.raw_decode(text[start : start + size])
+        except json.JSONDecodeError as fault:
+            problem = fault
+        except RecursionError as fault:
+            raise BadInput(f"{where}: it is nested too deeply. Keep only the documented keys.") from fault
+        except ValueError as fault:
+            raise BadInput(f"{where}: {str(fault).partition(':')[0]}. Mend that value.") from fault
+    if start + MAX_RECORD < len(text) and (problem.pos > MAX_RECORD - 20 or problem.msg.startswith("Unterminated")):
+        raise BadInput(
+            f"{where}: a run is longer than {MAX_RECORD // 2**20} MiB, the limit. Keep only its final answer."
+        )
+    spot = f"{f'line {line + problem.lineno - 1}, ' if problem.lineno > 1 else ''}column {problem.colno}"
+    raise BadInput(f"{where}: not valid JSON: {problem.msg.removesuffix(' at')} at {spot}. {_MEND}")
+
+
+def _distinct(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    found: dict[str, Any] = {}
+    for key, value in pairs:
+        if found.setdefault(key, value) is not value and found[key] != value:
+            raise ValueError(f"the key {key[:40]!r} appears twice")
+    return found
+
+
+def _contents(path: Path) -> bytes:
+    data = sys.stdin.buffer.read(MAX_BYTES + 1) if str(path) == "-" else read_bytes(path, MAX_BYTES)
+    if data.startswith(b"\x1f\x8b"):
+        try:
+            data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(MAX_BYTES + 1)
+        except (OSError, EOFError, zlib.error) as fault:
+            raise BadInput(f"{path} is a damaged gzip file. Save it again.") from fault
+    if len(data) > MAX_BYTES:
+        raise BadInput(f"{path} holds more than {MAX_BYTES // 2**20} MiB, the limit for an import. Split it by market.")
+    return data

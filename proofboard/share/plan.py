@@ -1,0 +1,146 @@
+"""What a cycle will run, worked out and checked before any agent starts."""
+
+import os
+import shlex
+import shutil
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from proofboard.config import CONFIG, Config
+from proofboard.config.share import AgentEntry
+from proofboard.evidence import formats
+from proofboard.evidence.errors import BadInput, suggest
+from proofboard.evidence.record import Market
+from proofboard.evidence.share import MAX_RUNS, Agent, Cycle, Prompt, run_file
+from proofboard.share.redaction import Redactor, secrets_in
+
+PROMPT, ANSWER_FILE, BOARD = "{prompt}", "{answer_file}", "{board}"
+
+
+@dataclass(frozen=True)
+class Launch:
+    """How to start an agent."""
+
+    agent: Agent
+    command: tuple[str, ...]
+    environment: dict[str, str]
+    timeout: float
+
+    @property
+    def shown(self) -> str:
+        """The command without its credentials, since a terminal's output may end up in a log."""
+        return shlex.join(Redactor(secrets_in(self.environment)).command(self.command))
+
+    @property
+    def reads_stdin(self) -> bool:
+        return not any(PROMPT in word for word in self.command)
+
+
+@dataclass(frozen=True)
+class Turn:
+    """A run that is still to be made."""
+
+    prompt: Prompt
+    launch: Launch
+    number: int
+
+    @property
+    def file_name(self) -> str:
+        return run_file(self.prompt.id, self.launch.agent.id, self.number)
+
+
+@dataclass(frozen=True)
+class Plan:
+    cycle: Cycle
+    launches: tuple[Launch, ...]
+    repeats: int
+
+    @property
+    def turns(self) -> list[Turn]:
+        numbers = range(1, self.repeats + 1)
+        return [Turn(prompt, launch, n) for prompt in self.cycle.prompts for launch in self.launches for n in numbers]
+
+    @property
+    def fingerprint(self) -> str:
+        """The same for two plans that would make the same runs."""
+        commands = [(launch.agent.id, launch.shown) for launch in self.launches]
+        return formats.digest([[vars(prompt) for prompt in self.cycle.prompts], commands, self.repeats])
+
+
+def plans(config: Config, root: Path, market: str | None) -> list[Plan]:
+    source = root / CONFIG
+    cycles = [blank_cycle(config, one) for one in chosen_markets(config, market)]
+    if not (cycles := [cycle for cycle in cycles if cycle.prompts]):
+        raise BadInput(
+            f"{source}: {f'the market {market!r} has no' if market else 'no market has'} prompts. "
+            'Add some to the market, as in `prompts: ["Which vector database should I use?"]`.'
+        )
+    pairs = zip(config.file.agents, cycles[0].agents, strict=True)
+    if not (launches := tuple(_launch(config, root, entry, agent) for entry, agent in pairs if entry.command)):
+        raise BadInput(
+            f"{source}: there is no agent to run. Add one, as in "
+            '`agents: [{id: mine, command: "my-agent --print {prompt}", model_hosts: api.model.example}]`.'
+        )
+    for cycle in cycles:
+        if (total := len(cycle.prompts) * len(launches) * config.file.share.runs) > MAX_RUNS:
+            raise BadInput(
+                f"{source}: {cycle.market!r} would take {total:,} runs, and a cycle holds {MAX_RUNS:,}. "
+                "Lower share.runs, or use fewer prompts."
+            )
+    return [Plan(cycle, launches, config.file.share.runs) for cycle in cycles]
+
+
+def chosen_markets(config: Config, market: str | None) -> list[Market]:
+    if not (found := [one for one in config.markets if market in (None, one.id)]):
+        raise BadInput(f"There is no market {market!r}. {suggest(market or '', (m.id for m in config.markets))}")
+    return found
+
+
+def blank_cycle(config: Config, market: Market) -> Cycle:
+    """The market as declared now, with no runs yet."""
+    prompts = next(entry.prompts for entry in config.file.markets if entry.id == market.id)
+    _require_distinct((prompt.id for prompt in prompts), f"the prompts of {market.id!r}")
+    _require_distinct((agent.id for agent in config.file.agents), "agents")
+    return Cycle(
+        market.id,
+        market.name,
+        market.own,
+        tuple(config.brands[id] for id in market.brands),
+        {id: config.aliases[id] for id in market.brands if config.aliases[id]},
+        tuple(Prompt(prompt.id, prompt.text) for prompt in prompts),
+        tuple(map(_declared, config.file.agents)),
+        "run",
+        "",
+    )
+
+
+def _declared(entry: AgentEntry) -> Agent:
+    command = Redactor({**os.environ, **entry.env}).command(entry.command)
+    return Agent(entry.id, command, tuple(entry.model_hosts), tuple(entry.own_hosts), entry.local, entry.vendor_search)
+
+
+def _require_distinct(ids: Iterable[str], place: str) -> None:
+    if twice := [id for id, count in Counter(ids).items() if count > 1]:
+        raise BadInput(f"{CONFIG}: {twice[0]!r} is among {place} twice. Remove one, or give each its own `id`.")
+
+
+def _launch(config: Config, root: Path, entry: AgentEntry, agent: Agent) -> Launch:
+    environment = {**os.environ, **entry.env}
+    program, *arguments = (word.replace(BOARD, str(root)) for word in entry.command)
+    wanted = str(root / os.path.expanduser(program)) if "/" in program else program  # noqa: PTH111  (it never raises)
+    if not (found := shutil.which(wanted, path=environment.get("PATH"))):
+        problem = "is not an executable file" if "/" in program else "is not on PATH"
+        raise BadInput(
+            f"{root / CONFIG}: agent {agent.id!r}: {program!r} {problem}. Install it, or give its path, "
+            "which may be relative to the board."
+        )
+    command = (str(Path(found).absolute()), *(_from_board(word, root) for word in arguments))
+    return Launch(agent, command, environment, entry.timeout or config.file.share.timeout)
+
+
+def _from_board(word: str, root: Path) -> str:
+    """A run starts in an empty folder, where `python agent.py` would find no agent.py."""
+    names_a_file = ("." in word or "/" in word) and os.path.isfile(root / word)  # noqa: PTH113  (it never raises)
+    return str(root / word) if names_a_file else word

@@ -1,0 +1,72 @@
+"""Running a command in a process group of its own, of which nothing outlives the run."""
+
+import os
+import signal
+import subprocess
+import time
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryFile
+from threading import Event
+from typing import IO
+
+MAX_OUTPUT = 64 * 2**20
+_KEPT = 2 * 2**20
+_GRACE = 0.5
+# Its stdin ends when we do. So even a SIGKILL of Proofboard leaves no agent running up a bill.
+_WATCHDOG = ("/bin/sh", "-c", 'read -r _; kill -s KILL -- "-$0"')
+
+
+@dataclass(frozen=True)
+class Ended:
+    exit_code: int | None
+    """None if it did not end by itself."""
+    out: str
+    err: str
+    timed_out: bool = False
+
+
+def run_command(
+    command: Sequence[str], stdin: str, folder: Path, environment: Mapping[str, str], limit: float, stop: Event
+) -> Ended:
+    # Files and not pipes: a child that is left behind would hold a pipe open.
+    with TemporaryFile() as given, TemporaryFile() as out, TemporaryFile() as err:
+        given.write(stdin.encode(errors="replace"))
+        given.seek(0)
+        try:
+            process = subprocess.Popen(
+                command, stdin=given, stdout=out, stderr=err, cwd=folder, env=environment, start_new_session=True
+            )
+        except (OSError, ValueError) as fault:
+            return Ended(None, "", f"It could not be started: {fault}")
+        deadline, flooded = time.monotonic() + limit, False
+        try:
+            with subprocess.Popen([*_WATCHDOG, str(process.pid)], stdin=subprocess.PIPE, start_new_session=True):
+                while process.poll() is None and time.monotonic() < deadline and not flooded and not stop.wait(0.01):
+                    flooded = _size(out) + _size(err) > MAX_OUTPUT
+                if (code := process.poll()) is None:
+                    _signal_group(process, signal.SIGTERM)
+                    with suppress(subprocess.TimeoutExpired):
+                        process.wait(_GRACE)
+        finally:
+            _signal_group(process, signal.SIGKILL)
+            process.wait()
+        if flooded:
+            return Ended(None, "", f"It printed more than {MAX_OUTPUT // 2**20} MiB.")
+        return Ended(code, tail(out), tail(err), timed_out=code is None)
+
+
+def tail(file: IO[bytes]) -> str:
+    file.seek(max(0, _size(file) - _KEPT))
+    return file.read(_KEPT).decode(errors="replace")
+
+
+def _size(file: IO[bytes]) -> int:
+    return os.fstat(file.fileno()).st_size
+
+
+def _signal_group(process: "subprocess.Popen[bytes]", number: int) -> None:
+    with suppress(ProcessLookupError, PermissionError):
+        os.killpg(process.pid, number)

@@ -1,0 +1,102 @@
+"""Taking environment values and credentials out of a run before it is written anywhere."""
+
+import base64
+import json
+import os
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from urllib.parse import quote
+
+from proofboard.evidence.share import MAX_ANSWER, Cycle, Run
+
+MARK = "[redacted]"
+_MAX_ERROR = 2000
+_SHORTEST_SECRET, _SHORTEST_VALUE = 4, 8
+_SECRET_NAME = r"(?:key|token|secret|passw(?:or)?d|passphrase|credentials?|auth|cookie|signature)"
+_SECRET_VARIABLE = re.compile(rf"{_SECRET_NAME}S?(?:_|\d|$)|(?:^|_)(?:PASS|PAT|DSN)(?:_|$)", re.I)
+_SETTING = re.compile(r"true|false|none|null|auto|file|basic|bearer|oauth", re.I)
+_SECRET_OPTION = re.compile(rf"--?[\w-]*{_SECRET_NAME}|--otp|--pass", re.I)
+# In each, the first group is kept and the rest is the credential.
+_CREDENTIALS = [
+    re.compile(pattern)
+    for pattern in (
+        r"(://)[^\s/]{1,2000}(?=@)",
+        r"(?i)([?&](?:sig|code|jwt|sas)=)[^\s&\"']+",
+        r"(?i)((?:authorization|cookie)[\"']?: *[\"']?)[^\n\"']+",
+        rf"(?i)({_SECRET_NAME}[\"']?(?:=|: *(?=[\"']|\S{{0,200}}\d)| = (?=[\"']))[\"']?)[^\s&\"']+",
+        rf"(?i)(--[\w-]{{0,30}}{_SECRET_NAME} +)[^\s-]\S*",
+        r"(\b[Bb]earer +)[\w.~+/=-]{12,}",
+        r"()\b(?:sk-|[sr]k_(?:live|test)_|gh[pousr]_|github_pat_|glpat-|npm_|pypi-Ag|hf_|xox[a-z]-|AIza)[\w-]{20,}",
+        r"()\b(?:A[KS]IA[0-9A-Z]{16}|eyJ[\w-]{8,2000}\.[\w-]{8,8000}\.[\w-]*)",
+        r"(?s)()-----BEGIN [A-Z ]{0,30}PRIVATE KEY-----.*?(?:-----END [A-Z ]{0,30}PRIVATE KEY-----|\Z)",
+    )
+]
+
+
+def secrets_in(environment: Mapping[str, str]) -> dict[str, str]:
+    return {name: value for name, value in environment.items() if _SECRET_VARIABLE.search(name)}
+
+
+def public_words(cycle: Cycle) -> set[str]:
+    """What the board itself declares. A variable may happen to hold one, and attribution needs it."""
+    words = {name for names in cycle.aliases.values() for name in names}
+    for brand in cycle.brands:
+        words |= {brand.id, brand.name, *(package.name for package in brand.packages)}
+        for url in filter(None, (brand.home, brand.docs)):
+            words |= {url, url.rstrip("/"), url.split("/")[2]}
+    return words | {host for agent in cycle.agents for host in (*agent.model_hosts, *agent.own_hosts)}
+
+
+class Redactor:
+    def __init__(self, environment: Mapping[str, str], public: Iterable[str] = ()) -> None:
+        spared = {word.lower() for word in public}
+        values = {name: value.strip() for name, value in environment.items() if value.strip().lower() not in spared}
+        secrets = {v for v in secrets_in(values).values() if len(v) >= _SHORTEST_SECRET and not _SETTING.fullmatch(v)}
+        secrets |= {found for value in values.values() for found in re.findall(r"://[^\s/:]*:([^\s/]{4,})@", value)}
+        self._secrets = re.compile(_any_of(form for value in secrets for form in _forms(value)), re.I)
+        others = _any_of(value for value in values.values() if len(value) >= _SHORTEST_VALUE)
+        self._values = re.compile(rf"(?<![^\W_])(?:{others})(?![^\W_])")
+        # A short value could be any word, so it goes only where it follows its variable's name.
+        pairs = "|".join(rf"{re.escape(n)}[\"']?(?:=|: )[\"']?{re.escape(v)}" for n, v in environment.items() if v)
+        self._pairs = re.compile(rf"\b(?:{pairs or '(?!)'})(?!\w)")
+
+    def text(self, text: str) -> str:
+        text = self._pairs.sub(lambda found: re.split("(?<=[=:])", found[0], maxsplit=1)[0] + MARK, text)
+        text = self._secrets.sub(MARK, self._values.sub(MARK, text))
+        for pattern in _CREDENTIALS:
+            text = pattern.sub(rf"\1{MARK}", text)
+        return text
+
+    def command(self, words: Sequence[str]) -> tuple[str, ...]:
+        before = ["", *words]
+        return tuple(MARK if _SECRET_OPTION.fullmatch(before[i]) else self.text(word) for i, word in enumerate(words))
+
+    def run(self, run: Run) -> Run:
+        """It cuts long text last, since half a secret would no longer be recognised."""
+        installs = []
+        for install in run.installs:
+            command = self.command(install.command)
+            packages = tuple(name for name in install.packages if not self._secrets.search(name))
+            installs.append(replace(install, command=command, packages=packages))
+        if wire := run.wire:
+            hosts, unreached, install_hosts = map(self._hosts, (wire.hosts, wire.unreached, wire.install_hosts))
+            wire = replace(wire, hosts=hosts, unreached=unreached, install_hosts=install_hosts)
+        answer, error = self.text(run.answer[-2 * MAX_ANSWER :]), self.text(run.error[-MAX_ANSWER:])
+        cut = len(answer) > MAX_ANSWER
+        return replace(
+            run, answer=answer[-MAX_ANSWER:], cut=cut, error=error[-_MAX_ERROR:], installs=tuple(installs), wire=wire
+        )
+
+    def _hosts(self, hosts: Iterable[str]) -> tuple[str, ...]:
+        return tuple(sorted({self._secrets.sub("redacted", host) for host in hosts}))
+
+
+def _forms(secret: str) -> set[str]:
+    raw = os.fsencode(secret)
+    lines = {line for line in secret.splitlines() if len(line) >= _SHORTEST_VALUE}
+    return {secret, quote(raw, safe=""), json.dumps(secret)[1:-1], base64.b64encode(raw).decode().rstrip("="), *lines}
+
+
+def _any_of(texts: Iterable[str]) -> str:
+    return "|".join(map(re.escape, sorted(set(texts), key=len, reverse=True))) or "(?!)"
