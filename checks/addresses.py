@@ -3,7 +3,7 @@
 import re
 from urllib.parse import unquote
 
-from proofboard.evidence import urls
+from proofboard.evidence import services, urls
 from proofboard.evidence.dossier import Dossier
 
 _PAGE_ENDING = re.compile(r"(?:/index)?(?:\.html?)?(?:\.mdx?)?$")
@@ -48,14 +48,12 @@ def home_folder(site: Dossier) -> str:
 
 
 def docs_folder(site: Dossier) -> str | None:
-    """The folder that holds all the docs. None when that is the whole site's."""
-    if not site.docs:
+    """The folder that holds all the docs. None when that is the whole site's, or they are on GitHub or a registry."""
+    if not site.docs or services.is_shared(site.docs.doc.url):
         return None
     ended, home = site.docs.doc.url, home_folder(site)
-    if urls.origin(ended) != urls.origin(home):
-        own_host = urls.domain(ended) == urls.domain(home) and not lies_under(ended, f"{urls.origin(home)}/")
-        if own_host:
-            return f"{urls.origin(ended)}/"
+    if urls.domain(ended) == urls.domain(home) and not lies_under(ended, f"{urls.origin(home)}/"):
+        return f"{urls.origin(ended)}/"
     return next((folder for folder in (top_folder(ended), urls.folder(ended)) if not lies_under(home, folder)), None)
 
 

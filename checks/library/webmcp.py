@@ -14,6 +14,9 @@ _FORMER = re.compile(r"\bnavigator\??\.modelContext")
 
 
 def _scripts(doc: Document) -> str:
+    # A page about WebMCP repeats its examples in the data that its framework inlines.
+    if "modelContext" in doc.page.text:
+        return ""
     return "\n".join(script for script in doc.page.inline_scripts if "modelContext" in script)
 
 

@@ -130,6 +130,7 @@ SERVER_ENTRY = ENTRY | {"type": "application/mcp-server-card+json", "url": "/too
 SKILL = {"name": "find-it", "type": "skill-md", "description": "Finds", "url": "a.md", "digest": "sha256:" + "a" * 64}
 SKILLS = {"$schema": "https://schemas.agentskills.io/discovery/0.2.0/schema.json", "skills": [SKILL]}
 TOOL_FORM = '<form toolname="find" tooldescription="Finds vectors"></form>'
+FORMER_CALL = "navigator.modelContext.registerTool()"
 ENDPOINTS = f"{PROSE}<p>GET /v1/vectors</p><p>POST /v1/search</p>"
 
 CASES = {
@@ -577,6 +578,7 @@ CASES = {
         case("pass linked: a folder", home(link("/manual/")) | {"/manual/v2/a": page()}, docs=f"{HOME}manual/v2/a"),
         case("pass linked: by a redirect", home(link("/docs")) | {"/docs": Reply(page(), via=(DOCS,))}, docs=DOCS),
         case("fail no_link", home(link("/manuals")) | {"/manual/": page()}, docs=f"{HOME}manual/"),
+        case("pass linked: docs on GitHub", home(link(f"{REPO}#readme")) | PUBLIC, docs=REPO),
         case("nm same_page", docs=HOME),
         case("nm app_shell", {"/": SHELL}, docs=DOCS),
     ],
@@ -786,6 +788,7 @@ CASES = {
     "webmcp-entry-point": [
         case("pass current", script("(document.modelContext ?? navigator.modelContext).registerTool({})")),
         case("fail former", script("navigator.modelContext.registerTool({})"), line=5),
+        case("nm no_webmcp: a page about it", home(f"<pre>{FORMER_CALL}</pre><script>data('{FORMER_CALL}')</script>")),
         case("nm no_entry_point", home(PROSE + TOOL_FORM)),
     ],
     "webmcp-forms": [
