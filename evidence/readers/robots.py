@@ -79,6 +79,10 @@ class Robots:
     def values(self, *keys: str) -> list[Line]:
         return [line for line in self.lines if line.key in keys]
 
+    def rules_for(self, token: str) -> list[Line]:
+        """The Allow and Disallow lines that an agent follows by the RFC: its own groups', or else those of `*`."""
+        return [rule for group in self._rfc.get(token.lower()) or self._rfc.get("*", []) for rule in group.rules]
+
     def extras(self, token: str) -> list[Line]:
         """The Crawl-delay and Content-Signal lines that stand directly under an agent's name."""
         groups = self._split.get(token.lower()) or self._split.get("*", [])

@@ -117,6 +117,12 @@ def test_an_extension_line_changes_no_decision(line):
         assert [robots.decide(token, HOME).allowed for token in ("GPTBot", "CCBot", "bingbot")] == [False, False, True]
 
 
+def test_an_agent_follows_its_own_groups_or_else_the_wildcard():
+    robots = Robots((barring("GPTBot", path="/a") + barring("*", path="/b") + barring("gptbot", path="/c")).encode())
+    followed = [[rule.value for rule in robots.rules_for(token)] for token in ("GPTBot", "CCBot")]
+    assert followed == [["/a", "/c"], ["/b"]]
+
+
 def test_the_main_content_leaves_out_what_surrounds_it():
     around = '<div role="navigation">Menu</div><div role="dialog">Consent</div>'
     found = read_page(page(f"{around}<p>Banner</p><main>{PROSE}<aside>Related</aside></main><footer>Legal</footer>"))
