@@ -19,8 +19,8 @@ from proofboard.crawler.routes import forwarding_headers
 from proofboard.crawler.settings import Settings
 from proofboard.evidence import urls
 from proofboard.evidence.fetch import Cause
+from proofboard.evidence.share import MAX_HOSTS
 
-MAX_HOSTS = 2000
 _CHUNK = 65536
 _HOP_HEADERS = {"connection", "keep-alive", "proxy-authorization", "proxy-connection", "te", "upgrade", "expect"}
 _FAULTS = (Failed, OSError, ValueError, http.client.HTTPException)

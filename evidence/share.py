@@ -9,6 +9,7 @@ from proofboard.evidence.brand import Brand, checked_id
 SHARE = "evidence/_share"
 CYCLE = "cycle.json"
 MAX_RUNS = 10_000
+MAX_HOSTS = 2000
 MAX_ANSWER = 200_000
 
 RunStatus = Literal["ok", "crashed", "timeout", "no_answer"]

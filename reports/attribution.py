@@ -21,12 +21,12 @@ _EXACT_CASE_UP_TO = 3
 
 # The choice is read from the answer with each mention replaced by a mark that holds the brand's id.
 _MARK = r"\x00[^\x00\x01]+\x01"
-_GROUP = rf"{_MARK}(?:(?:[ ,/()]|\bor\b|\band\b){{1,8}}{_MARK}){{0,20}}"
+_GROUP = rf"{_MARK}(?:(?:[ ,/()]|\bor\b|\band\b){{1,8}}{_MARK}(?! (?:is|has|was|does|lacks)\b)){{0,20}}"
 _PRAISE = r"(?:best(?: \w+)?|(?:my|our|top|the) (?:pick|choice|recommendation)|winner|verdict|answer|recommendation)"
 _RECOMMENDED = re.compile(
     rf"\b(?:recommend(?:ed)?|suggest|choose|chose|pick(?:ed)?|used?|install(?:ed)?|(?:go|going|went|start) with"
     rf"|{_PRAISE}(?: is| would be)?):?(?: (?:using|the|either|both))* (?P<after>{_GROUP})"
-    rf"|(?P<before>{_GROUP}) (?:is|would be) (?:the |your )?(?:{_PRAISE}|recommended)\b",
+    rf"|(?P<before>{_MARK}(?:(?: or |/){_MARK}){{0,20}}) (?:is|would be) (?:the |your )?(?:{_PRAISE}|recommended)\b",
     re.I,
 )
 _NEGATION = re.compile(

@@ -9,6 +9,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 from proofboard.config.surfaces import parse_id, slug
 from proofboard.evidence import formats, urls
 from proofboard.evidence.brand import SAFE_ID
+from proofboard.evidence.share import MAX_HOSTS
 from proofboard.evidence.user_files import Strict
 
 MAX_PROMPT = 20_000
@@ -77,7 +78,9 @@ def _seconds(value: Any) -> Any:
     return float(found[1]) * {"s": 1, "m": 60, "h": 3600}[found[2]] if found else value
 
 
-Hosts = Annotated[list[Annotated[str, AfterValidator(parse_host)]], BeforeValidator(_words)]
+Hosts = Annotated[
+    list[Annotated[str, AfterValidator(parse_host)]], Field(max_length=MAX_HOSTS), BeforeValidator(_words)
+]
 Seconds = Annotated[float, Field(gt=0, le=86_400), BeforeValidator(_seconds)]
 
 

@@ -19,7 +19,7 @@ from proofboard.pipeline.board import writing
 from proofboard.share.import_line import RunLine, plain_key
 from proofboard.share.json_lines import read_records
 from proofboard.share.plan import blank_cycle, chosen_markets
-from proofboard.share.redaction import Redactor, secrets_in
+from proofboard.share.redaction import Redactor, public_words, secrets_in
 from proofboard.share.storing import Stored, store
 
 _AGENT_KEYS = ("model_hosts", "own_hosts", "local", "vendor_search")
@@ -77,7 +77,7 @@ class _Batch:
         self._agents = {agent.id: replace(agent, command=()) for agent in blank.agents}
         self._stated: dict[tuple[str, str], object] = {}
         self._counts: Counter[tuple[str, str]] = Counter()
-        self._redactor = Redactor(secrets_in(os.environ))
+        self._redactor = Redactor(secrets_in(os.environ), public_words(blank))
 
     def add(self, line: RunLine) -> None:
         if line.time and line.time > self._now + timedelta(days=1):

@@ -29,7 +29,7 @@ def read_records(path: Path) -> Iterator[tuple[int, dict[str, Any]]]:
         line += text.count("\n", place, start)
         if start == len(text):
             break
-        if text[start] == ("]" if in_array else "["):
+        if text[start] == ("]" if in_array else "[" if place == 0 else None):
             place, in_array = start + 1, not in_array
             continue
         record, length = _record(text, start, f"{path}, line {line}", line)

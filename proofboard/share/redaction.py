@@ -50,22 +50,28 @@ def public_words(cycle: Cycle) -> set[str]:
 
 class Redactor:
     def __init__(self, environment: Mapping[str, str], public: Iterable[str] = ()) -> None:
-        spared = {word.lower() for word in public}
+        self._public = spared = {word.lower() for word in public}
         values = {name: value.strip() for name, value in environment.items() if value.strip().lower() not in spared}
         secrets = {v for v in secrets_in(values).values() if len(v) >= _SHORTEST_SECRET and not _SETTING.fullmatch(v)}
         secrets |= {found for value in values.values() for found in re.findall(r"://[^\s/:]*:([^\s/]{4,})@", value)}
-        self._secrets = re.compile(_any_of(form for value in secrets for form in _forms(value)), re.I)
-        others = _any_of(value for value in values.values() if len(value) >= _SHORTEST_VALUE)
-        self._values = re.compile(rf"(?<![^\W_])(?:{others})(?![^\W_])")
+        forms = {form for value in secrets for form in _forms(value)}
+        self._secrets = re.compile(_either({form: re.escape(form) for form in forms}), re.I)
+        # A secret goes wherever it stands, and another value only as a whole word. One may hold the other.
+        patterns = {
+            value: rf"{re.escape(value)}(?<![^\W_].{{{len(value)}}})(?![^\W_])"
+            for value in values.values()
+            if len(value) >= _SHORTEST_VALUE
+        } | {form: re.escape(form) for form in forms}
+        self._values = re.compile(_either(patterns), re.S)
         # A short value could be any word, so it goes only where it follows its variable's name.
         pairs = "|".join(rf"{re.escape(n)}[\"']?(?:=|: )[\"']?{re.escape(v)}" for n, v in environment.items() if v)
         self._pairs = re.compile(rf"\b(?:{pairs or '(?!)'})(?!\w)")
 
     def text(self, text: str) -> str:
         text = self._pairs.sub(lambda found: re.split("(?<=[=:])", found[0], maxsplit=1)[0] + MARK, text)
-        text = self._secrets.sub(MARK, self._values.sub(MARK, text))
+        text = self._values.sub(MARK, text)
         for pattern in _CREDENTIALS:
-            text = pattern.sub(rf"\1{MARK}", text)
+            text = pattern.sub(self._without_credential, text)
         return text
 
     def command(self, words: Sequence[str]) -> tuple[str, ...]:
@@ -88,6 +94,11 @@ class Redactor:
             run, answer=answer[-MAX_ANSWER:], cut=cut, error=error[-_MAX_ERROR:], installs=tuple(installs), wire=wire
         )
 
+    def _without_credential(self, found: re.Match[str]) -> str:
+        """`Auth: Acme2` looks like a credential, and may be a recommendation."""
+        value = found[0].removeprefix(found[1]).strip("*`.,;").lower()
+        return found[0] if value in self._public else found[1] + MARK
+
     def _hosts(self, hosts: Iterable[str]) -> tuple[str, ...]:
         return tuple(sorted({self._secrets.sub("redacted", host) for host in hosts}))
 
@@ -98,5 +109,6 @@ def _forms(secret: str) -> set[str]:
     return {secret, quote(raw, safe=""), json.dumps(secret)[1:-1], base64.b64encode(raw).decode().rstrip("="), *lines}
 
 
-def _any_of(texts: Iterable[str]) -> str:
-    return "|".join(map(re.escape, sorted(set(texts), key=len, reverse=True))) or "(?!)"
+def _either(patterns: Mapping[str, str]) -> str:
+    """The longest text is tried first."""
+    return "|".join(patterns[text] for text in sorted(patterns, key=len, reverse=True)) or "(?!)"
