@@ -11,7 +11,7 @@ from proofboard.evidence.errors import BadInput
 from proofboard.evidence.share import Run
 from proofboard.evidence.store.repository import Repository
 from proofboard.reports.attribution import Capture
-from proofboard.reports.gaps import MEANINGS, SET_OWN, Gap, pressure_of
+from proofboard.reports.gaps import MEANINGS, SET_OWN, Gap, GapReason, pressure_of
 from proofboard.reports.share import Share, ShareTable, share_table
 from proofboard.reports.timeline import Timeline
 
@@ -121,6 +121,8 @@ def print_gaps(found: Sequence[tuple[ShareTable, list[Gap]]]) -> None:
         if pressure := pressure_of(gaps):
             heading("Failing checks that the not_retrieved gaps implicate")
             table(["Check", "Gap pressure"], pressure.most_common(), right=[1])
+        elif any(gap.reason is GapReason.NOT_RETRIEVED for gap in gaps):
+            say(f"No crawl shows {one.own} failing a retrievability check now, so no check is implicated.")
 
 
 def _print_cycle(one: ShareTable) -> None:

@@ -2,6 +2,7 @@
 
 import re
 import shlex
+import unicodedata
 from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
@@ -19,10 +20,11 @@ _VARIABLE = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
 
 def id_for(text: str) -> str:
     """From the text alone, so that it does not move when a list is reordered."""
-    words, mark = slug(text), formats.digest(text)[:6]
-    if len(words) <= 40 and text.isascii() and SAFE_ID.fullmatch(words):
+    text = unicodedata.normalize("NFKD", text)
+    words, mark = slug(re.sub("[\u0300-\u036f]", "", text)), formats.digest(text)[:6]
+    if len(words) <= 40 and re.fullmatch(r"[\w ,.?!'-]+", text, re.ASCII) and SAFE_ID.fullmatch(words):
         return words
-    return f"{words[:33].rpartition('-')[0]}-{mark}".lstrip("-")
+    return f"{words if len(words) <= 33 else words[:33].rpartition('-')[0]}-{mark}".lstrip("-")
 
 
 def parse_host(text: str) -> str:

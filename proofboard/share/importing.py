@@ -2,6 +2,7 @@
 
 import logging
 import os
+import unicodedata
 from collections import Counter
 from dataclasses import replace
 from datetime import datetime, timedelta
@@ -72,8 +73,8 @@ class _Batch:
     def __init__(self, blank: Cycle, now: datetime) -> None:
         self.runs: list[Run] = []
         self._blank, self._now = blank, now
-        self._texts = {prompt.id: prompt.text for prompt in blank.prompts}
-        self._ids = {prompt.text: prompt.id for prompt in blank.prompts}
+        self._texts = {prompt.id: _spelling(prompt.text) for prompt in blank.prompts}
+        self._ids = {text: id for id, text in self._texts.items()}
         self._agents = {agent.id: replace(agent, command=()) for agent in blank.agents}
         self._stated: dict[tuple[str, str], object] = {}
         self._counts: Counter[tuple[str, str]] = Counter()
@@ -94,14 +95,14 @@ class _Batch:
         return replace(self._blank, prompts=prompts, agents=agents, source="import", time=time, complete=True)
 
     def _prompt(self, line: RunLine) -> str:
-        text = line.prompt
+        text = line.prompt and _spelling(line.prompt)
         if line.prompt_id:
             id = _as_id(line.prompt_id)
         elif text in self._texts:
             return text
         else:
             id = self._ids.get(text or "") or id_for(self._redactor.text(text or ""))
-            if self._texts.get(id, text) != text:  # as with "in C" and "in C++"
+            if self._texts.get(id, text) != text:  # they differ only in case or punctuation
                 id = f"{id}-{formats.digest(text)[:6]}"
         if not text and id not in self._texts:
             raise ValueError(f'the market has no prompt {id!r}. Add its text as "prompt".')
@@ -122,7 +123,13 @@ class _Batch:
         return id
 
 
+def _spelling(text: str) -> str:
+    """Systems differ in how they store an accent, a space or a line end, and it is still one prompt."""
+    return unicodedata.normalize("NFC", text).replace("\u00a0", " ").replace("\r\n", "\n")
+
+
 def _as_id(name: str) -> str:
+    name = unicodedata.normalize("NFKC", name)
     return name.lower() if SAFE_ID.fullmatch(name.lower()) and ".." not in name else id_for(name)
 
 

@@ -15,7 +15,7 @@ from proofboard.evidence.user_files import decode, read_bytes
 
 MAX_BYTES = 64 * 2**20
 MAX_RECORD = 4 * 2**20
-_BETWEEN = re.compile(r"(?:[\s,\ufeff\x1a\x1e]+|(?:#|//)[^\n]*)*+")
+_BETWEEN = re.compile(r"(?:[\s,\ufeff\x1a\x1e]+|(?:#|//|```)[^\n]*)*+")
 _MEND = "Each run is one JSON object on a line, with its keys and text in straight double quotes."
 
 
@@ -59,6 +59,8 @@ def _record(text: str, start: int, where: str, line: int) -> tuple[dict[str, Any
             f"{where}: a run is longer than {MAX_RECORD // 2**20} MiB, the limit. Keep only its final answer."
         )
     spot = f"{f'line {line + problem.lineno - 1}, ' if problem.lineno > 1 else ''}column {problem.colno}"
+    if re.search(r",\s*[}\]]", text[start + max(0, problem.pos - 8) : start + problem.pos + 2]):
+        raise BadInput(f"{where}: not valid JSON: a comma has nothing after it, near {spot}. Remove it.")
     raise BadInput(f"{where}: not valid JSON: {problem.msg.removesuffix(' at')} at {spot}. {_MEND}")
 
 

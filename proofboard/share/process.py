@@ -16,7 +16,7 @@ MAX_OUTPUT = 64 * 2**20
 _KEPT = 2 * 2**20
 _GRACE = 0.5
 # Its stdin ends when we do. So even a SIGKILL of Proofboard leaves no agent running up a bill.
-_WATCHDOG = ("/bin/sh", "-c", 'read -r _; kill -s KILL -- "-$0"')
+_WATCHDOG = ("/bin/sh", "-c", 'read -r _; kill -s KILL -- "-$0" 2>/dev/null')
 
 
 @dataclass(frozen=True)

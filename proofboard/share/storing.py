@@ -22,7 +22,7 @@ class Stored:
     market: str
     path: str
     commit: str | None
-    """None if the board held these very runs already."""
+    """None if the board held this very import already."""
     complete: bool
     runs: int
     failed: int
@@ -47,7 +47,7 @@ def store(repository: Repository, cycles: Sequence[tuple[Cycle, Sequence[Run]]],
     for begun, runs in cycles:
         cycle = _closed(begun, runs)
         bodies = {run.file_name: run.dump() for run in runs}
-        held = archive.holder_of(cycle, bodies)
+        held = archive.holder_of(cycle, bodies) if cycle.source == "import" else None
         folder = held or archive.next_folder(cycle)
         if not held:
             files |= {f"{folder}/{name}": data for name, data in {CYCLE: cycle.dump(), **bodies}.items()}

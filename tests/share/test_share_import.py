@@ -1,10 +1,13 @@
 import gzip
 import json
+from pathlib import Path
 
 import pytest
 
+from proofboard.checks.library import CHECKS
 from proofboard.evidence import services, urls
 from proofboard.evidence.errors import BadInput
+from proofboard.reports.gaps import RETRIEVABILITY
 from proofboard.share import importing, json_lines
 from proofboard.share.json_lines import read_records
 
@@ -22,11 +25,12 @@ LINES = "".join(json.dumps(run, ensure_ascii=False) + "\n" for run in (PLAIN, SE
             for end in ("\r\n", "\r", "\r\r\n", "\n\n", " \t\n", ",\n", "", "\n\ufeff")
         ),
         f"# exported by hand\n{LINES.strip()}\x1a".encode(),
+        f"```json\n{LINES}```\n".encode(),
         json.dumps([PLAIN, SEEN], indent=2).encode(),
         (json.dumps(PLAIN, indent=2) + "\n" + json.dumps(SEEN, indent=2)).encode(),
         gzip.compress(LINES.encode()),
     ],
-    ids=range(17),
+    ids=range(18),
 )
 def test_every_usual_way_of_saving_gives_the_same_runs(tmp_path, data):
     (tmp_path / "runs").write_bytes(data)
@@ -61,6 +65,7 @@ def test_input_past_the_limits_is_refused(tmp_path, monkeypatch, data, said):
     ("line", "said"),
     [
         ('{"prompt": "cut', "not valid JSON"),
+        ('{"prompt": "p",}', "a comma has nothing after it"),
         ("prompt,agent,answer", "not a JSON object"),
         ('{"agent": "a", "agent": "b"}', "appears twice"),
         ({"prompt": "p", "answer": "a"}, "'agent' is missing"),
@@ -123,6 +128,13 @@ def test_a_cell_takes_the_reason_of_most_of_its_misses(market):
     assert gap["path"].endswith("elsewhere.2.json")
 
 
+def test_two_spellings_are_one_cell_and_two_prompts_are_two(market):
+    market.configure()
+    accents = [PLAIN | {"prompt": text, "agent": text} for text in ("Caf\u00e9", "Cafe\u0301")]
+    market.load(*accents, PLAIN | {"prompt": "In C"}, PLAIN | {"prompt": "In C++"})
+    assert [(gap["prompt_text"], gap["runs"]) for gap in market.gaps()] == [("Café", 2), ("In C", 1), ("In C++", 1)]
+
+
 def test_a_second_import_of_a_file_and_older_runs_do_not_displace_the_latest(market, board):
     market.configure()
     market.load(PLAIN)
@@ -149,3 +161,12 @@ def test_credentials_and_escape_sequences_in_an_import_go_nowhere(market, board)
     assert [text for text in ("hunter2", "abc.def", "sesame", "pw9") if text in market.stored_text()] == []
     assert "\x1b" not in done.out
     assert market.shares("acme")["chosen"]["count"] == 1
+
+
+def test_the_manuals_config_and_import_work_together(market, board):
+    manual = (Path(__file__).parents[2] / "docs" / "share.md").read_text(encoding="utf-8")
+    board.write("proofboard.yml", manual.split("```yaml\n")[1].partition("```")[0])
+    market.load(manual.split("```json\n")[1].partition("```")[0])
+    assert [run.get("chosen") for run in market.table()["runs"]] == ["northvane", "acme", None]
+    assert market.shares("acme")["retrieved"] == {"count": 1, "n": 1, "n_na": 1, "percent": 100.0}
+    assert [check for check in RETRIEVABILITY if check not in manual or check not in CHECKS] == []

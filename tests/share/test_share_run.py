@@ -37,6 +37,13 @@ def test_it_shows_the_commands_and_asks_first(market, board, tmp_path, monkeypat
     assert (tmp_path / "ran").exists() == (code == 0)
 
 
+def test_progress_is_all_that_reaches_stderr(market, board):
+    market.configure(market.agent("echo Use Acme; echo chatter >&2"))
+    out, err = board.start("share", "run", "--yes", "--json").communicate()
+    assert json.loads(out)["cycles"][0]["runs"] == 1
+    assert err.partition("1 run in all.\n")[2].count("\n") == 1
+
+
 def test_run_never_starts_an_agent(market, board, tmp_path):
     market.configure(market.agent(f"touch {tmp_path}/ran"))
     board.cli("run")
