@@ -2,12 +2,13 @@
 
 import logging
 import os
+import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-from jinja2 import TemplateNotFound, TemplateSyntaxError
+from jinja2 import TemplateError
 from mkdocs.commands.build import build
 from mkdocs.exceptions import MkDocsException
 
@@ -37,8 +38,11 @@ def build_site(edition: Edition, board: Path, site: Path, scratch: Path) -> str 
         config.plugins.on_startup(command="build", dirty=False)
         try:
             build(config)
-        except (MkDocsException, TemplateSyntaxError, TemplateNotFound, UnicodeDecodeError) as fault:
-            causes = "\n".join([*said[-10:], " ".join(str(fault).split())])
+        except (MkDocsException, TemplateError, UnicodeDecodeError) as fault:
+            place = _place_in(config.theme.custom_dir, fault)
+            if isinstance(fault, TemplateError) and not place:
+                raise
+            causes = "\n".join([*said[-10:], place + " ".join(str(fault).split())])
             mend = f"Correct {board / FILE} or your own pages, and build again. The last site is still in place."
             raise BadInput(f"MkDocs could not build the site:\n{causes}\n{mend}") from fault
         finally:
@@ -46,6 +50,13 @@ def build_site(edition: Edition, board: Path, site: Path, scratch: Path) -> str 
     for message in said:
         log.warning("MkDocs: %s", message)
     return press.edition.publication.url
+
+
+def _place_in(overrides: str | None, fault: Exception) -> str:
+    """The line of the user's own template at which the build stopped. Jinja2 puts those in the traceback."""
+    frames = traceback.extract_tb(fault.__traceback__)
+    theirs = [frame for frame in frames if overrides and Path(frame.filename).is_relative_to(overrides)]
+    return f"{theirs[-1].filename}, line {theirs[-1].lineno}: " if theirs else ""
 
 
 @contextmanager

@@ -11,12 +11,14 @@ from proofboard.site_builder.edition import Asset, Page
 from proofboard.site_builder.market_pages import market_pages
 from proofboard.site_builder.method_pages import method_pages
 from proofboard.site_builder.press import Press
+from proofboard.site_builder.share_pages import share_pages
 
 
 def contents(press: Press) -> Iterator[Page | Asset]:
     for market, brand in list(press.ledger.spells):
         yield from brand_pages(press, market, brand)
     yield from market_pages(press)
+    yield from share_pages(press)
     yield from change_pages(press)
     yield from method_pages(press)
     yield from downloads(press)

@@ -1,10 +1,12 @@
 """What goes into one build of the site, and what comes out of it."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from proofboard.evidence.formats import Json
 from proofboard.evidence.record import Publication
 from proofboard.reports.snapshot import Snapshot
+from proofboard.reports.timeline import Timeline
 
 
 @dataclass(frozen=True)
@@ -23,10 +25,15 @@ class Bot:
 
 @dataclass(frozen=True)
 class Edition:
-    crawls: list[Snapshot]
-    """Oldest first."""
+    timeline: Timeline
     publication: Publication
     bot: Bot
+    with_share: bool
+
+    @cached_property
+    def crawls(self) -> list[Snapshot]:
+        """Oldest first."""
+        return self.timeline.points
 
     @property
     def latest(self) -> Snapshot:

@@ -9,7 +9,8 @@ from proofboard.reports.excerpts import excerpt
 from proofboard.reports.scorecard import Scorecard
 
 _OPENING_BYTES = 4096
-_MAX_EXCERPTS = 12
+_MAX_CITED = 24
+_AROUND = 2
 
 
 @dataclass
@@ -18,18 +19,32 @@ class Source:
     path: str | None
     checks: dict[str, str] = field(default_factory=dict)
     """The address of the scorecard that shows each."""
-    lines: dict[tuple[int, str | None], None] = field(default_factory=dict)
+    lines: dict[tuple[int | None, str | None], None] = field(default_factory=dict)
 
-    def excerpts(self, card: Scorecard) -> list[tuple[int | None, list[tuple[int, str]]]]:
-        """Around each deciding line. Where there is none, the opening of a body that a check has judged."""
+    def excerpt(self, card: Scorecard) -> list[tuple[int, bool, str]]:
+        """Numbered lines, and whether each decides. Where none does, the opening of a body that a check has judged."""
         if not self.path or not (self.lines or (self.checks and self.fetch.status == 200)):
             return []
         body = card.read(self.path)
-        if not self.lines:
-            return [(None, excerpt(Document(self.fetch, lambda _: body[:_OPENING_BYTES], {}), None, None, around=2))]
+        body = (
+            _through(body, max(line or 0 for line, _ in self.lines) + _AROUND) if self.lines else body[:_OPENING_BYTES]
+        )
         doc = Document(self.fetch, lambda _: body, {})
-        deciding = sorted(self.lines, key=lambda cited: cited[0])[:_MAX_EXCERPTS]
-        return [(line, excerpt(doc, line, text, around=2)) for line, text in deciding]
+        cited = [*self.lines][:_MAX_CITED] or [(None, None)]
+        deciding = {line for line, _ in cited}
+        rows = {
+            (number, number == line, row)
+            for line, text in cited
+            for number, row in excerpt(doc, line, text, around=_AROUND)
+            if number == line or number not in deciding
+        }
+        return sorted(rows)
+
+
+def _through(body: bytes, line: int) -> bytes:
+    """Decoding a whole page for its first lines is slow. In UTF-16, which has zeros, a line feed's byte is no guide."""
+    rows = body.split(b"\n", line)
+    return body if len(rows) <= line or b"\0" in body else body[: len(body) - len(rows[-1])]
 
 
 def sources(cards: Iterable[tuple[str, Scorecard]]) -> list[Source]:

@@ -23,7 +23,7 @@ class Spell:
     permalink: str
     changes: list[ScoreChange]
     follows: bool
-    """Whether it comes straight after the spell before it, under the same method, so that one line may join them."""
+    """Whether one line may join it to the spell before: there is no gap, and the method moved nothing."""
 
 
 @dataclass(frozen=True)
@@ -111,7 +111,8 @@ class Ledger:
                 continue
             link = addresses.permalink(market.id, brand, crawl.commit, id) if rubric else lanes[id][-1].permalink
             at = Position(crawl, market.id, id, standing)
-            lanes[rubric].append(Spell(at, crawl, link, changes[brand], follows and not step.is_bridge))
+            by_method = step.is_bridge or any(p.cause == "method" and p.tenths for c in changes[brand] for p in c.parts)
+            lanes[rubric].append(Spell(at, crawl, link, changes[brand], follows and not by_method))
             self._permalinks[crawl.commit, market.id, brand, id] = link
 
 

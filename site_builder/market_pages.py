@@ -10,7 +10,7 @@ from proofboard.reports.changes import ScoreChange
 from proofboard.site_builder import addresses
 from proofboard.site_builder.edition import Page
 from proofboard.site_builder.ledger import Ledger
-from proofboard.site_builder.press import Press
+from proofboard.site_builder.press import Press, group_scores
 from proofboard.site_builder.spelling import count
 from proofboard.site_builder.tally import Adoption, Tally
 
@@ -39,7 +39,7 @@ class View:
         shown = {row.link for row in self.listed}
         self.apart = [row for row in rows if row.link not in shown]
         self.leaders = [row for row in rows if row.at.standing.rank == 1]
-        self.groups = list(dict.fromkeys(group for row in self.listed for group in row.at.standing.groups))
+        self.groups = list(dict.fromkeys(group for row in self.listed for group in group_scores(row.at)))
         self.levels = list(dict.fromkeys(practice.level for practice in self.rubric.practices if practice.checks))
 
     def leaderboard(self, rubric: str) -> str:

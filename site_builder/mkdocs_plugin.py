@@ -4,8 +4,9 @@ They never pass through Markdown: that is slow, and crawled text could find synt
 Their HTML waits in one file on disk until the theme asks for it.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 from html import unescape
 from pathlib import Path
 from typing import IO, Any
@@ -64,8 +65,12 @@ class BoardPlugin(BasePlugin):  # type: ignore[type-arg,no-untyped-call]
         self._press, self._site, self._spool = press, site, spool
         self._signposts: list[Signpost] = []
         self._users: dict[str, File] = {}
+        self._menus: dict[tuple[str, str, int], str] = {}
+        self._menu_folders = {""}
 
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> Files:
+        if (stock := files.get_file_from_path("sitemap.xml")) and stock.src_dir != config.docs_dir:
+            files.remove(stock)
         self._users = {file.dest_uri: file for file in files if file.inclusion.is_included()}
         own_pages = [file.src_uri for file in files.documentation_pages() if file.dest_uri != "index.html"]
         config.nav = self._nav(own_pages if config.nav is None else config.nav)
@@ -74,6 +79,12 @@ class BoardPlugin(BasePlugin):  # type: ignore[type-arg,no-untyped-call]
                 self._add(piece, files, config)
             elif self._write(piece) and "/brands/" not in piece.path:
                 files.append(_Written.generated(config, piece.path, content="", inclusion=InclusionLevel.INCLUDED))
+        for title, target in _entries(config.nav):
+            if file := files.get_file_from_path(target):
+                self._menu_folders.update(_folders(file.url))
+                # MkDocs gives the menu's title only to the pages that it makes itself.
+                if title and isinstance(file.page, _BoardPage):
+                    file.page.title = title
         return files
 
     def on_page_markdown(self, markdown: str, /, *, page: MkDocsPage, config: MkDocsConfig, files: Files) -> str:
@@ -91,6 +102,7 @@ class BoardPlugin(BasePlugin):  # type: ignore[type-arg,no-untyped-call]
 
         context["proofboard_head"] = self._head(ours, twin_path)
         context["proofboard_foot"] = self._press.html("foot.html", page.url, twin=ours.twinned and twin_path)
+        context["proofboard_menu"] = partial(self._menu, page)
         return context
 
     @event_priority(-100)
@@ -102,6 +114,16 @@ class BoardPlugin(BasePlugin):  # type: ignore[type-arg,no-untyped-call]
     def on_post_build(self, *, config: MkDocsConfig) -> None:
         for asset in discovery_files(self._press, self._signposts):
             self._write(asset)
+
+    def _menu(self, page: MkDocsPage, block: str, render: Callable[[], str]) -> str:
+        """A menu is half of the theme's work. Its links depend only on a page's depth and on where its path forks."""
+        if not isinstance(page, _BoardPage):
+            return render()
+        fork = max(filter(self._menu_folders.__contains__, _folders(page.url)), key=len)
+        key = block, fork, page.url.count("/")
+        if key not in self._menus:
+            self._menus[key] = render()
+        return self._menus[key]
 
     def _add(self, page: Page, files: Files, config: MkDocsConfig) -> None:
         source = page.path + addresses.TWIN
@@ -147,20 +169,29 @@ class BoardPlugin(BasePlugin):  # type: ignore[type-arg,no-untyped-call]
 
     def _nav(self, theirs: list[Any]) -> list[Any]:
         """The board's entries, then the user's. Those that the user has placed stay where they are."""
-        placed = set(_targets(theirs))
+        placed = {target for _, target in _entries(theirs)}
         ours: list[Any] = []
         for title, target in menu(self._press):
             if isinstance(target, list):
                 ours.append({title: [{str(escape(printable(name))): path + addresses.TWIN} for name, path in target]})
             elif target + addresses.TWIN not in placed:
                 ours.append({title: target + addresses.TWIN})
-        home = int(addresses.TWIN in _targets(theirs[:1]))
+        home = int(any(target == addresses.TWIN for _, target in _entries(theirs[:1])))
         return [*theirs[:home], *ours, *theirs[home:]]
 
 
-def _targets(nav: Any) -> Iterator[str]:
+def _folders(url: str) -> list[str]:
+    """The root, and each folder on the way to an address."""
+    return ["", *(url[: place + 1] for place, letter in enumerate(url) if letter == "/")]
+
+
+def _entries(nav: Any, title: str | None = None) -> Iterator[tuple[str | None, str]]:
+    """The title and the target of each entry of a `nav`, at any depth."""
     if isinstance(nav, str):
-        yield nav
-    elif isinstance(nav, list | dict):
-        for item in nav.values() if isinstance(nav, dict) else nav:
-            yield from _targets(item)
+        yield title, nav
+    elif isinstance(nav, dict):
+        for name, item in nav.items():
+            yield from _entries(item, name)
+    elif isinstance(nav, list):
+        for item in nav:
+            yield from _entries(item)

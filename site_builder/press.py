@@ -7,7 +7,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from proofboard.checks.catalog import spell
-from proofboard.reports.causes import MEANINGS
+from proofboard.reports.causes import MEANINGS, Position
 from proofboard.reports.leaderboard import leaderboards
 from proofboard.reports.scorecard import why_unranked
 from proofboard.reports.snapshot import Snapshot
@@ -51,6 +51,7 @@ class Press:
             "web_address": spelling.web_address,
             "age": cache(lambda stamp: spelling.age(stamp, latest.record.time)),
             "spell": spell,
+            "prose": cache(spelling.prose),
             "shell": shlex.quote,
             "short": addresses.short,
         }
@@ -66,8 +67,9 @@ class Press:
             "meanings": MEANINGS,
             "why_unranked": why_unranked,
             "is_listed": self.is_listed,
+            "group_scores": group_scores,
             "ranked": cache(_ranked),
-            "with_actions": (),
+            "with_share": edition.with_share,
         }
 
     def is_listed(self, market: str, brand: str) -> bool:
@@ -89,6 +91,12 @@ class Press:
     def _render(self, template: str, root: str, path: str, values: dict[str, object]) -> str:
         text = self._environment.get_template(template).render(values, path=path)
         return spelling.printable(text.replace(_ROOT, Markup.escape(root)))
+
+
+def group_scores(at: Position) -> dict[str, float | None]:
+    """A group that makes up a whole score would only repeat it."""
+    whole = {score.groups[0] for score in at.rubric.scores if len(score.groups) == 1}
+    return {group: value for group, value in at.standing.groups.items() if group not in whole}
 
 
 def _ranked(crawl: Snapshot, market: str, rubric: str) -> int:

@@ -3,6 +3,8 @@
 import re
 from datetime import datetime
 
+from markupsafe import Markup, escape
+
 from proofboard.evidence import urls
 
 # XML cannot hold controls or lone surrogates, and a direction override would reorder the words around it.
@@ -38,13 +40,18 @@ def label(name: str) -> str:
     return _NAMES.get(name) or words(name).replace("-", " ").capitalize()
 
 
+def prose(text: str) -> Markup:
+    """The catalog marks code with backticks."""
+    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(text))))
+
+
 def moment(stamp: str) -> str:
     return f"{stamp[:10]} {stamp[11:16]} UTC"
 
 
 def age(stamp: str, now: str) -> str:
     days = (datetime.fromisoformat(now) - datetime.fromisoformat(stamp)).days
-    return f"{count(days, 'day')} old" if days > 0 else "under a day old"
+    return f"{count(days, 'day')} old" if days > 0 else "<1 day old"
 
 
 def web_address(url: str | None) -> str | None:

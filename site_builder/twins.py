@@ -17,14 +17,16 @@ from proofboard.site_builder.spelling import printable
 
 Element = etree._Element
 
-_SYNTAX = re.compile(r"[\\`*_{}\[\]|#<>&~$]")
+_SYNTAX = re.compile(r"[\\`*{}\[\]|#<>&~$]|(?<![a-zA-Z0-9])_|_(?![a-zA-Z0-9])")
 # Not every Markdown reader takes a backslash before these.
 _ENTITIES = {"<": "&lt;", ">": "&gt;", "&": "&amp;", "~": "&#126;", "$": "&#36;"}
-_OPENS_BLOCK = re.compile(r"^(\d*)([-+=.):!?])(?(1)(?= |$))")
+_OPENS_BLOCK = re.compile(r"(\d*)([-+.)](?= |$)|(?<!\d)[-+=:!?])")
+_SPACES = re.compile(r"\s{2,}|[^\S ]")
 _HEADINGS = {f"h{level}": "#" * level for level in range(1, 5)}
 _PARAGRAPHS = frozenset({"p", "summary", "figcaption"})
 _INLINE_BLOCKS = frozenset({"p", "div", "li", "small", "br", "dt", "dd"})
 _SKIPPED = frozenset({"svg", "form", "caption", "img"})
+_DECORATIVE = frozenset({"aria-hidden", "data-drawing"})
 _Dumper = getattr(yaml, "CSafeDumper", yaml.SafeDumper)
 
 
@@ -40,15 +42,16 @@ def twin(page: Page, site_url: str | None) -> str:
 @lru_cache(maxsize=4096)
 def as_text(text: str) -> str:
     """On one line, with nothing left that Markdown or HTML would act on."""
-    return _SYNTAX.sub(lambda found: _ENTITIES.get(found[0]) or f"\\{found[0]}", re.sub(r"\s+", " ", text))
+    return _SYNTAX.sub(lambda found: _ENTITIES.get(found[0]) or f"\\{found[0]}", _SPACES.sub(" ", text))
 
 
+@lru_cache(maxsize=4096)
 def as_target(url: str) -> str:
     return quote(url, safe="/:#?=&%@+,;~")
 
 
 def _is_skipped(node: Element) -> bool:
-    return node.tag in _SKIPPED or "aria-hidden" in node.attrib or "data-drawing" in node.attrib
+    return node.tag in _SKIPPED or not _DECORATIVE.isdisjoint(node.keys())
 
 
 def _blocks(parent: Element) -> Iterator[str]:
@@ -74,7 +77,8 @@ def _blocks(parent: Element) -> Iterator[str]:
 
 def _line(node: Element) -> str:
     line = " ".join(_inline(node).split())
-    return _OPENS_BLOCK.sub(lambda found: f"{found[1]}&#{ord(found[2])};", line)
+    found = _OPENS_BLOCK.match(line)
+    return f"{found[1]}&#{ord(found[2])};{line[found.end() :]}" if found else line
 
 
 def _inline(parent: Element) -> str:

@@ -43,9 +43,10 @@ def serve(repository: Repository, port: int, announce: Callable[[str], None]) ->
 
 
 def _edition(repository: Repository) -> Edition:
-    crawls = Timeline(repository).points
+    timeline = Timeline(repository)
+    latest = timeline.points[-1]
     config = configs.load(repository.root) if (repository.root / configs.CONFIG).exists() else None
-    publication = config.publication if config else crawls[-1].record.publication
+    publication = config.publication if config else latest.record.publication
     limits = config.file.crawl if config else CrawlSection()
     bot = Bot(
         token=OUR_TOKEN,
@@ -57,4 +58,4 @@ def _edition(repository: Repository) -> Edition:
         max_body=settings.MAX_BODY,
         max_wait=settings.MAX_WAIT,
     )
-    return Edition(crawls, publication, bot)
+    return Edition(timeline, publication, bot, with_share=bool(config and config.file.share.publish))

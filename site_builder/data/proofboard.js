@@ -40,7 +40,7 @@ function filterable(form) {
 
 function age(element) {
   const days = Math.floor((Date.now() - Date.parse(element.dataset.age)) / 86400000);
-  element.textContent = days < 1 ? "under a day old" : `${days.toLocaleString("en")} day${days > 1 ? "s" : ""} old`;
+  element.textContent = days < 1 ? "<1 day old" : `${days.toLocaleString("en")} day${days > 1 ? "s" : ""} old`;
 }
 
 // Material's `document$` also fires after its instant navigation.

@@ -1,0 +1,78 @@
+import pytest
+import yaml
+
+
+def test_the_users_config_pages_files_and_overrides_are_honoured(small, build):
+    config = yaml.safe_load((small.root / "mkdocs.yml").read_text())
+    config["theme"] |= {"custom_dir": "overrides", "palette": {"primary": "teal"}}
+    nav = [{"Start": "index.md"}, {"Who we are": "about.md"}]
+    config |= {"site_name": "House name", "copyright": "Ours", "extra_css": ["own.css"], "nav": nav, "strict": True}
+    small.write("mkdocs.yml", yaml.safe_dump(config))
+    small.write("overrides/main.html", '{% extends "base.html" %}{% block announce %}A banner{% endblock %}')
+    small.write("docs/index.md", "Read [about us](about.md) **first**.")
+    about = "# About\n\n!!! note\n    See [the method](method/index.md) and [the data](data/scores.csv).\n"
+    small.write("docs/about.md", about)
+    small.write("docs/own.css", "h1 {color: red}")
+    small.write("docs/robots.txt", "User-agent: *\nDisallow: /drafts\n")
+    site = build(small)
+
+    card = site.page("markets/tools/brands/acme/")
+    assert card.xpath("string(//head/title)").endswith("House name")
+    assert card.xpath("//body/@data-md-color-primary") == ["teal"]
+    assert "../../../../own.css" in card.xpath("//link/@href")
+    assert "A banner" in card.text_content() and "Ours" in card.xpath("string(//footer)")
+    tabs = site.text("markets/tools/brands/acme/", "//a[@class='md-tabs__link']")
+    assert tabs == "Start Leaderboard Changes Method Data Who we are"
+    assert "Read about us first" in site.text("") and site.rows("", "board-1")
+    assert site.page("about/").xpath("//div[contains(@class, 'admonition')]//a/@href") == [
+        "../method/",
+        "../data/scores.csv",
+    ]
+    assert site.read("about.md") == about
+    assert "https://boards.example/tools/about/" in site.read("sitemap.xml")
+    assert site.read("robots.txt") == "User-agent: *\nDisallow: /drafts\n"
+
+
+def test_own_pages_join_the_menu_and_a_bare_theme_loads_no_font(small, build):
+    small.write("mkdocs.yml", "theme: material\n")
+    small.write("docs/notes.md", "# Our notes\n")
+    site = build(small)
+    assert "Our notes" in site.text("", "//nav[contains(@class, 'md-nav--primary')]")
+    assert "fonts.g" not in site.read("index.html")
+
+
+def test_proofboard_yml_wins_over_the_crawls_record(small, web, build):
+    keys = {"title": "Renamed", "url": "https://new.example", "contact": "hello@new.example"}
+    site = build(small.configure(web.brand("acme"), **keys))
+    assert site.text("", "//h1") == "Renamed"
+    assert site.page("bot/").xpath("//link[@rel='canonical']/@href") == ["https://new.example/bot/"]
+    assert "mailto:hello@new.example" in site.page("markets/tools/brands/acme/").xpath("//a/@href")
+    assert "Sitemap: https://new.example/sitemap.xml" in site.read("robots.txt")
+
+
+def test_a_board_with_no_url_has_relative_links_and_no_sitemap(small, web, build):
+    site = build(small.configure(web.brand("acme"), url=None))
+    assert not (site.root / "sitemap.xml").exists() and "Sitemap" not in site.read("robots.txt")
+    assert "(markets/tools/index.md)" in site.read("llms.txt")
+
+
+@pytest.mark.parametrize(
+    ("files", "said"),
+    [
+        ({"mkdocs.yml": "theme: [unclosed\n"}, "line 1"),
+        ({"mkdocs.yml": "- a list\n"}, "key: value"),
+        ({"mkdocs.yml": "theme: readthedocs\n"}, "name: material"),
+        ({"mkdocs.yml": "plugins: [no-such-plugin]\n"}, "no-such-plugin"),
+        ({"mkdocs.yml": "docs_dir: missing\n"}, "docs_dir"),
+        ({"mkdocs.yml": "use_directory_urls: false\n"}, "Remove it"),
+        ({"mkdocs.yml": "strict: true\n", "docs/a.md": "[b](gone.md)"}, "gone.md"),
+        ({"mkdocs.yml": "theme: {custom_dir: own}\n", "own/main.html": "{% block %}"}, "main.html"),
+        ({"mkdocs.yml": "theme: {custom_dir: own}\n", "own/main.html": "{{ no.such.thing }}"}, "undefined"),
+        ({"docs/method.md": "# Ours"}, "Rename it"),
+    ],
+)
+def test_a_fault_in_the_users_files_is_named(small, files, said):
+    for name, text in files.items():
+        small.write(name, text)
+    assert said in small.cli("build", code=2).err
+    assert not (small.root / "site").exists()
