@@ -33,7 +33,7 @@ def change_pages(press: Press) -> Iterator[Page]:
 
 
 def _lines(step: Step) -> dict[tuple[str, str | None], list[ChangedLines]]:
-    """By brand and check. A check that only lost its prerequisite has no lines of its own."""
+    """By brand and check, each shown once. A check that only lost its prerequisite has no lines of its own."""
     parts = (
         (change.brand, part)
         for movement in step.ranking
@@ -41,4 +41,9 @@ def _lines(step: Step) -> dict[tuple[str, str | None], list[ChangedLines]]:
         for part in change.parts
         if part.cause != "method" and part.after and part.after.reason != "dependency_unmeasured"
     )
-    return {(brand, part.check): part.lines() for brand, part in islice(parts, MAX_EXPLAINED)}
+    found: dict[tuple[str, str | None], list[ChangedLines]] = {}
+    shown: list[ChangedLines] = []
+    for brand, part in islice(parts, MAX_EXPLAINED):
+        found.setdefault((brand, part.check), fresh := [lines for lines in part.lines() if lines not in shown])
+        shown += fresh
+    return found

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from importlib import resources
 
-from proofboard.site_builder import addresses, feeds
+from proofboard.site_builder import feeds
 from proofboard.site_builder.brand_pages import brand_pages
 from proofboard.site_builder.change_pages import change_pages
 from proofboard.site_builder.downloads import downloads
@@ -26,15 +26,3 @@ def contents(press: Press) -> Iterator[Page | Asset]:
     yield feeds.board_feed(press, of_method=True)
     for file in (resources.files(__package__) / "data").iterdir():
         yield Asset(f"assets/{file.name}", file.read_text(encoding="utf-8"))
-
-
-def menu(press: Press) -> list[tuple[str, str | list[tuple[str, str]]]]:
-    """Titles and addresses. Every page repeats the menu, so it stays short however large the board."""
-    markets = [(market.name, addresses.market(market.id)) for market in press.latest.record.markets]
-    return [
-        ("Overview", addresses.HOME),
-        ("Leaderboard", markets[0][1]) if len(markets) == 1 else ("Leaderboards", markets[:20]),
-        ("Changes", addresses.CHANGES),
-        ("Method", addresses.METHOD),
-        ("Data", addresses.DATA),
-    ]

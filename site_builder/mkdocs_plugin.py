@@ -4,7 +4,7 @@ They never pass through Markdown: that is slow, and crawled text could find synt
 Their HTML waits in one file on disk until the theme asks for it.
 """
 
-from collections.abc import Callable, Iterator
+import re
 from dataclasses import replace
 from functools import partial
 from html import unescape
@@ -20,14 +20,16 @@ from mkdocs.structure.toc import get_toc
 
 from proofboard.evidence.errors import BadInput
 from proofboard.site_builder import addresses
-from proofboard.site_builder.contents import contents, menu
+from proofboard.site_builder.contents import contents
 from proofboard.site_builder.discovery import Signpost, discovery_files
 from proofboard.site_builder.edition import Asset, Page
+from proofboard.site_builder.menu import Menus, entries, navigation
 from proofboard.site_builder.press import Press
 from proofboard.site_builder.spelling import printable
 from proofboard.site_builder.twins import twin
 
 _TEMPLATE = "proofboard.html"
+_LEFT_OUT = (InclusionLevel.EXCLUDED, InclusionLevel.DRAFT)
 _INTRO = "<!--intro-->"
 
 
@@ -65,23 +67,22 @@ class BoardPlugin(BasePlugin):  # type: ignore[type-arg,no-untyped-call]
         self._press, self._site, self._spool = press, site, spool
         self._signposts: list[Signpost] = []
         self._users: dict[str, File] = {}
-        self._menus: dict[tuple[str, str, int], str] = {}
-        self._menu_folders = {""}
+        self._menus = Menus()
 
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> Files:
         if (stock := files.get_file_from_path("sitemap.xml")) and stock.src_dir != config.docs_dir:
             files.remove(stock)
-        self._users = {file.dest_uri: file for file in files if file.inclusion.is_included()}
+        self._users = {file.dest_uri: file for file in files if file.inclusion not in _LEFT_OUT}
         own_pages = [file.src_uri for file in files.documentation_pages() if file.dest_uri != "index.html"]
-        config.nav = self._nav(own_pages if config.nav is None else config.nav)
+        config.nav = navigation(self._press.latest.record.markets, config.nav, own_pages)
         for piece in contents(self._press):
             if isinstance(piece, Page):
                 self._add(piece, files, config)
             elif self._write(piece) and "/brands/" not in piece.path:
                 files.append(_Written.generated(config, piece.path, content="", inclusion=InclusionLevel.INCLUDED))
-        for title, target in _entries(config.nav):
+        for title, target in entries(config.nav):
             if file := files.get_file_from_path(target):
-                self._menu_folders.update(_folders(file.url))
+                self._menus.add(file.url)
                 # MkDocs gives the menu's title only to the pages that it makes itself.
                 if title and isinstance(file.page, _BoardPage):
                     file.page.title = title
@@ -95,14 +96,15 @@ class BoardPlugin(BasePlugin):  # type: ignore[type-arg,no-untyped-call]
     def on_page_context(self, context: Any, /, *, page: MkDocsPage, config: MkDocsConfig, nav: Any) -> Any:
         if isinstance(page, _BoardPage):
             self._spool.seek(page.place[0])
-            page.content = self._spool.read(page.place[1]).decode().replace(_INTRO, page.content or "")
+            intro = re.sub(r"<(/?)h1\b", r"<\1h2", page.content or "")  # the page has its H1
+            page.content = self._spool.read(page.place[1]).decode().replace(_INTRO, intro)
             ours, twin_path = page.ours, page.ours.path + addresses.TWIN
         else:
             ours, twin_path = self._own_page(page, config), page.file.src_uri
 
         context["proofboard_head"] = self._head(ours, twin_path)
         context["proofboard_foot"] = self._press.html("foot.html", page.url, twin=ours.twinned and twin_path)
-        context["proofboard_menu"] = partial(self._menu, page)
+        context["proofboard_menu"] = partial(self._menus.render, page.url if isinstance(page, _BoardPage) else None)
         return context
 
     @event_priority(-100)
@@ -114,16 +116,6 @@ class BoardPlugin(BasePlugin):  # type: ignore[type-arg,no-untyped-call]
     def on_post_build(self, *, config: MkDocsConfig) -> None:
         for asset in discovery_files(self._press, self._signposts):
             self._write(asset)
-
-    def _menu(self, page: MkDocsPage, block: str, render: Callable[[], str]) -> str:
-        """A menu is half of the theme's work. Its links depend only on a page's depth and on where its path forks."""
-        if not isinstance(page, _BoardPage):
-            return render()
-        fork = max(filter(self._menu_folders.__contains__, _folders(page.url)), key=len)
-        key = block, fork, page.url.count("/")
-        if key not in self._menus:
-            self._menus[key] = render()
-        return self._menus[key]
 
     def _add(self, page: Page, files: Files, config: MkDocsConfig) -> None:
         source = page.path + addresses.TWIN
@@ -166,32 +158,3 @@ class BoardPlugin(BasePlugin):  # type: ignore[type-arg,no-untyped-call]
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(asset.text.encode(errors="replace"))
         return True
-
-    def _nav(self, theirs: list[Any]) -> list[Any]:
-        """The board's entries, then the user's. Those that the user has placed stay where they are."""
-        placed = {target for _, target in _entries(theirs)}
-        ours: list[Any] = []
-        for title, target in menu(self._press):
-            if isinstance(target, list):
-                ours.append({title: [{str(escape(printable(name))): path + addresses.TWIN} for name, path in target]})
-            elif target + addresses.TWIN not in placed:
-                ours.append({title: target + addresses.TWIN})
-        home = int(any(target == addresses.TWIN for _, target in _entries(theirs[:1])))
-        return [*theirs[:home], *ours, *theirs[home:]]
-
-
-def _folders(url: str) -> list[str]:
-    """The root, and each folder on the way to an address."""
-    return ["", *(url[: place + 1] for place, letter in enumerate(url) if letter == "/")]
-
-
-def _entries(nav: Any, title: str | None = None) -> Iterator[tuple[str | None, str]]:
-    """The title and the target of each entry of a `nav`, at any depth."""
-    if isinstance(nav, str):
-        yield title, nav
-    elif isinstance(nav, dict):
-        for name, item in nav.items():
-            yield from _entries(item, name)
-    elif isinstance(nav, list):
-        for item in nav:
-            yield from _entries(item)

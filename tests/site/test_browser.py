@@ -7,7 +7,7 @@ from playwright.sync_api import expect, sync_playwright
 
 pytestmark = pytest.mark.chromium
 
-AXE = Path(os.environ.get("PROOFBOARD_AXE", Path(__file__).parents[2] / ".venv/axe/node_modules/axe-core/axe.min.js"))
+AXE = Path(os.environ.get("PROOFBOARD_AXE", Path(__file__).parents[2] / "build/npm/node_modules/axe-core/axe.min.js"))
 MARKET = "markets/vector-db/"
 
 

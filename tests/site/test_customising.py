@@ -9,7 +9,7 @@ def test_the_users_config_pages_files_and_overrides_are_honoured(small, build):
     config |= {"site_name": "House name", "copyright": "Ours", "extra_css": ["own.css"], "nav": nav, "strict": True}
     small.write("mkdocs.yml", yaml.safe_dump(config))
     small.write("overrides/main.html", '{% extends "base.html" %}{% block announce %}A banner{% endblock %}')
-    small.write("docs/index.md", "Read [about us](about.md) **first**.")
+    small.write("docs/index.md", "# Welcome\n\nRead [about us](about.md) **first**.")
     about = "# About\n\n!!! note\n    See [the method](method/index.md) and [the data](data/scores.csv).\n"
     small.write("docs/about.md", about)
     small.write("docs/own.css", "h1 {color: red}")
@@ -23,7 +23,8 @@ def test_the_users_config_pages_files_and_overrides_are_honoured(small, build):
     assert "A banner" in card.text_content() and "Ours" in card.xpath("string(//footer)")
     tabs = site.text("markets/tools/brands/acme/", "//a[@class='md-tabs__link']")
     assert tabs == "Start Leaderboard Changes Method Data Who we are"
-    assert "Read about us first" in site.text("") and site.rows("", "board-1")
+    assert site.text("", "//h1") == "Tools board"
+    assert "Welcome Read about us first" in site.text("") and site.rows("", "board-1")
     assert site.page("about/").xpath("//div[contains(@class, 'admonition')]//a/@href") == [
         "../method/",
         "../data/scores.csv",
@@ -36,8 +37,9 @@ def test_the_users_config_pages_files_and_overrides_are_honoured(small, build):
 def test_own_pages_join_the_menu_and_a_bare_theme_loads_no_font(small, build):
     small.write("mkdocs.yml", "theme: material\n")
     small.write("docs/notes.md", "# Our notes\n")
+    small.write("docs/guides/first.md", "# A guide\n")
     site = build(small)
-    assert "Our notes" in site.text("", "//nav[contains(@class, 'md-nav--primary')]")
+    assert "Data Our notes Guides Guides A guide" in site.text("", "//nav[contains(@class, 'md-nav--primary')]")
     assert "fonts.g" not in site.read("index.html")
 
 

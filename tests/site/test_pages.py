@@ -150,6 +150,7 @@ def test_caps_grades_and_conformance_are_shown(six):
     assert "MUST practices met" in heads and "Rank" not in heads
     assert "AR-READ-01 · read MUST ✕ fail" in six.text(f"{TOOLS}brands/acme/rubrics/agentready/")
     assert six.text(f"{TOOLS}brands/walled/", "//p[@class='pb-big']/b") == "withheld"
+    assert "at stake" not in six.text(f"{TOOLS}brands/walled/")
 
 
 def test_evidence_links_the_file_at_its_commit_and_never_serves_it(six):
@@ -192,3 +193,14 @@ def test_degraded_checks_and_waiting_brands_are_named(board, web, build):
     for path in ("", TOOLS, f"{TOOLS}brands/acme/", f"changes/{commit[:12]}/"):
         assert "github-description-present" in site.text(path, "//p[@class='pb-note'][b='Degraded.']")
     assert "Not crawled yet: late" in site.text(TOOLS)
+
+
+def test_a_market_with_nobody_to_rank_still_has_its_pages(board, web, build):
+    walled = web.brand("walled")
+    web.pages["https://walled.example/"] = Reply("Forbidden", 403)
+    markets = [{"id": "closed", "brands": [walled]}, {"id": "later", "brands": [web.brand("acme")]}]
+    board.configure(markets=markets, also=["agentready"]).crawl("--market", "closed")
+    site = build(board)
+    assert "none could be ranked" in site.text("markets/closed/")
+    assert "Not crawled yet: acme" in site.text("markets/later/")
+    assert site.rows("markets/later/matrix/", "matrix") == []
