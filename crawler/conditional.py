@@ -27,7 +27,7 @@ _OF_THE_BODY = ("content-length", "content-encoding", "content-type", "transfer-
 Send = Callable[[requests.PreparedRequest], Exchange]
 
 
-def revalidatable(stored: Document) -> bool:
+def _revalidatable(stored: Document) -> bool:
     fetch = stored.fetch
     if fetch.request.role not in _ROLES or fetch.status != 200 or fetch.cut or not fetch.body:
         return False
@@ -37,8 +37,10 @@ def revalidatable(stored: Document) -> bool:
         return False
 
 
-def revalidate(request: requests.PreparedRequest, stored: Document, send: Send) -> Exchange:
+def ask(request: requests.PreparedRequest, stored: Document, send: Send) -> Exchange:
     """Ask whether a stored file has changed. If not, give it back with the new answer's headers over its own."""
+    if not _revalidatable(stored):
+        return send(request)
     wire = _Wire(send)
     with CachedSession(backend=_PreviousCommit(stored), expire_after=0, read_only=True) as session:
         session.trust_env = False

@@ -9,7 +9,7 @@ from urllib.parse import quote, urlsplit
 
 from requests import PreparedRequest
 
-from proofboard.crawler import addresses, conditional, decoding
+from proofboard.crawler import addresses, decoding
 from proofboard.crawler.exchange import Exchange, Failed
 from proofboard.crawler.network import Network
 from proofboard.crawler.pace import Gate
@@ -163,7 +163,9 @@ class Courier:
             _check_behind_proxy(prepared.url or "", attempt)
         try:
             if stored:
-                return conditional.revalidate(prepared, stored, lambda ask: self._transport.exchange(ask, attempt))
+                from proofboard.crawler import conditional  # slow to import, and an audit has nothing stored
+
+                return conditional.ask(prepared, stored, lambda request: self._transport.exchange(request, attempt))
             return self._transport.exchange(prepared, attempt)
         except Failed as failed:
             if attempt.proxy and not attempt.peer:

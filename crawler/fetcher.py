@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-from proofboard.crawler import browser, conditional
+from proofboard.crawler import browser
 from proofboard.crawler.courier import Budget, Courier, is_api_call
 from proofboard.crawler.exchange import Exchange, Failed
 from proofboard.crawler.network import Network
@@ -133,8 +133,7 @@ class Fetcher:
             self.budget.spend()  # charged to every brand, so that no verdict depends on who came first
             return self._network.once(url, lambda: self._courier.get(request, url, Budget(2)))
         stored = self._previous.get(request)
-        unchanged = stored if stored and stored.url == url and conditional.revalidatable(stored) else None
-        return self._courier.get(request, url, self.budget, unchanged)
+        return self._courier.get(request, url, self.budget, stored if stored and stored.url == url else None)
 
     def _refuse_if_off(self, request: Request) -> None:
         if request.variant.startswith(AS_AGENT) and not self._own:

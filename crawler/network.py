@@ -10,6 +10,8 @@ from proofboard.crawler.exchange import Exchange, Failed
 from proofboard.crawler.pace import Gate
 from proofboard.crawler.settings import Settings
 from proofboard.evidence import urls
+from proofboard.evidence.errors import CannotRun
+from proofboard.evidence.fetch import Cause
 
 Peer = tuple[str, int]
 _WITNESSES = 3
@@ -57,9 +59,17 @@ class Network:
             raise Failed(result.failure.cause, result.failure.detail)
         return result
 
-    @property
-    def any_answer(self) -> bool:
-        return bool(self._answered)
+    def require_an_answer(self, consequence: str) -> None:
+        if self._answered:
+            return
+        seen = ", ".join(sorted(self.failures)).replace("_", " ")
+        mend = "Check the network, the addresses and any routes, then run again."
+        if Cause.ADDRESS_REFUSED in self.failures:
+            mend = "To reach private addresses, set network.allow_private in proofboard.yml, or use a route."
+        raise CannotRun(
+            f"No server gave an HTTP answer ({seen}), so an outage of theirs cannot be told from ours. "
+            f"{consequence} {mend}"
+        )
 
     def heard_from(self, peer: Peer) -> None:
         with self._lock:

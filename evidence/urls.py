@@ -3,14 +3,16 @@
 import ipaddress
 import re
 from functools import cache, lru_cache
+from pathlib import Path
 from urllib.parse import quote, urljoin, urlsplit
 
 import idna
-from publicsuffixlist import PublicSuffixList
+from publicsuffixlist import PSLFILE, PublicSuffixList
 
 MAX_LENGTH = 2000
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 _HOST = re.compile(r"[a-z0-9_-]{1,63}(\.[a-z0-9_-]{1,63})*")
+_STORED = re.compile(r"https?://[a-z0-9_.:\[\]-]+/[!-~]*")
 _UNESCAPED = "%/:@!$&'()*+,;=~?"
 
 
@@ -28,6 +30,13 @@ def normalize(url: str, base: str = "") -> str | None:
     except ValueError:
         return None
     return f"{parts.scheme}://{name}{port}{path}{'?' if query else ''}{query}"
+
+
+def checked(url: str) -> str:
+    """Guards URLs read from a commit, which may be a stranger's. Raises ValueError."""
+    if not _STORED.fullmatch(url) or not normalize(origin(url)):
+        raise ValueError(f"unsafe URL {url!r}")
+    return url
 
 
 def _ascii_host(name: str) -> str | None:
@@ -86,9 +95,25 @@ def registrable(name: str) -> str:
     """The registrable domain of a host name. An address or a bare name is its own domain."""
     if ":" in name or name.replace(".", "").isdigit():
         return name
-    return str(_suffixes().privatesuffix(name) or name)
+    return str(_suffixes(_ending(name)).privatesuffix(name) or name)
 
 
 @cache
-def _suffixes() -> PublicSuffixList:
-    return PublicSuffixList()
+def _suffixes(ending: str) -> PublicSuffixList:
+    """Loading the whole list takes longer than an audit's fetches, and a name needs only its own ending's rules."""
+    return PublicSuffixList(_rules().get(ending, []))
+
+
+@cache
+def _rules() -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
+    for line in Path(PSLFILE).read_text(encoding="utf-8").splitlines():
+        if line and not line.startswith("//"):
+            found.setdefault(_ending(line.strip()), []).append(line)
+    return found
+
+
+def _ending(name: str) -> str:
+    """The last label. The list spells international ones in Unicode and hosts do not, so those share one group."""
+    label = name.rpartition(".")[2]
+    return label if label.isascii() and not label.startswith("xn--") else "xn--"

@@ -1,6 +1,7 @@
 """One commit of a board, read lazily from git."""
 
 from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING
 
 from proofboard.checks.catalog import Catalog
 from proofboard.checks.method import CATALOG, Method, rubric_path
@@ -13,14 +14,16 @@ from proofboard.evidence.dossier import Dossier
 from proofboard.evidence.errors import BadInput, suggest
 from proofboard.evidence.manifest import Manifest
 from proofboard.evidence.record import CrawlRecord, Market
-from proofboard.evidence.store.repository import Repository
+
+if TYPE_CHECKING:  # an audit renders a scorecard without ever loading git
+    from proofboard.evidence.store.repository import Repository
 
 Table = dict[str, Standing]
 """A leaderboard: standings by brand id, in rank order."""
 
 
 class Snapshot:
-    def __init__(self, repository: Repository, commit: str) -> None:
+    def __init__(self, repository: "Repository", commit: str) -> None:
         self.repository = repository
         self.commit = commit
         self._tables: dict[str, dict[str, tuple[int, Table]]] = {}

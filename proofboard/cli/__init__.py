@@ -3,6 +3,7 @@
 Each command imports what it needs when it runs, which keeps `--help` quick.
 """
 
+import gc
 import os
 import sys
 from collections.abc import Iterator
@@ -27,6 +28,7 @@ for _module in (publishing, reading, proving, auditing, fixing, sharing):
 
 
 def main() -> None:
+    gc.set_threshold(20_000)  # imports and parsing make many objects and few cycles
     with reporting_errors():
         app(prog_name="proofboard")
 

@@ -2,14 +2,14 @@
 
 import tempfile
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from proofboard.checks.catalog import Catalog
 from proofboard.checks.rubric import Rubric
 from proofboard.checks.rubric_files import DEFAULT_RUBRIC, Shelf
 from proofboard.checks.standing import rank, stand
-from proofboard.config import CONFIG, default_id, load, to_brand
+from proofboard.config import default_id, to_brand
 from proofboard.config.model import BrandEntry, CrawlSection
 from proofboard.crawler.network import Network
 from proofboard.crawler.routes import Routes
@@ -17,16 +17,10 @@ from proofboard.crawler.settings import Settings
 from proofboard.evidence import urls
 from proofboard.evidence.brand import Brand
 from proofboard.evidence.errors import BadInput, suggest
-from proofboard.evidence.formats import Json
 from proofboard.evidence.user_files import validate
-from proofboard.pipeline.crawl import Order, crawl, no_answer
 from proofboard.pipeline.estimate import requests_needed
-from proofboard.pipeline.init import init_board
 from proofboard.pipeline.task import Task
 from proofboard.reports.scorecard import Scorecard
-from proofboard.reports.timeline import Timeline
-
-_MARKET = "audit"
 
 
 @dataclass(frozen=True)
@@ -55,15 +49,9 @@ class Audit:
         limit = 2 * requests_needed(brand, [rubric], own=True, pagespeed=bool(settings.pagespeed_key))
         if not save:
             return assess_once(brand, rubric, settings, limit)
-        config: Json = {
-            "title": f"Audit of {brand.name}",
-            "rubric": rubric.id,
-            "markets": [{"id": _MARKET, "own": brand.id, "brands": [{k: v for k, v in brand.to_json().items() if v}]}],
-            "crawl": {"per_brand": limit, "per_crawl": limit, "delay": pace.delay, "timeout": pace.timeout},
-        }
-        if self.routes.table:
-            config["network"] = {"routes": dict(self.routes.table)}
-        return _saved(save, config, brand, rubric, settings)
+        from proofboard.pipeline.saved_audit import save_audit  # a plain audit needs no git
+
+        return save_audit(save, brand, rubric, settings, limit)
 
 
 def assess_once(brand: Brand, rubric: Rubric, settings: Settings, limit: int) -> Scorecard:
@@ -72,26 +60,11 @@ def assess_once(brand: Brand, rubric: Rubric, settings: Settings, limit: int) ->
     with tempfile.TemporaryDirectory(prefix="proofboard-audit-") as folder:
         task = Task(brand, (rubric,), True, Path(folder) / brand.id)
         task.run(network, limit)
-        if not network.any_answer:
-            raise no_answer(network, "Nothing was scored.")
+        network.require_an_answer("Nothing was scored.")
         files, assessment, manifest = dict(task.files()), task.assessment(), task.manifest()
     verdicts = assessment.verdicts[rubric.id]
     (standing,) = rank([stand(brand.id, brand.name, assessment.home, rubric, verdicts)])
     return Scorecard(standing, rubric, Catalog.installed(), verdicts, manifest, files.__getitem__, saved=False)
-
-
-def _saved(folder: Path, config: Json, brand: Brand, rubric: Rubric, settings: Settings) -> Scorecard:
-    """A second audit of the same site into the same folder adds a crawl, so that `diff` compares the two."""
-    if (folder / CONFIG).exists():
-        known = load(folder)
-        if list(known.brands.values()) != [brand] or [(m.id, m.rubrics[0]) for m in known.markets] != [
-            (_MARKET, rubric.id)
-        ]:
-            raise BadInput(f"{folder} already holds another board. Save this audit in a new folder.")
-    repository = init_board(folder, config, workflow=False).repository
-    board = load(folder)
-    crawl(repository, board, Order(force=True), replace(settings, board_url=board.file.url))
-    return Scorecard.at(Timeline(repository).latest, _MARKET, rubric.id, brand.id)
 
 
 def parse_gates(flags: Iterable[str], rubric: Rubric) -> list[tuple[str, float]]:

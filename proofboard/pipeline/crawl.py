@@ -11,7 +11,6 @@ from proofboard.config import CONFIG, Config
 from proofboard.crawler.network import Network
 from proofboard.crawler.pool import Job, run_jobs
 from proofboard.crawler.settings import Settings
-from proofboard.evidence.errors import CannotRun
 from proofboard.evidence.fetch import Cause
 from proofboard.evidence.record import Kind
 from proofboard.evidence.store.commit import tidy
@@ -126,22 +125,12 @@ def _fetch(
         if Cause.BUDGET_EXHAUSTED in failures and used >= min(limits.per_brand, needs[task.brand.id]):
             summary.cut_short.append(task.brand.id)
         progress(len(done), len(tasks))
-    if summary.requests and not network.any_answer:
-        raise no_answer(network, "Nothing was committed for this crawl.")
+    if summary.requests:
+        network.require_an_answer("Nothing was committed for this crawl.")
     summary.fetched = [id for id in due if id in done]
     summary.waiting = [id for id in due if id not in done]
     summary.per_crawl_needed = len(due) * limits.per_brand
     return {id: tasks[id] for id in summary.fetched}
-
-
-def no_answer(network: Network, consequence: str) -> CannotRun:
-    seen = ", ".join(sorted(network.failures)).replace("_", " ")
-    mend = "Check the network, the addresses and any routes, then run again."
-    if Cause.ADDRESS_REFUSED in network.failures:
-        mend = f"To reach private addresses, set network.allow_private in {CONFIG}, or use a route."
-    return CannotRun(
-        f"No server gave an HTTP answer ({seen}), so an outage of theirs cannot be told from ours. {consequence} {mend}"
-    )
 
 
 def _warn_of_budget(needs: dict[str, int], per_brand: int) -> None:
