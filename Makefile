@@ -2,13 +2,10 @@ PYTHON ?= python3
 BIN := $(CURDIR)/.venv/bin
 READY := .venv/.ready
 PYTEST := $(BIN)/pytest -q -n 3
+PIP_INSTALL := -m pip install --quiet --disable-pip-version-check
+NPM := build/npm/.ready
 
-.PHONY: demo test test-corpus test-browser test-real lint format
-
-$(READY): pyproject.toml
-	$(PYTHON) -m venv .venv
-	$(BIN)/pip install -q -e '.[dev]'
-	touch $@
+.PHONY: demo test test-corpus test-browser test-real lint format manual installed bench peers soak fuzz
 
 demo: $(READY)
 	$(BIN)/proofboard demo
@@ -17,13 +14,13 @@ test: $(READY)
 	$(PYTEST)
 
 test-corpus: $(READY)
-	$(PYTEST) -m 'corpus and not real and not chromium'
+	$(PYTEST) -m corpus
 
-test-browser: $(READY)
+test-browser: $(READY) $(NPM)
 	$(PYTEST) -m chromium
 
-test-real: $(READY)
-	$(PYTEST) -m real
+test-real: installed build/actionlint
+	$(PYTEST) --dist loadscope -m real
 
 lint: $(READY)
 	$(BIN)/ruff check .
@@ -33,3 +30,51 @@ lint: $(READY)
 format: $(READY)
 	$(BIN)/ruff check --fix-only .
 	$(BIN)/ruff format .
+
+manual: $(READY)
+	$(BIN)/python scripts/write_catalog.py
+	NO_MKDOCS_2_WARNING=1 $(BIN)/mkdocs build --strict
+
+# ONLY picks some of the benchmarks: make bench ONLY="floor year"
+bench: installed build/peers $(NPM)
+	PYTHONPATH=tests $(BIN)/python -m bench $(ONLY)
+
+peers: installed build/peers $(NPM)
+	PYTHONPATH=tests $(BIN)/python -m bench.compare
+
+soak: $(READY)
+	PROOFBOARD_KILLS=200 $(PYTEST) tests/pipeline/test_faults.py
+
+FUZZ_SECONDS ?= 60
+fuzz: $(READY)
+	$(BIN)/python $(PIP_INSTALL) atheris
+	PYTHONPATH=tests $(BIN)/python tests/fuzz/run.py $(FUZZ_SECONDS)
+
+$(READY): pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/python $(PIP_INSTALL) --editable '.[dev]'
+	touch $@
+
+# The wheel, built from an sdist so that a file which is not listed goes missing, in an environment of its own.
+installed: $(READY) build/wheels
+	rm -rf dist *.egg-info/SOURCES.txt
+	$(BIN)/python -m build > build/build.log 2>&1 || { cat build/build.log; false; }
+	test -d build/installed || $(PYTHON) -m venv build/installed
+	build/installed/bin/python $(PIP_INSTALL) --no-index --find-links build/wheels dist/*.whl
+	build/installed/bin/python $(PIP_INSTALL) --no-index --force-reinstall --no-deps dist/*.whl
+
+# The dependencies as local wheels, so that tests can install the project without leaving the machine.
+build/wheels: $(READY)
+	rm -rf $@
+	$(BIN)/python -m pip download --quiet --disable-pip-version-check --dest $@ . setuptools
+
+$(NPM): Makefile
+	npm install --silent --prefix build/npm axe-core@4 vue@3 @vercel/agent-readability@0.7.0
+	touch $@
+
+build/peers:
+	$(PYTHON) -m venv $@
+	$@/bin/python $(PIP_INSTALL) geo-check==0.4.0
+
+build/actionlint:
+	micromamba create --quiet --yes --prefix $(CURDIR)/$@ --override-channels -c conda-forge actionlint shellcheck

@@ -41,8 +41,11 @@ def sources(answer: Answer) -> list[Source]:
 def unread(site: Dossier, answer: Answer) -> Verdict:
     reason = answer.reason or Reason.FETCH_ERROR
     verdict = unmeasured(reason, answer.outcome, *sources(answer), **seen(answer))
-    shared = services.is_shared(answer.doc.url) and not site.is_own(answer.doc.url)
-    return replace(verdict, blind=reason in _OUR_SIDE and (shared or answer.outcome == Cause.SERVICE_FAILED))
+    url = answer.doc.url
+    shared = services.is_shared(url) and not site.is_own(url)
+    # GitHub's robots.txt treats all repositories alike, so a bar on one is a refusal of us.
+    refused = reason in _OUR_SIDE or (reason is Reason.ROBOTS_DISALLOWED and bool(services.repository_at(url)))
+    return replace(verdict, blind=refused and (shared or answer.outcome == Cause.SERVICE_FAILED))
 
 
 def not_understood(doc: Document) -> Unmeasured:

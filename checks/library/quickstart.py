@@ -18,12 +18,14 @@ _FIRST_STEPS = (
         r"快速(?:开始|入门|上手)|安装|はじめに|インストール|시작하기|erste schritte|schnellstart|démarrage|instala",
         re.I,
     ),
+    # "The tutorial" is where a newcomer starts. A list of tutorials is not.
+    re.compile(r"tutorial(?![a-z])", re.I),
 )
 
 
 @check(
     title="The docs link a quickstart",
-    rule="The docs page links a quickstart, getting-started or install page that resolves.",
+    rule="The docs page links a quickstart, getting-started, install or tutorial page that resolves.",
     reason="An agent that is asked to use a product looks for the first steps, and follows links to find them.",
     severity="low",
     level=Level.UNPROVEN,

@@ -184,6 +184,13 @@ def test_a_registry_answer_that_makes_no_sense_degrades_only_from_two_brands(boa
     assert board.checks("c")["package-published"]["status"] == ("pass" if len(broken) == 1 else "not_measured")
 
 
+def test_githubs_robots_txt_barring_us_costs_no_brand_any_coverage(board, web):
+    web.pages[f"{services.GITHUB}/robots.txt"] = "User-agent: *\nDisallow: /\n"
+    board.configure(web.brand("a", repo=True), web.brand("b", repo=True)).crawl()
+    assert board.checks("a")["github-repo-resolves"]["reason"] == "check_degraded"
+    assert board.brands()["a"]["coverage"] == 100
+
+
 def test_the_brands_own_outages_never_degrade_a_check(board, web):
     brands = [web.brand(id) for id in "abc"]
     web.pages |= {f"https://{id}.example/llms.txt": Reply("", 500) for id in "ab"}
