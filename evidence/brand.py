@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import Self
 
-from proofboard.evidence import services
+from proofboard.evidence import services, urls
 from proofboard.evidence.formats import Json
 
 # An id names a folder on every platform and a URL on the site.
@@ -56,4 +56,5 @@ class Brand:
     @classmethod
     def from_json(cls, data: Json) -> Self:
         packages = tuple(Package(*text.split(":", 1)) for text in data["packages"])
-        return cls(checked_id(data["id"]), data["name"], data["domain"], data["docs"], packages, data["repo"])
+        home, docs = urls.checked(data["domain"]), urls.checked(data["docs"]) if data["docs"] else None
+        return cls(checked_id(data["id"]), data["name"], home, docs, packages, data["repo"])

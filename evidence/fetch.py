@@ -18,7 +18,6 @@ AS_AGENT = "as:"
 
 # A manifest may be a stranger's, and `verify --live` sends what it lists.
 _VARIANT = re.compile(r"[A-Za-z0-9:_-]*")
-_URL = re.compile(r"https?://(?:[a-z0-9_.-]+|\[[0-9a-f:.]+\])(?::\d{1,5})?/[!-~]*")
 _BODY_NAME = re.compile(r"[a-z0-9][a-z0-9-]{0,80}")
 
 
@@ -118,12 +117,12 @@ class Fetch:
         body, error = data["body"], data["error"]
         if body and not _BODY_NAME.fullmatch(body["path"]):
             raise ValueError(f"unsafe body path {body['path']!r}")
-        if not _VARIANT.fullmatch(data["variant"]) or not all(map(_URL.fullmatch, (data["url"], data["final_url"]))):
-            raise ValueError(f"unsafe request {data['url']!r}")
+        if not _VARIANT.fullmatch(data["variant"]):
+            raise ValueError(f"unsafe variant {data['variant']!r}")
         return cls(
-            request=Request(data["url"], _text(data["role"]), data["variant"]),
+            request=Request(urls.checked(data["url"]), _text(data["role"]), data["variant"]),
             time=_text(data["time"]),
-            final_url=data["final_url"],
+            final_url=urls.checked(data["final_url"]),
             request_headers=tuple((_text(name), _text(value)) for name, value in data["request_headers"]),
             hops=tuple(Hop(**hop) for hop in data["hops"]),
             status=None if data["status"] is None else int(data["status"]),

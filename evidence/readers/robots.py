@@ -176,4 +176,4 @@ def _seconds(value: str) -> float:
         seconds = float(value)
     except ValueError:
         return 0
-    return seconds if math.isfinite(seconds) else 0
+    return max(seconds, 0) if math.isfinite(seconds) else 0
