@@ -10,14 +10,14 @@ from proofboard.evidence.store.repository import Repository
 
 
 @contextmanager
-def locked(repository: Repository) -> Iterator[None]:
+def locked(repository: Repository, name: str = "lock", holder: str = "Proofboard run") -> Iterator[None]:
     """The thread that holds the lock may take it again."""
     repository.private_dir.mkdir(exist_ok=True)
-    lock = FileLock(repository.private_dir / "lock", timeout=0, is_singleton=True)
+    lock = FileLock(repository.private_dir / name, timeout=0, is_singleton=True)
     try:
         lock.acquire()
     except Timeout as fault:
-        raise CannotRun(f"Another Proofboard run is working on {repository.root}. Try again when it ends.") from fault
+        raise CannotRun(f"Another {holder} is working on {repository.root}. Try again when it ends.") from fault
     try:
         yield
     finally:

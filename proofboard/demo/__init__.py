@@ -10,6 +10,7 @@ import yaml
 
 from proofboard import config as configs
 from proofboard.crawler.settings import now
+from proofboard.demo.agents import PROMPTS, SHARE_CONFIG, run_scripted_cycle
 from proofboard.demo.market import OWN, SAMPLES, WEEKS
 from proofboard.demo.server import Server, serving
 from proofboard.demo.sites import replies
@@ -38,6 +39,8 @@ def run_demo(folder: Path, tell: Callable[[str], None]) -> Repository:
         (folder / _MARK).touch()
         for week in range(WEEKS):
             _crawl_week(repository, server, week, today - timedelta(weeks=WEEKS - 1 - week), tell)
+        tell("Running a share cycle, with scripted agents")
+        run_scripted_cycle(repository, server)
     tell("Building the site")
     build(repository)
     return repository
@@ -64,7 +67,16 @@ def _config(week: int, origin: str) -> Json:
         "contact": "mailto:boards@boards.example",
         "rubric": "standard" if moved else "aeo",
         "also": ["aeo", "access-readability", "agentready"] if moved else [],
-        "markets": [{"id": "vector-db", "name": "Vector databases (invented brands)", "own": OWN, "brands": brands}],
+        "markets": [
+            {
+                "id": "vector-db",
+                "name": "Vector databases (invented brands)",
+                "own": OWN,
+                "brands": brands,
+                "prompts": PROMPTS,
+            }
+        ],
         "crawl": {"per_brand": 80, "per_crawl": 80 * len(SAMPLES), "delay": 0},
         "network": {"routes": {"*": origin}},
+        **SHARE_CONFIG,
     }

@@ -2,16 +2,14 @@
 
 import os
 import shutil
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from pathlib import Path
 
-from filelock import FileLock, Timeout
-
-from proofboard.evidence.errors import CannotRun, CorruptEvidence
+from proofboard.evidence.errors import CorruptEvidence
 from proofboard.evidence.share import CYCLE, Cycle, Run
+from proofboard.evidence.store.lock import locked
 from proofboard.evidence.store.repository import Repository
 from proofboard.share.plan import Plan
 
@@ -68,16 +66,6 @@ class Spool:
             os.fsync(file.fileno())
 
 
-@contextmanager
-def holding_spools(repository: Repository) -> Iterator[None]:
+def holding_spools(repository: Repository) -> AbstractContextManager[None]:
     """Not the board's lock: crawls go on while agents run."""
-    repository.private_dir.mkdir(exist_ok=True)
-    lock = FileLock(repository.private_dir / "share.lock", timeout=0)
-    try:
-        lock.acquire()
-    except Timeout as fault:
-        raise CannotRun(f"Another `share run` is working on {repository.root}. Try again when it ends.") from fault
-    try:
-        yield
-    finally:
-        lock.release()
+    return locked(repository, "share.lock", "`share run`")

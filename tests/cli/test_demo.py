@@ -1,0 +1,26 @@
+from support.boards import cli
+
+
+def test_the_demos_brands_differ_as_real_ones_do(demo_board):
+    brands = demo_board.brands()
+    outcomes = {
+        (id, c["id"]): c["outcome"] for id, brand in brands.items() for c in brand["checks"] if c["status"] == "fail"
+    }
+    assert len(brands) == 12 and brands["ironmoat"]["rank"] is None
+    assert outcomes["glasshull", "page-static-text"] == "shell"
+    assert outcomes["ironmoat", "site-reachable"] == "challenge"
+    assert outcomes["hushgate", "robots-allows-agents"] == "barred"
+    assert outcomes["lostlink-labs", "llms-txt-links-resolve"] == "dead_link"
+    moves = {c["brand"]: c["after"] - c["before"] for c in demo_board.json("diff")["changes"]}
+    assert moves["brightloom"] > 0 > moves["driftmark"]
+
+
+def test_it_shows_actions_and_gaps_and_ends_with_how_to_open_the_site(demo_board):
+    said = (demo_board.root.parent / "demo.txt").read_text()
+    assert all(part in said for part in ("acme/robots-allows-agents", "not_retrieved", "scripted", "invented"))
+    assert " serve --board " in said.splitlines()[-1]
+
+
+def test_it_does_not_run_over_someones_files(tmp_path):
+    (tmp_path / "mine.txt").write_text("mine")
+    assert "not empty" in cli("demo", tmp_path, code=2).err
