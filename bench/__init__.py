@@ -1,0 +1,1 @@
+"""Benchmarks, on loopback, of the installed wheel. `make bench` runs them."""
