@@ -1,0 +1,45 @@
+"""Programs and boards that were written against a release keep working."""
+
+import json
+import runpy
+from pathlib import Path
+
+import pytest
+
+from proofboard.checks.rubric_files import Shelf
+from proofboard.evidence.formats import FORMAT
+from support.boards import Board, git
+
+HERE = Path(__file__).parent
+
+
+def test_no_command_flag_json_key_or_export_is_lost(demo_board, tmp_path):
+    recorded = set(json.loads((HERE / "interface.json").read_text()))
+    current = runpy.run_path(str(HERE / "interface.py"))["current"](demo_board, tmp_path / "copy")
+    assert sorted(recorded - current) == [], "this breaks programs that were written against a release"
+    assert sorted(current - recorded) == [], "record what is new with interface.py"
+
+
+def within(old, new):
+    """`new` without the keys that were added since `old`."""
+    if isinstance(old, dict) and isinstance(new, dict):
+        return {key: within(old[key], new[key]) for key in old if key in new}
+    if isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
+        return list(map(within, old, new))
+    return new
+
+
+@pytest.mark.parametrize("format", range(1, FORMAT + 1))
+def test_a_released_board_opens_shows_reproduces_and_takes_a_new_crawl(format, web, tmp_path):
+    git(tmp_path, "clone", "--quiet", HERE / f"format-{format}.bundle", "board")
+    board = Board(tmp_path / "board", web)
+    for command, shown in json.loads((HERE / f"format-{format}.json").read_text()).items():
+        assert within(shown, board.json(*command.split())) == shown, command
+    board.cli("verify")
+    board.cli("reproduce", "--all", "--recorded-engine")
+    versions = json.loads((board.root / "method/method.json").read_text())["rubrics"]
+    if all(Shelf().get(id).version == version for id, version in versions.items()):
+        board.cli("reproduce")
+    board.configure(web.brand("acme"), rubric="standard").cli("run")
+    board.cli("verify")
+    assert len(board.json("history", "acme")["history"]) > 3
