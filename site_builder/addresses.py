@@ -4,6 +4,7 @@ A folder holds either ids or fixed names, never both, so no id can take the plac
 """
 
 from proofboard.evidence.fetch import Fetch
+from proofboard.evidence.formats import sha256
 from proofboard.evidence.record import Market
 
 HOME = ""
@@ -54,7 +55,7 @@ def evidence(market_id: str, brand_id: str) -> str:
 
 
 def anchor(fetch: Fetch) -> str:
-    return f"f-{fetch.request.file_name[-12:]}"
+    return f"f-{sha256(fetch.request.key.encode())[:12]}"
 
 
 def crawl(commit: str) -> str:

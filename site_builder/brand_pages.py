@@ -48,10 +48,14 @@ def brand_pages(press: Press, market_id: str, brand: str) -> Iterator[Page | Ass
 
 def _findings(press: Press, card: Scorecard) -> Markup:
     problems = [(result, card.stake(result.id) if result.entry.weight else {}) for result in card.problems]
-    anchors = {key: addresses.anchor(fetch) for key, fetch in card.manifest.by_key.items()}
     practices = conformance(card.rubric, card.verdicts)
     return press.fragment(
-        "findings.html", card=card, problems=problems, practices=practices, anchors=anchors, evidence=_EVIDENCE
+        "findings.html",
+        card=card,
+        problems=problems,
+        practices=practices,
+        crawlers=tuple(card.crawlers),
+        evidence=_EVIDENCE,
     )
 
 

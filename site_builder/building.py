@@ -1,5 +1,6 @@
 """One MkDocs Material build of a board."""
 
+import gc
 import logging
 import os
 import traceback
@@ -31,7 +32,7 @@ def build_site(edition: Edition, board: Path, site: Path, scratch: Path) -> str 
     given = edition.publication
     links = {name: web_address(getattr(given, name)) for name in ("url", "repository", "contact")}
     publication = replace(given, title=given.title, **links)
-    with _complaints() as said, (scratch / "pages").open("w+b") as spool:
+    with _complaints() as said, _fewer_collections(), (scratch / "pages").open("w+b") as spool:
         config = load_config(board, publication, site, scratch)
         press = Press(replace(edition, publication=replace(publication, url=config.site_url)))
         config.plugins["proofboard"] = BoardPlugin(press, site, spool)
@@ -57,6 +58,17 @@ def _place_in(overrides: str | None, fault: Exception) -> str:
     frames = traceback.extract_tb(fault.__traceback__)
     theirs = [frame for frame in frames if overrides and Path(frame.filename).is_relative_to(overrides)]
     return f"{theirs[-1].filename}, line {theirs[-1].lineno}: " if theirs else ""
+
+
+@contextmanager
+def _fewer_collections() -> Iterator[None]:
+    """A build holds a long history in memory, and each full collection walks all of it."""
+    thresholds = gc.get_threshold()
+    gc.set_threshold(50_000)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*thresholds)
 
 
 @contextmanager

@@ -1,7 +1,7 @@
 """Rendering templates, with what every one of them may know about the board."""
 
 import shlex
-from functools import cache
+from functools import cache, lru_cache
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
@@ -56,6 +56,7 @@ class Press:
             "short": addresses.short,
         }
         environment.globals |= {
+            "once": lru_cache(maxsize=512),  # for a macro that is called again and again with the same values
             "root": Markup(_ROOT),
             "to": addresses,
             "publication": edition.publication,

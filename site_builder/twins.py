@@ -68,7 +68,7 @@ def _blocks(parent: Element) -> Iterator[str]:
         elif tag == "dl":
             yield "\n".join(f"- {_line(pair[0])}: {_line(pair[1])}" for pair in node)
         elif tag == "table":
-            yield _table(node)
+            yield _table(etree.tostring(node, with_tail=False))
         elif tag == "pre":
             yield _fenced(node)
         else:
@@ -97,7 +97,10 @@ def _inline(parent: Element) -> str:
     return "".join(pieces)
 
 
-def _table(table: Element) -> str:
+@lru_cache(maxsize=64)
+def _table(markup: bytes) -> str:
+    """By its markup, since many brands have the same table of crawlers."""
+    table = etree.XML(markup)
     rows = [[" ".join(_inline(cell).split()) for cell in row if not _is_skipped(cell)] for row in table.iter("tr")]
     return "\n".join(f"| {' | '.join(row)} |" for row in (rows[0], ["---"] * len(rows[0]), *rows[1:]))
 
