@@ -13,6 +13,8 @@ from proofboard.evidence.store import landing
 from proofboard.evidence.store.repository import IDENTITY, Repository, TreeEntry
 
 _MAX_PACKS = 40
+# Compressing is most of a commit's time, and a later repack turns most of these objects into deltas anyway.
+_LIGHT_COMPRESSION = {"GIT_CONFIG_PARAMETERS": "'pack.compression=1'"}
 
 
 @dataclass(frozen=True)
@@ -43,7 +45,9 @@ def commit(repository: Repository, message: str, when: datetime, edits: Iterable
         stream.write(b"\ndone\n")
         stream.seek(0)
         # fast-import's own deltas join unrelated files, and git would keep them for good: hence --depth=0.
-        repository.git("fast-import", "--done", "--depth=0", "--quiet", "--force", istream=stream)
+        repository.git(
+            "fast-import", "--done", "--depth=0", "--quiet", "--force", istream=stream, env=_LIGHT_COMPRESSION
+        )
     return landing.land(repository)
 
 
