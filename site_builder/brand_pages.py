@@ -2,12 +2,12 @@
 
 import json
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import partial
 
 from markupsafe import Markup
 
 from proofboard.checks.conformance import conformance
+from proofboard.evidence.manifest import Manifest
 from proofboard.evidence.record import Market
 from proofboard.reports.causes import Position
 from proofboard.reports.scorecard import Scorecard
@@ -27,16 +27,16 @@ def brand_pages(press: Press, market_id: str, brand: str) -> Iterator[Page | Ass
     """A brand that has left keeps its permanent scorecards."""
     fresh: dict[str, tuple[Scorecard, Markup]] = {}
     if (market := press.latest.market(market_id)) and press.is_listed(market_id, brand):
-        first = Scorecard.at(press.latest, market_id, market.rubrics[0], brand)
-        verdicts = press.latest.assessment(market_id, brand).verdicts
+        latest, read = press.latest, press.read_latest
+        verdicts, manifest = latest.assessment(market_id, brand).verdicts, Manifest.load(read, brand)
         for id in market.rubrics:
-            standing = press.latest.table(market_id, id)[brand]
-            card = replace(first, standing=standing, rubric=press.latest.rubric(id), verdicts=verdicts[id])
+            standing = latest.table(market_id, id)[brand]
+            card = Scorecard(standing, latest.rubric(id), latest.catalog, verdicts[id], manifest, read)
             fresh[id] = card, _findings(press, card)
             press.tallies[market_id, id].add(card)
             yield from _current(press, market, *fresh[id])
         yield _evidence(press, market, [card for card, _ in fresh.values()])
-        yield feeds.brand_feed(press, market, first.standing)
+        yield feeds.brand_feed(press, market, latest.table(market_id, market.rubrics[0])[brand])
     for rubric, spells in press.ledger.spells[market_id, brand].items():
         for spell in spells if rubric else ():
             if spell.at.snapshot is press.latest:
