@@ -12,6 +12,7 @@ _NOT_A_PAGE = re.compile(
     r"|png|jpe?g|gif|svg|webp|avif|ico|mp[34]|webm|mov|epub|docx?|xlsx?|pptx?)$|^/cdn-cgi/",
     re.I,
 )
+_LOCALE = re.compile(r"/[a-z]{2}(?:[-_][A-Za-z]{2,4})?/")
 _MARKDOWN = re.compile(r"\.(?:mdx?|markdown|txt)$", re.I)
 
 
@@ -54,7 +55,10 @@ def docs_folder(site: Dossier) -> str | None:
     ended, home = site.docs.doc.url, home_folder(site)
     if urls.domain(ended) == urls.domain(home) and not lies_under(ended, f"{urls.origin(home)}/"):
         return f"{urls.origin(ended)}/"
-    return next((folder for folder in (top_folder(ended), urls.folder(ended)) if not lies_under(home, folder)), None)
+    # Under /en/ lies the whole site in one language, so the docs' folder is the next one.
+    depth = 5 if urls.domain(ended) == urls.domain(home) and _LOCALE.match(urls.path(ended)) else 4
+    top = "/".join(urls.folder(ended).split("/")[:depth]).rstrip("/") + "/"
+    return next((folder for folder in (top, urls.folder(ended)) if not lies_under(home, folder)), None)
 
 
 def site_folders(site: Dossier) -> list[str]:

@@ -45,7 +45,8 @@ class Method:
         return cls({id: rubric.version for id, rubric in rubrics.items()}, digests, installed_engine(), _python())
 
     def scores_like(self, other: "Method") -> bool:
-        return (self.rubrics, self.engine) == (other.rubrics, other.engine)
+        """A rubric that only falls out of use changes no score."""
+        return self.engine == other.engine and self.rubrics.items() <= other.rubrics.items()
 
     def files(self, rubrics: Mapping[str, Rubric]) -> dict[str, bytes]:
         used = dict.fromkeys(entry.check for rubric in rubrics.values() for entry in rubric.entries)
@@ -73,6 +74,14 @@ def installed_engine() -> str:
     """A hash of this engine's source, its pins and Python's minor version."""
     hashes = {path: formats.sha256(data) for path, data in engine_files().items()}
     return formats.digest([hashes, sys.version_info[:2]])
+
+
+def is_installed_engine(read: formats.Read, method: Method) -> bool:
+    """Judged by the stored files, and not by the hash that a commit claims for them."""
+    listed = formats.load_sums(read(f"method/{formats.SUMS}"), f"method/{formats.SUMS}")
+    stored = {name.removeprefix("engine/"): hash for name, hash in listed.items() if name.startswith("engine/")}
+    ours = {path: formats.sha256(data) for path, data in engine_files().items()}
+    return stored == ours and method.python.split(".")[:2] == _python().split(".")[:2]
 
 
 def _python() -> str:

@@ -1,6 +1,7 @@
 """The pages that a rubric names, and the inputs that checks take from them."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import islice
 
 from proofboard.checks.addresses import lies_under, names_markdown, names_page, page_key, site_folders
@@ -14,7 +15,6 @@ from proofboard.evidence.document import Document
 from proofboard.evidence.dossier import Dossier
 from proofboard.evidence.fetch import Request
 from proofboard.evidence.formats import sha256
-from proofboard.evidence.readers.page import ENOUGH_TEXT
 
 SAMPLE_SIZE = 5
 
@@ -36,7 +36,8 @@ def select(site: Dossier, names: Sequence[str]) -> list[Answer]:
 
 def _sample(site: Dossier, declared: Sequence[Answer]) -> list[str]:
     """More pages, from the sitemap or else from links."""
-    known = {page_key(url) for page in declared for url in (page.doc.url, page.doc.fetch.request.url)}
+    docs = [doc for page in declared for doc in (page.doc, page.via) if doc]
+    known = {page_key(url) for doc in docs for url in (doc.url, doc.fetch.request.url)}
     room = SAMPLE_SIZE - len({page.doc.url for page in declared})
     if listed := list(islice(_by_hash(site, listed_locations(site), known), room)):
         return listed
@@ -75,14 +76,21 @@ def origin(site: Dossier) -> str:
     return urls.origin(site.home.doc.url)
 
 
+def arrived(page: Answer) -> Document:
+    """The page itself. A stub that forwards to a page which we did not read says nothing about that page."""
+    doc = content(page)
+    if doc.is_html and doc.page.refresh:
+        verdict = unmeasured(Reason.DEPENDENCY_UNMEASURED, "forwarding_page", doc, url=doc.url)
+        raise Unmeasured(replace(verdict, unseen=True))
+    return doc
+
+
 @given
 def html(page: Answer) -> Document:
     """A page whose head can be judged. It may be an app shell."""
-    doc = content(page)
+    doc = arrived(page)
     if not doc.is_html and "html" not in doc.media_type:
         raise Unmeasured(not_applicable("not_html", doc, url=doc.url))
-    if doc.page.refresh and doc.page.text_length < ENOUGH_TEXT:
-        raise Unmeasured(not_applicable("forwarding_page", doc, url=doc.url))
     return doc
 
 

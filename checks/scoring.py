@@ -34,7 +34,7 @@ class Assessment:
 
     @classmethod
     def of(cls, site: Dossier, rubrics: Iterable[Rubric]) -> Self:
-        return cls(site.brand.name, site.home.outcome, {rubric.id: judge(site, rubric) for rubric in rubrics})
+        return cls(site.brand.name, site.declared_home.outcome, {rubric.id: judge(site, rubric) for rubric in rubrics})
 
     @property
     def blind(self) -> set[str]:

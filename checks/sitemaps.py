@@ -15,6 +15,7 @@ from proofboard.evidence.readers.sitemap import Entry, Sitemap, read_sitemap
 
 MAX_FILES = 4
 _DECLARED_TRIED = 2
+_NOT_TRIED = (Reason.BUDGET_EXHAUSTED, "sitemap_not_tried")
 _USUAL_NAMES = ("sitemap.xml", "sitemap_index.xml", "sitemap-index.xml")
 
 
@@ -71,7 +72,8 @@ def declared(site: Dossier, folder: str) -> dict[str, Citation]:
 
 def search(site: Dossier, folder: str) -> list[SitemapFile]:
     """Each place that was tried. The last is the sitemap, if there is one: it is missing only if all were read."""
-    named = declared(site, folder)
+    robots = site.robots(folder)
+    named = {} if robots.reason else declared(site, folder)
     root = f"{urls.origin(folder)}/"
     reachable = [url for url in named if site.in_scope(url)][:_DECLARED_TRIED]
     own = [url for url in reachable if lies_under(url, folder)]
@@ -81,11 +83,11 @@ def search(site: Dossier, folder: str) -> list[SitemapFile]:
         tried.append(open_sitemap(site, url))
         if tried[-1].exists:
             return tried
-    if missed := next((file.answer for file in tried if file.answer.reason), None):
+    if missed := next((answer for answer in (robots, *(file.answer for file in tried)) if answer.reason), None):
         raise Unread(missed)
     if elsewhere := next((url for url in named if url not in reachable), None):
-        outcome = "sitemap_not_tried" if site.in_scope(elsewhere) else "out_of_scope"
-        raise Unmeasured(unmeasured(Reason.NO_REGISTERED_SURFACE, outcome, named[elsewhere], url=elsewhere))
+        why = _NOT_TRIED if site.in_scope(elsewhere) else (Reason.NO_REGISTERED_SURFACE, "out_of_scope")
+        raise Unmeasured(unmeasured(*why, named[elsewhere], url=elsewhere))
     return tried
 
 
@@ -94,8 +96,8 @@ def listing(site: Dossier, folder: str) -> Listing:
     first = search(site, folder)[-1]
     if not first.exists:
         return Listing()
-    found = Listing()
-    queue = dict.fromkeys([first.doc.fetch.request.url, *declared(site, folder)])
+    found = Listing(whole=not site.robots(folder).reason)
+    queue = dict.fromkeys([first.doc.fetch.request.url, *(declared(site, folder) if found.whole else ())])
     for index in range(MAX_FILES):
         if index == len(queue):
             break

@@ -50,3 +50,4 @@ def _twin_places(site: Dossier, doc: Document) -> Iterator[str]:
         yield from (f"{url.rpartition('.')[0]}.md", f"{url}.md")
     else:
         yield from (f"{url.rstrip('/')}.md", f"{url.rstrip('/')}/index.md")
+        yield from [f"{url}index.html.md"] if url.endswith("/") else []

@@ -31,6 +31,9 @@ def _revalidatable(stored: Document) -> bool:
     fetch = stored.fetch
     if fetch.request.role not in _ROLES or fetch.status != 200 or fetch.cut or not fetch.body:
         return False
+    # Its type is judged too, and a mended one does not change the validators.
+    if fetch.request.role == "llms-txt" and stored.media_type not in ("text/plain", "text/markdown"):
+        return False
     try:
         return any(map(fetch.header, _VALIDATORS)) and sha256(stored.body) == fetch.body.sha256 and not stored.is_html
     except CorruptEvidence:

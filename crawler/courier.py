@@ -20,6 +20,7 @@ from proofboard.evidence import services, urls
 from proofboard.evidence.answers import is_rate_limit
 from proofboard.evidence.document import Document
 from proofboard.evidence.fetch import AS_AGENT, MARKDOWN, Cause, Request, header
+from proofboard.evidence.readers.walls import wall_in_headers
 
 _API_ROLES = {
     "pypi": services.PYPI,
@@ -74,30 +75,26 @@ class Courier:
         return {"User-Agent": agent, "Accept": accept}
 
     def get(self, request: Request, url: str, budget: Budget, stored: Document | None = None) -> Exchange:
+        """With one retry. A 5xx counts against a site, so it stands only when both tries end in one."""
         gate = self._network.gate(url)
-        try:
-            first = self._try(request, url, budget, gate, stored)
-        except Failed as failed:
-            if failed.failure.cause not in (Cause.TIMEOUT, Cause.RESET):
-                raise
-            self._pause()
+
+        def attempt() -> Exchange | Failed:
             try:
                 return self._try(request, url, budget, gate, stored)
-            except Failed as again:
-                raise failed if again.failure.cause is Cause.BUDGET_EXHAUSTED else again from None
-        if first.status < 500 and first.status != 429:
-            return first
-        if first.status >= 500:
-            self._pause()
-        try:
-            return self._try(request, url, budget, gate, stored)
-        except Failed as again:
-            if first.status == 429:
-                return first
-            raise again from None  # a 5xx counts against a site only if it survives the retry
+            except Failed as failed:
+                return failed
 
-    def _pause(self) -> None:
-        self._network.stop.wait(2 * self._settings.delay)
+        result = first = attempt()
+        is_limited = isinstance(first, Exchange) and _asks_us_to_slow(request, first)
+        is_broken = isinstance(first, Failed) and first.failure.cause in (Cause.TIMEOUT, Cause.RESET)
+        if is_limited or is_broken or _is_5xx(first):
+            self._network.stop.wait(0 if is_limited else 2 * self._settings.delay)
+            second = attempt()
+            if _is_5xx(first) or (isinstance(second, Exchange) and not _is_5xx(second)):
+                result = second
+        if isinstance(result, Failed):
+            raise result
+        return result
 
     def _try(self, request: Request, url: str, budget: Budget, gate: Gate, stored: Document | None) -> Exchange:
         origin = urls.origin(url)
@@ -113,9 +110,9 @@ class Courier:
                 self._timeouts[origin] += failed.failure.cause is Cause.TIMEOUT
                 raise self._ours_or_theirs(failed) from None
             self._timeouts[origin] = 0
-            if exchange.status == 429:
+            if _asks_us_to_slow(request, exchange):
                 self._back_off(gate, header(exchange.headers, "retry-after"))
-            elif is_rate_limit(url, exchange.status, exchange.headers):
+            elif exchange.status == 403 and is_rate_limit(url, exchange.status, exchange.headers):
                 self._network.spent_hosts.add(origin)
         return exchange
 
@@ -139,9 +136,10 @@ class Courier:
         headers = self.headers(request, url) | {"Accept-Encoding": decoding.ACCEPT_ENCODING}
         headers |= forwarding_headers(url) if routed else {}
         timeout, secret = settings.timeout, ""
-        if is_api_call(request, url) and request.role == "github-api" and (secret := settings.github_token):
+        trusted = is_api_call(request, url) and settings.routes.may_carry_secrets(url)
+        if trusted and request.role == "github-api" and (secret := settings.github_token):
             headers["Authorization"] = f"Bearer {quote(secret)}"
-        if is_api_call(request, url) and request.role == "pagespeed":
+        if trusted and request.role == "pagespeed":
             timeout, secret = timeout * _PAGESPEED_PATIENCE, settings.pagespeed_key
             wire_url += f"{'&' if '?' in wire_url else '?'}key={quote(secret)}"
         began = time.monotonic()
@@ -171,6 +169,15 @@ class Courier:
             if attempt.proxy and not attempt.peer:
                 raise Failed(Cause.NETWORK_DOWN, "the proxy cannot be reached") from failed
             raise
+
+
+def _is_5xx(result: Exchange | Failed) -> bool:
+    return isinstance(result, Exchange) and result.status >= 500
+
+
+def _asks_us_to_slow(request: Request, exchange: Exchange) -> bool:
+    """A firewall's challenge, or its answer to another agent's name, may be a 429 too, and is not about our pace."""
+    return exchange.status == 429 and not wall_in_headers(exchange.headers) and not request.variant.startswith(AS_AGENT)
 
 
 def _check_behind_proxy(url: str, attempt: Attempt) -> None:

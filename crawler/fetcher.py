@@ -14,7 +14,7 @@ from proofboard.crawler.transport import REDIRECTS
 from proofboard.evidence import formats, services, urls
 from proofboard.evidence.brand import Brand
 from proofboard.evidence.document import Document
-from proofboard.evidence.dossier import Dossier
+from proofboard.evidence.dossier import LEADS_NOWHERE, Dossier
 from proofboard.evidence.fetch import AS_AGENT, RENDERED, Body, Cause, Fetch, Hop, Request, header, robots_request
 from proofboard.evidence.manifest import Manifest
 from proofboard.evidence.readers.registries import read_members
@@ -22,8 +22,6 @@ from proofboard.evidence.readers.robots import OUR_TOKEN
 
 # When robots.txt fails in these ways the page would too, and saying so is clearer than "robots.txt unreadable".
 _PASSED_ON = (Cause.BUDGET_EXHAUSTED, Cause.ADDRESS_REFUSED, Cause.NETWORK_DOWN)
-# RFC 9309 lets a crawler take a robots.txt that redirects nowhere for an absent one.
-_NO_RULES = (Cause.REDIRECT_LOOP, Cause.BAD_REDIRECT)
 
 
 class Fetcher:
@@ -39,6 +37,7 @@ class Fetcher:
         self._previous = previous.documents if previous else {}
         self._started = self._now()
         self._asked: dict[Request, Exchange | Document | Failed] = {}
+        self._seeking: list[str] = []  # the origins whose robots.txt is being fetched
         self.budget = Budget(limit)
         self.site = Dossier(brand, lambda fetch: (folder / fetch.request.file_name).read_bytes())
         folder.mkdir(parents=True, exist_ok=True)
@@ -53,7 +52,9 @@ class Fetcher:
     def fetch(self, request: Request) -> Document:
         if request in self.site.documents:
             return self.site.documents[request]
+        self._seeking.append(urls.origin(request.url) if request.role == "robots" else "")
         fetch, body = self._retrieve(request)
+        self._seeking.pop()
         if not fetch.error:
             (self._folder / request.file_name).write_bytes(body)
             fetch = replace(fetch, body=Body(request.file_name, len(body), formats.sha256(body)))
@@ -108,7 +109,9 @@ class Fetcher:
     def _ask(self, request: Request, url: str) -> Exchange:
         """One hop. A URL that this brand has already asked for is not asked for again."""
         self._refuse_if_off(request)
-        if request.role != "robots" and not is_api_call(request, url):
+        # A robots.txt may redirect to another origin's page, which that origin's own file governs.
+        is_robots = request.role == "robots" and (urls.origin(url) in self._seeking or url == robots_request(url).url)
+        if not is_robots and not is_api_call(request, url):
             self._obey_robots(request, url)
         key = replace(request, url=url)
         if key not in self._asked:
@@ -146,7 +149,7 @@ class Fetcher:
         status, error = doc.fetch.status or 0, doc.fetch.error
         if error and error.cause in _PASSED_ON:
             raise Failed(error.cause, error.detail)
-        if (error and error.cause not in _NO_RULES) or status >= 500 or status == 429:
+        if (error and error.cause not in LEADS_NOWHERE) or status >= 500 or status == 429:
             raise Failed(Cause.ROBOTS_UNREADABLE, f"robots.txt: {error.cause if error else status}")
         if not 200 <= status < 300:
             return

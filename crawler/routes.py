@@ -49,6 +49,11 @@ class Routes:
         base = self.table.get(urls.origin(url)) or self.table.get("*")
         return base and base + urls.target(url)
 
+    def may_carry_secrets(self, url: str) -> bool:
+        """A route for every origin is meant for a site's preview, which must not get an API's token from elsewhere."""
+        target = self.target(url)
+        return not target or urls.origin(url) in self.table or urls.host(target) in ("127.0.0.1", "::1", "localhost")
+
     def restore(self, location: str, url: str) -> str:
         """A routed server redirects to its own address. The evidence keeps the original's."""
         base = self.target(urls.origin(url))

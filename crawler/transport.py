@@ -60,7 +60,16 @@ class Attempt:
 _attempt: ContextVar[Attempt] = ContextVar("attempt")
 
 
+class _FinalResponse(http.client.HTTPResponse):
+    def _read_status(self) -> tuple[str, int, str]:
+        """http.client skips an interim answer only if it is a 100, and would take 103 Early Hints for the page."""
+        version, status, reason = super()._read_status()  # type: ignore[misc]
+        return version, 100 if 101 < status < 200 else status, reason
+
+
 class _Guarded(HTTPConnection):
+    response_class = _FinalResponse
+
     def _new_conn(self) -> socket.socket:
         attempt = _attempt.get()
         host = self._dns_host.strip("[]")

@@ -47,6 +47,8 @@ class Answer:
     """Set exactly when the answer is unread."""
     because: Document | None = None
     """Another fetch that explains this one: robots.txt, or the made-up URL."""
+    via: Document | None = None
+    """The declared page, when all it does is forward here by meta refresh."""
 
     @property
     def is_content(self) -> bool:
@@ -103,9 +105,7 @@ def alike(doc: Document, made_up: Document) -> bool:
     one, other = doc.fetch, made_up.fetch
     if one.status != other.status or not one.body or not other.body:
         return False
-    if one.final_url == other.final_url:
-        return bool(one.hops)
-    if one.body.sha256 == other.body.sha256:
+    if one.final_url == other.final_url or one.body.sha256 == other.body.sha256:
         return True
     return doc.is_html == made_up.is_html and _gist(doc) == _gist(made_up)
 

@@ -1,6 +1,8 @@
 """All that is stored about one brand, as the checks see it."""
 
+import re
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from typing import Self, TypeVar
 
 from proofboard.evidence import services, urls
@@ -10,8 +12,12 @@ from proofboard.evidence.document import Document, Facts
 from proofboard.evidence.fetch import PLAIN, Cause, Fetch, Request, robots_request
 from proofboard.evidence.formats import Read
 from proofboard.evidence.manifest import Manifest
+from proofboard.evidence.readers.text import is_html
 
 MADE_UP_PATH = "/proofboard-no-such-page-7f3a9c"
+# The ways in which a robots.txt can redirect to something that is no robots.txt.
+LEADS_NOWHERE = (Cause.REDIRECT_LOOP, Cause.BAD_REDIRECT, Cause.ROBOTS_DISALLOWED)
+_REFRESH = re.compile(r"""=\s{0,9}["']?(?i:refresh)""")
 T = TypeVar("T")
 
 
@@ -55,16 +61,24 @@ class Dossier:
         return found
 
     @property
-    def home(self) -> Answer:
+    def declared_home(self) -> Answer:
         return self.at_face_value(Request(self.brand.home, "home"))
 
     @property
+    def home(self) -> Answer:
+        return self._landing(self.declared_home)
+
+    @property
     def docs(self) -> Answer | None:
-        return self.at_face_value(Request(self.brand.docs, "docs")) if self.brand.docs else None
+        return self._landing(self.at_face_value(Request(self.brand.docs, "docs"))) if self.brand.docs else None
 
     def robots(self, url: str) -> Answer:
         """The robots.txt that governs a URL. A catch-all page in its place simply holds no rules."""
         answer = self.at_face_value(robots_request(url))
+        # RFC 9309 takes a file that is unavailable for one with no rules. Only a refusal may hide rules from us.
+        is_4xx = answer.outcome == "bad_status" and (answer.doc.fetch.status or 0) >= 400
+        if is_4xx or answer.outcome in LEADS_NOWHERE:
+            return Answer(answer.doc, "not_found")
         return self._by_likeness(answer) if answer.outcome == "refused" else answer
 
     def made_up(self, url: str) -> Answer:
@@ -97,6 +111,15 @@ class Dossier:
         """Whether we may follow a link. Of the shared services, only GitHub and the registries count."""
         return (services.is_shared(url) and urls.domain(url) != urls.domain(services.PAGESPEED)) or self.is_own(url)
 
+    def _landing(self, page: Answer) -> Answer:
+        """Static hosts cannot redirect, so many a root is a stub with a meta refresh. One such step is followed."""
+        stub = page.doc
+        url = page.is_content and stub.read(_may_refresh) and stub.page.refresh and stub.resolve(stub.page.refresh)
+        if not url or url == stub.url:
+            return page
+        target = self.at_face_value(Request(url, stub.fetch.request.role))
+        return replace(target, via=stub) if target.is_content else page
+
     def _declared(self) -> list[Answer]:
         return [page for page in (self.home, self.docs) if page]
 
@@ -106,7 +129,8 @@ class Dossier:
         if answer.outcome not in ("content", "refused") or services.is_shared(doc.url) or not self.is_own(asked):
             return answer
         declared = self._declared()
-        pages = {url for page in declared for url in (page.doc.fetch.request.url, page.doc.url)}
+        docs = [doc for page in declared for doc in (page.doc, page.via) if doc]
+        pages = {url for doc in docs for url in (doc.fetch.request.url, doc.url)}
         if _page_name(asked) in map(_page_name, pages) or urls.path(asked) == "/":
             return answer
         # A refusal means "no such file" only on an origin that does serve us its page.
@@ -114,9 +138,16 @@ class Dossier:
         if answer.outcome == "refused" and not serves_us:
             return answer
         made_up = self.made_up(asked)
-        if made_up.outcome == answer.outcome and alike(doc, made_up.doc):
+        # The page that a site sends all unknown URLs to does exist.
+        is_their_target = made_up.doc.url == doc.url and _page_name(asked) == _page_name(doc.url)
+        if made_up.outcome == answer.outcome and not is_their_target and alike(doc, made_up.doc):
             return Answer(doc, "catch_all", because=made_up.doc)
         return answer
+
+
+def _may_refresh(text: str) -> bool:
+    """Spares most pages the parse."""
+    return is_html(text) and bool(_REFRESH.search(text))
 
 
 def _page_name(url: str) -> str:

@@ -56,6 +56,11 @@ class Request:
         return f"{self.variant} {self.url}".lstrip()
 
     @property
+    def is_optional(self) -> bool:
+        """Whether it needs a service that a crawl may have off."""
+        return self.role == "pagespeed" or self.variant == RENDERED or self.variant.startswith(AS_AGENT)
+
+    @property
     def file_name(self) -> str:
         """Readable, the same in every crawl so that git diffs it, and safe whatever the URL holds."""
         slug = re.sub(r"[^a-z0-9]+", "-", f"{urls.path(self.url)} {self.variant}".lower())[-48:].strip("-")

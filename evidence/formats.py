@@ -12,6 +12,8 @@ from proofboard.evidence.errors import BadInput, CorruptEvidence
 FORMAT = 1
 SUMS = "SHA256SUMS"
 STORED_FOLDERS = ("evidence", "reports", "method")
+# Under evidence/ and no brand, whose id cannot start with an underscore. Crawls carry these folders along.
+BESIDE_BRANDS = "evidence/_"
 # Without this, a clone with core.autocrlf or a filter would hold other bytes than the ones hashed.
 ATTRIBUTES = b"* -text -ident -filter -working-tree-encoding\n"
 

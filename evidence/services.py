@@ -22,7 +22,21 @@ PAGESPEED = "https://pagespeedonline.googleapis.com"
 APIS = frozenset({PYPI, NPM, GITHUB_API, PAGESPEED})
 
 _REPOSITORY = re.compile(r"([A-Za-z0-9][A-Za-z0-9_-]{0,38})/(?!\.+$)([A-Za-z0-9_.-]{1,100}?)(?:\.git)?")
-_NOT_OWNERS = {"about", "apps", "features", "marketplace", "orgs", "settings", "sponsors", "topics", "users"}
+_NOT_OWNERS = {
+    "advisories",
+    "collections",
+    "customer-stories",
+    "user-attachments",
+    "about",
+    "apps",
+    "features",
+    "marketplace",
+    "orgs",
+    "settings",
+    "sponsors",
+    "topics",
+    "users",
+}
 
 
 def is_shared(url: str) -> bool:

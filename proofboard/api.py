@@ -3,6 +3,7 @@
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
+from datetime import date
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
@@ -109,14 +110,14 @@ class Board:
         """End the git process that reads for this board. It starts again when needed."""
         self._repository.close()
 
-    def markets(self, *, at: str | None = None) -> list[str]:
-        return [market.id for market in Timeline(self._repository).at(at).record.markets]
+    def markets(self, *, at: str | date | None = None) -> list[str]:
+        return [market.id for market in Timeline(self._repository).at(_when(at)).record.markets]
 
     def leaderboard(
-        self, market: str | None = None, *, at: str | None = None, rubric: str | None = None
+        self, market: str | None = None, *, at: str | date | None = None, rubric: str | None = None
     ) -> Leaderboard:
         """A market's leaderboard at a commit or date. By default the first market, now, under its ranking rubric."""
-        board = leaderboards(Timeline(self._repository).at(at), market, rubric)[0]
+        board = leaderboards(Timeline(self._repository).at(_when(at)), market, rubric)[0]
         return Leaderboard(
             commit=board.snapshot.commit,
             market=board.market.id,
@@ -125,9 +126,11 @@ class Board:
             brands=tuple(_scorecard(board.scorecard(row.id).to_json()) for row in board.standings),
         )
 
-    def diff(self, start: str | None = None, end: str | None = None, *, rubric: str | None = None) -> Diff:
+    def diff(
+        self, start: str | date | None = None, end: str | date | None = None, *, rubric: str | None = None
+    ) -> Diff:
         """The explained changes between two commits or dates. By default, those of the last crawl."""
-        found = asked_diff(Timeline(self._repository), start, end, rubric)
+        found = asked_diff(Timeline(self._repository), _when(start), _when(end), rubric)
         shown = [change.to_json(with_lines=False) for change in found.changes]
         changes = (_pick(Change, one, causes=tuple(_pick(Cause, cause) for cause in one["causes"])) for one in shown)
         return Diff(from_commit=found.start.commit, to_commit=found.end.commit, changes=tuple(changes))
@@ -156,6 +159,10 @@ def audit(
     listed = [packages] if isinstance(packages, str) else packages
     with disk_faults():
         return _scorecard(Audit(url, docs, listed, repo, rubric, table, delay, timeout).run().to_json())
+
+
+def _when(moment: str | date | None) -> str | None:
+    return moment.isoformat() if isinstance(moment, date) else moment
 
 
 def _scorecard(shown: Json) -> Scorecard:

@@ -70,8 +70,12 @@ def position(snapshot: Snapshot, market: str, rubric: str | None, brand: str) ->
 
 
 def cause_of(check: str, before: Position, after: Position) -> CauseKind:
-    """For two positions under the same method."""
+    """For two positions with no bridge between them. The method may still differ, as for a brand that was away."""
+    if before.rubric.by_check.get(check) != after.rubric.by_check.get(check):
+        return "method"
     old, new = before.verdicts[check], after.verdicts[check]
+    if before.method != after.method and old.gist == new.gist:
+        return "method"
     if Reason.NOT_FETCHED in (old.reason, new.reason):
         return "method"
     if _redeclared(check, before, after):

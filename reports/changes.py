@@ -177,6 +177,9 @@ def _diff_market(result: Diff, crawls: Sequence[Snapshot], market: str, rubric: 
     old, new = (_positions(side, market, rubric) for side in (result.start, result.end))
     result.events.extend(Event(market, brand, "joined") for brand in new if brand not in old)
     result.events.extend(Event(market, brand, "left") for brand in old if brand not in new)
+    # Two brands can change places only if one of them moved, which keeps a large market from being quadratic.
+    everyone = old.keys() | new.keys()
+    moved = {brand for brand in everyone if _footing(old.get(brand)) != _footing(new.get(brand))}
     for brand in filter(old.__contains__, new):
         before, after = old[brand].standing, new[brand].standing
         result.changes.extend(explain(crawls, old[brand], new[brand], rubric))
@@ -184,7 +187,10 @@ def _diff_market(result: Diff, crawls: Sequence[Snapshot], market: str, rubric: 
             reason = why_unranked(after, new[brand].rubric)
             result.events.append(Event(market, brand, "unranked" if reason else "ranked", reason))
         if before.rank and after.rank and before.rank != after.rank:
-            rivals = sorted(_above(old, before.rank) ^ _above(new, after.rank))
+            others = everyone if brand in moved else moved
+            rivals = sorted(
+                id for id in others if _is_above(old.get(id), before.rank) != _is_above(new.get(id), after.rank)
+            )
             cause: Literal["score", "rivals"] = "rivals" if before.scores == after.scores else "score"
             result.ranks.append(RankMove(market, brand, before.rank, after.rank, cause, rivals))
 
@@ -197,15 +203,19 @@ def _positions(snapshot: Snapshot, market: str, rubric: str | None) -> dict[str,
     return {brand: Position(snapshot, market, id, row) for brand, row in snapshot.table(market, id).items()}
 
 
-def _above(table: dict[str, Position], rank: int) -> set[str]:
-    return {brand for brand, rival in table.items() if rival.standing.rank and rival.standing.rank < rank}
+def _footing(at: Position | None) -> list[float | None]:
+    return list(at.standing.scores.values()) if at and at.standing.rank else []
+
+
+def _is_above(rival: Position | None, rank: int) -> bool:
+    return bool(rival and rival.standing.rank and rival.standing.rank < rank)
 
 
 def explain(crawls: Sequence[Snapshot], before: Position, after: Position, rubric: str | None) -> list[ScoreChange]:
     """One brand's changes over a run of crawls that starts at `before` and ends at `after`."""
     if _same(before, after):
         return []
-    legs = list(_legs(crawls, before, after, rubric))
+    legs = _legs(crawls, before, after, rubric)
     changes = []
     ids: list[str | None] = [score.id for score in after.rubric.scores]
     for place, score_id in enumerate(ids or [None]):
@@ -229,22 +239,28 @@ def _same(one: Position, other: Position) -> bool:
 
 def _legs(
     crawls: Sequence[Snapshot], before: Position, after: Position, rubric: str | None
-) -> Iterator[tuple[Position, Position, bool]]:
-    """Cut the run at each bridge, and at the brand's first crawl after one. Says of each leg if it is the method's."""
-    brand, stops, awaited = after.standing.id, [before], False
-    bridged: set[tuple[Snapshot, Snapshot]] = set()
+) -> list[tuple[Position, Position, bool]]:
+    """Cut the run so that causes stay apart. Says of each leg whether it is a bridge.
+
+    A bridge, the brand's first crawl after one, and a crawl with a new declaration each make a leg of their own.
+    """
+    if crawls[0].record.sequence > crawls[-1].record.sequence:
+        return [(end, start, is_bridge) for start, end, is_bridge in _legs(crawls[::-1], after, before, rubric)][::-1]
+    brand, stops, awaited = after.standing.id, {before.snapshot: before}, False
+    declared = before.brand if len(crawls) > 2 and before.brand != after.brand else None
+    bridges = set()
     for earlier, later in pairwise(crawls):
-        is_bridge = max(earlier, later, key=lambda crawl: crawl.record.sequence).record.kind == "bridge"
-        if is_bridge or (awaited and brand in later.record.fetched):
-            for crawl in (earlier, later) if is_bridge else (later,):
-                stop = after if crawl is after.snapshot else position(crawl, after.market, rubric, brand)
-                if stop and crawl is not stops[-1].snapshot:
-                    stops.append(stop)
-            bridged |= {(earlier, later)} if is_bridge else set()
-            awaited = is_bridge
-    for start, end in pairwise([*stops, after]):
-        if not _same(start, end):
-            yield start, end, (start.snapshot, end.snapshot) in bridged or start.method != end.method
+        cuts: tuple[Snapshot, ...] = ()
+        if later.record.kind == "bridge":
+            cuts, awaited = (earlier, later), True
+            bridges.add(cuts)
+        elif brand in later.record.fetched:
+            now = declared and later.manifest(brand).brand
+            cuts = (earlier, later) if awaited or now != declared else ()
+            declared, awaited = now, False
+        stops |= {crawl: stop for crawl in cuts if (stop := position(crawl, after.market, rubric, brand))}
+    legs = pairwise((stops | {after.snapshot: after}).values())
+    return [(start, end, (start.snapshot, end.snapshot) in bridges) for start, end in legs if not _same(start, end)]
 
 
 def _parts(start: Position, end: Position, by_method: bool, score_id: str | None, is_first: bool) -> Iterator[Part]:

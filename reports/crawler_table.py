@@ -66,8 +66,8 @@ class CrawlerRow:
 
 def crawler_table(site: Dossier, rubric: Rubric) -> list[CrawlerRow]:
     """For the home page."""
-    targets = home_targets(site)
     try:
+        targets = home_targets(site)
         answer = site.robots(targets[0])
     except NotFetched:
         return [CrawlerRow(agent, None) for agent in rubric.crawlers]

@@ -8,7 +8,7 @@ from proofboard.checks.verdict import Status, Verdict
 from proofboard.evidence.errors import BadInput, suggest
 from proofboard.evidence.formats import Json
 from proofboard.evidence.record import Market
-from proofboard.reports.causes import position
+from proofboard.reports.causes import Position, position
 from proofboard.reports.snapshot import Snapshot
 
 
@@ -23,13 +23,18 @@ class Step:
 @dataclass
 class Finding:
     market: str
-    rubric: str
-    brand: str
     check: str
-    failed_at: Snapshot
-    """A crawl with its latest failure. The fix spec is drafted from there while the check is not measured."""
-    failure: Verdict
+    failed_at: Position
+    """Its latest failure. The fix spec is drafted from there, also while the check is not measured."""
     thread: list[Step] = field(default_factory=list)
+
+    @property
+    def brand(self) -> str:
+        return self.failed_at.standing.id
+
+    @property
+    def failure(self) -> Verdict:
+        return self.failed_at.verdicts[self.check]
 
     @property
     def id(self) -> str:
@@ -66,20 +71,21 @@ def findings(crawls: Sequence[Snapshot], market: Market) -> list[Finding]:
     found: dict[str, Finding] = {}
     last, undecided = None, False
     for crawl in crawls:
-        at = position(crawl, market.id, None, market.own or "")
+        # The findings are the brand's, so they outlive a change of the market's id.
+        then = crawl.market(market.id) or next((one for one in crawl.record.markets if one.own == market.own), market)
+        at = position(crawl, then.id, None, market.own or "")
         if not at or (last == (at.method, at.standing.gist) and not undecided and crawl is not crawls[-1]):
             continue
         last, undecided = (at.method, at.standing.gist), False
+        was_fetched = market.own in crawl.record.fetched  # a bridge alone closes nothing
         for check, verdict in at.verdicts.items():
             finding, when = found.get(check), (crawl.commit, crawl.record.time, verdict.outcome)
             if verdict.status is Status.FAIL and at.rubric.by_check[check].weight:
-                finding = found.setdefault(
-                    check, Finding(market.id, at.rubric_id, at.standing.id, check, crawl, verdict)
-                )
+                finding = found.setdefault(check, Finding(market.id, check, at))
                 if not finding.thread or not finding.is_open:
                     finding.thread.append(Step("reopened" if finding.thread else "opened", *when))
-                finding.rubric, finding.failed_at, finding.failure = at.rubric_id, crawl, verdict
-            elif finding and finding.is_open and affirms(verdict, finding.failure):
+                finding.failed_at = at
+            elif finding and finding.is_open and was_fetched and affirms(verdict, finding.failure):
                 finding.thread.append(Step("closed", *when))
             elif finding and finding.is_open and verdict.status is Status.PASS:
                 undecided = True

@@ -46,7 +46,7 @@ class FixSpec:
             "change": " ".join(dict.fromkeys([listing.fix, *(change.advice for change in self.robots)])),
             "passes_when": listing.rule,
             "points_at_stake": self.stake,
-            "observed_at": {"commit": self.finding.failed_at.commit, "outcome": self.result.verdict.outcome},
+            "observed_at": {"commit": self.finding.failed_at.snapshot.commit, "outcome": self.result.verdict.outcome},
             "confirm_with": f"proofboard recheck {self.finding.id}",
             "notice": UNTRUSTED,
             "untrusted": {
@@ -59,7 +59,8 @@ class FixSpec:
 
 
 def fix_spec(finding: Finding) -> FixSpec:
-    card = Scorecard.at(finding.failed_at, finding.market, finding.rubric, finding.brand)
+    at = finding.failed_at
+    card = Scorecard.at(at.snapshot, at.market, at.rubric_id, finding.brand)
     result = next(result for result in card.results if result.id == finding.check)
     changes = _robots_changes(Dossier.stored(card.manifest, card.read), result, card)
     return FixSpec(finding, result, card.stake(finding.check), changes)

@@ -1,6 +1,7 @@
 """A brand's result under one rubric, with its prose and evidence. The terminal, JSON, the site and MCP render this."""
 
 from dataclasses import asdict, dataclass, replace
+from fractions import Fraction
 from functools import cached_property
 from typing import Self
 
@@ -8,7 +9,7 @@ from proofboard.checks import arithmetic
 from proofboard.checks.catalog import Catalog, Listing
 from proofboard.checks.check import SEVERITIES
 from proofboard.checks.conformance import conformance
-from proofboard.checks.rubric import Entry, Rubric
+from proofboard.checks.rubric import Entry, Rubric, Score
 from proofboard.checks.runner import Verdicts
 from proofboard.checks.standing import HOME_UNREAD, Standing
 from proofboard.checks.verdict import Status, Verdict
@@ -116,14 +117,20 @@ class Scorecard:
 
     def stake(self, check: str) -> dict[str, float]:
         """The points that each score would gain if this check alone passed."""
-        mended = {**self.verdicts, check: replace(self.verdicts[check], status=Status.PASS, share=None)}
         gains = {}
-        for score in self.rubric.scores:
-            terms = [arithmetic.terms(self.rubric, score, verdicts) for verdicts in (self.verdicts, mended)]
-            now, then = (arithmetic.value(score, each.values()) for each in terms)
-            if check in terms[0] and now is not None and then is not None:
-                gains[score.id] = (arithmetic.tenths(then) - arithmetic.tenths(now)) / 10
+        for score, terms, now in self._sums:
+            if check in terms and now is not None:
+                credit = Fraction(1) if terms[check].group in score.groups else None
+                then = arithmetic.value(
+                    score, (terms | {check: replace(terms[check], credit=credit, cap=None)}).values()
+                )
+                gains[score.id] = (arithmetic.tenths(then or now) - arithmetic.tenths(now)) / 10
         return gains
+
+    @cached_property
+    def _sums(self) -> list[tuple[Score, dict[str, arithmetic.Term], Fraction | None]]:
+        found = [(score, arithmetic.terms(self.rubric, score, self.verdicts)) for score in self.rubric.scores]
+        return [(score, terms, arithmetic.value(score, terms.values())) for score, terms in found]
 
     @cached_property
     def crawlers(self) -> list[CrawlerRow]:

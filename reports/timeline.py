@@ -7,6 +7,7 @@ from functools import cached_property
 from proofboard.evidence import formats
 from proofboard.evidence.errors import BadInput
 from proofboard.evidence.record import RECORD
+from proofboard.evidence.store.crawls import all_crawls, last_crawl
 from proofboard.evidence.store.repository import Repository
 from proofboard.reports.snapshot import Snapshot
 
@@ -25,7 +26,7 @@ class Timeline:
 
     @cached_property
     def last(self) -> Snapshot | None:
-        commit = self.head and self.repository.writer_of(RECORD, self.head)
+        commit = self.head and last_crawl(self.repository, self.head)
         return self.snapshot(commit) if commit else None
 
     @property
@@ -46,8 +47,8 @@ class Timeline:
         return self.available
 
     def up_to(self, last: Snapshot, tip: str) -> list[Snapshot]:
-        commits = [commit for commit in reversed(self.repository.changes_to(RECORD, tip)) if commit != last.commit]
-        return [*(self.snapshot(commit) for commit in commits if self.repository.find(commit, RECORD)), last]
+        crawls = map(self.snapshot, all_crawls(self.repository, tip))
+        return [*(crawl for crawl in crawls if crawl.read(RECORD) != last.read(RECORD)), last]
 
     def snapshot(self, commit: str) -> Snapshot:
         if commit not in self._snapshots:
@@ -56,7 +57,7 @@ class Timeline:
 
     def previous(self, snapshot: Snapshot) -> Snapshot | None:
         parent = self.repository.commit_id(f"{snapshot.commit}^")
-        if commit := parent and self.repository.writer_of(RECORD, parent):
+        if commit := parent and last_crawl(self.repository, parent):
             return self.snapshot(commit)
         self._require_whole()
         return None
@@ -73,11 +74,11 @@ class Timeline:
         if _DATE.fullmatch(when):
             snapshot = self._on(when)
             return snapshot.commit, snapshot
-        if not (commit := self.repository.commit_id(when)):
+        if not when.isprintable() or not (commit := self.repository.commit_id(when)):
             mend = "Give a commit from `git log`, or a date such as 2026-12-25."
             shallow = f" This clone is shallow, so the commit may be missing. {_DEEPEN}"
             raise BadInput(f"Unknown revision {when!r}. {mend}{shallow if self.repository.is_shallow else ''}")
-        if not (writer := self.repository.writer_of(RECORD, commit)):
+        if not (writer := last_crawl(self.repository, commit)):
             raise self._too_early(when)
         return commit, self.snapshot(writer)
 

@@ -7,7 +7,6 @@ from functools import partial
 from markupsafe import Markup
 
 from proofboard.checks.conformance import conformance
-from proofboard.evidence.manifest import Manifest
 from proofboard.evidence.record import Market
 from proofboard.reports.causes import Position
 from proofboard.reports.scorecard import Scorecard
@@ -27,11 +26,11 @@ def brand_pages(press: Press, market_id: str, brand: str) -> Iterator[Page | Ass
     """A brand that has left keeps its permanent scorecards."""
     fresh: dict[str, tuple[Scorecard, Markup]] = {}
     if (market := press.latest.market(market_id)) and press.is_listed(market_id, brand):
-        latest, read = press.latest, press.read_latest
-        verdicts, manifest = latest.assessment(market_id, brand).verdicts, Manifest.load(read, brand)
+        latest = press.latest
+        verdicts, manifest = latest.assessment(market_id, brand).verdicts, latest.manifest(brand)
         for id in market.rubrics:
             standing = latest.table(market_id, id)[brand]
-            card = Scorecard(standing, latest.rubric(id), latest.catalog, verdicts[id], manifest, read)
+            card = Scorecard(standing, latest.rubric(id), latest.catalog, verdicts[id], manifest, latest.read)
             fresh[id] = card, _findings(press, card)
             press.tallies[market_id, id].add(card)
             yield from _current(press, market, *fresh[id])

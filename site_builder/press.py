@@ -14,7 +14,6 @@ from proofboard.reports.snapshot import Snapshot
 from proofboard.site_builder import addresses, spelling
 from proofboard.site_builder.charts import Axis
 from proofboard.site_builder.edition import Asset, Edition
-from proofboard.site_builder.folder_reader import folder_reader
 from proofboard.site_builder.ledger import Ledger
 from proofboard.site_builder.tally import Tally
 
@@ -26,7 +25,6 @@ class Press:
     def __init__(self, edition: Edition) -> None:
         self.edition = edition
         self.latest = latest = edition.latest
-        self.read_latest = folder_reader(latest)
         self.ledger = Ledger(edition.crawls)
         self.axis = Axis(edition.crawls)
         self.tallies = {

@@ -11,7 +11,6 @@ from proofboard.evidence.answers import Answer, Unread
 from proofboard.evidence.document import Document
 from proofboard.evidence.dossier import Dossier
 from proofboard.evidence.readers import text as texts
-from proofboard.evidence.readers.page import ENOUGH_TEXT
 
 _MOST_TEXT = 100_000
 _HTML_TYPES = ("text/html", "application/xhtml+xml")
@@ -49,9 +48,9 @@ def https(page: Answer) -> Verdict:
 )
 def page_redirects(page: Answer) -> Verdict:
     """Redirect with one HTTP 301 straight to the final URL, and link that URL."""
-    doc = content(page)
+    doc = page.via or content(page)
     url, hops = doc.fetch.request.url, len(doc.fetch.hops)
-    if doc.page.refresh and doc.page.text_length < ENOUGH_TEXT:
+    if doc.page.refresh:
         return failed("meta_refresh", at_tag(doc, "meta", "refresh"), url=url, to=texts.brief(doc.page.refresh))
     if statement := doc.page.script_redirect:
         return failed("script_redirect", at_text(doc, statement), url=url)

@@ -7,7 +7,7 @@ from datetime import date
 from proofboard.checks.agents import Agent
 from proofboard.checks.check import Level, check, given
 from proofboard.checks.citing import at_tag
-from proofboard.checks.unread import content
+from proofboard.checks.pages import arrived, whole
 from proofboard.checks.verdict import Source, Verdict, failed, passed, warned
 from proofboard.evidence.answers import Answer
 from proofboard.evidence.document import Document
@@ -24,7 +24,7 @@ _WHERE = "{url} says `{rule}` to {bot}, in a {place}"
 @given
 def directives(page: Answer, crawlers: Sequence[Agent]) -> list[Directive]:
     """The page's rules for every bot, and for those that search or fetch. A rule for a training crawler is left out."""
-    doc = content(page)
+    doc = arrived(page)
     bots = [agent.token for agent in crawlers if agent.purpose != "training"]
     return read_directives(doc.fetch.header_values("x-robots-tag"), doc.page.metas if doc.is_html else (), bots)
 
@@ -69,7 +69,8 @@ def page_indexable(page: Answer, directives: list[Directive]) -> Verdict:
         if outcome := _bar(rule, fetched_on(doc.fetch.time)):
             cited, observed = _found(doc, rule)
             return failed(outcome, cited, **observed)
-    return passed("indexable", doc, url=doc.url)
+    # A page that was cut before its body began may have the rule in the rest of its head.
+    return passed("indexable", doc if doc.page.text else whole(doc), url=doc.url)
 
 
 @check(

@@ -12,7 +12,7 @@ from proofboard.checks.text_files import PRESENCE, Lookup, look_for, places
 from proofboard.checks.twins import MARKDOWN_TYPES, negotiate
 from proofboard.checks.unread import prerequisite, seen
 from proofboard.checks.verdict import Status, Verdict, at_line, failed, not_applicable, passed, warned
-from proofboard.evidence import urls
+from proofboard.evidence import services, urls
 from proofboard.evidence.document import Document
 from proofboard.evidence.dossier import Dossier
 from proofboard.evidence.readers.file_kind import file_kind
@@ -27,7 +27,7 @@ _GOOD_SIZE, _MOST_SIZE = 50_000, 100_000
 def llms_places(site: Dossier) -> Iterator[str]:
     """Where the file may sit: the home page's own folder, the root, and the docs' folders up to their root."""
     yield from places(site, "llms.txt")
-    if site.docs:
+    if site.docs and not services.is_shared(site.docs.doc.url):  # the file at GitHub's root is GitHub's
         ended = site.docs.doc.url
         yield from (f"{folder}llms.txt" for folder in (urls.folder(ended), top_folder(ended), f"{urls.origin(ended)}/"))
 

@@ -1,12 +1,14 @@
 """Whether a page can be had as Markdown, and how well that is done."""
 
+from proofboard.checks import pages
 from proofboard.checks.check import Level, check, given
 from proofboard.checks.links import relations
 from proofboard.checks.pages import lacks
 from proofboard.checks.subjects import attempt
-from proofboard.checks.twins import MARKDOWN_TYPES, advertised, find_twin, negotiate
+from proofboard.checks.twins import MARKDOWN_TYPES, advertised, find_twin, is_markdown, negotiate
 from proofboard.checks.unread import prerequisite, seen
 from proofboard.checks.verdict import Status, Verdict, at_line, at_text, failed, passed
+from proofboard.evidence.answers import Answer
 from proofboard.evidence.document import Document
 from proofboard.evidence.dossier import Dossier
 from proofboard.evidence.readers.llms_txt import front_matter_keys, read_outline
@@ -64,10 +66,18 @@ def markdown_negotiation(site: Dossier, html: Document) -> Verdict:
     reason=_REASON,
     severity="low",
     level=Level.UNPROVEN,
-    outcomes=_TWIN | _NEGOTIATED | {"html_only": "{url} has no Markdown twin, and gives no Markdown when asked."},
+    outcomes=_TWIN
+    | _NEGOTIATED
+    | {
+        "is_markdown": "{url} is itself Markdown.",
+        "html_only": "{url} has no Markdown twin, and gives no Markdown when asked.",
+    },
 )
-def markdown_available(site: Dossier, html: Document) -> Verdict:
+def markdown_available(site: Dossier, page: Answer) -> Verdict:
     """Publish each page's Markdown at its URL plus `.md`, or answer `Accept: text/markdown` with it."""
+    if page.is_content and is_markdown(page.doc):
+        return passed("is_markdown", page, url=page.doc.url)
+    html = pages.html(page)
     asked = attempt(site, markdown_negotiation, site, html)
     if asked.status is Status.PASS:
         return asked

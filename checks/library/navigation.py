@@ -35,7 +35,7 @@ _PRICE = re.compile(rf"{_CURRENCY} ?\d[\d.,]{{0,12}}|\d[\d.,]{{0,12}}+ ?(?:{_CUR
 )
 def home_links_docs(site: Dossier, docs_page: Answer) -> Verdict:
     """Put a plain `<a href>` to the docs in the home page's header or footer, not in a menu that a script builds."""
-    names = {page_key(docs_page.doc.url), page_key(docs_page.doc.fetch.request.url)}
+    names = {page_key(url) for url in (docs_page.doc.url, docs_page.doc.fetch.request.url, site.brand.docs) if url}
     if page_key(site.home.doc.url) in names:
         return not_applicable("same_page", site.home, docs_page)
     home, folder = pages.body(pages.html(site.home)), docs_folder(site)
@@ -46,12 +46,14 @@ def home_links_docs(site: Dossier, docs_page: Answer) -> Verdict:
     for anchor in home.page.anchors:
         if (url := home.resolve(anchor.href)) and in_docs(url):
             return passed("linked", at_text(home, anchor.href), url=url)
-    if named := next(((url, anchor) for url, anchor in matching(home, _DOCS) if site.is_own(url)), None):
-        answer = site.at_face_value(Request(named[0], "link"))
+    named = {url: anchor for url, anchor in matching(home, _DOCS) if site.is_own(url)}
+    answers = []
+    for url in sorted(named, key=lambda url: "doc" not in named[url].text.lower())[:2]:
+        answers.append(answer := site.at_face_value(Request(url, "link")))
         if in_docs(answer.doc.url):
-            return passed("linked", at_text(home, named[1].href), answer, url=named[0])
-        if answer.reason:
-            raise Unread(answer)
+            return passed("linked", at_text(home, named[url].href), answer, url=url)
+    if missed := next((answer for answer in answers if answer.reason), None):
+        raise Unread(missed)
     return pages.lacks(home, "no_link", links=len(home.page.anchors))
 
 

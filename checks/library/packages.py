@@ -1,5 +1,6 @@
 """What PyPI and npm say about a brand's packages."""
 
+import re
 from dataclasses import dataclass
 
 from proofboard.checks.check import Level, check, given
@@ -13,6 +14,8 @@ from proofboard.evidence.readers import text as texts
 from proofboard.evidence.readers.registries import PackageFacts, npm_readme, npm_unpublished, read_npm, read_pypi
 
 _README_LENGTH = 200
+# Badges, link targets and tags are no text.
+_MARKUP = re.compile(r"!\[[^\[\]]*+\]|\]?\([a-z]{1,9}://[^()\s]*+\)|</?[a-zA-Z][^<>]*+>|https?://\S++")
 _UNPUBLISHED = {"no_package": "{package} is not published, so there is nothing to judge."}
 
 
@@ -147,7 +150,7 @@ def package_readme(site: Dossier, package: Package, release: Release) -> Verdict
     readme = release.facts.readme if doc is release.doc else doc.read(npm_readme)
     if readme is None:
         return not_applicable("not_shown", doc, package=release.package)
-    size = texts.length(" ".join(readme.split()))
+    size = texts.length(" ".join(_MARKUP.sub("", readme).split()))
     if size < _README_LENGTH:
         return failed("too_short", doc, package=release.package, characters=size)
     return passed("present", doc, package=release.package, characters=size)

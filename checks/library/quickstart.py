@@ -5,7 +5,7 @@ import re
 from proofboard.checks import pages
 from proofboard.checks.check import Level, check
 from proofboard.checks.links import follow_any, matching
-from proofboard.checks.verdict import Verdict, at_text
+from proofboard.checks.verdict import Verdict, at_text, passed
 from proofboard.evidence import urls
 from proofboard.evidence.answers import Answer
 from proofboard.evidence.dossier import Dossier
@@ -21,6 +21,7 @@ _FIRST_STEPS = (
     # "The tutorial" is where a newcomer starts. A list of tutorials is not.
     re.compile(r"tutorial(?![a-z])", re.I),
 )
+_SIGN_UP = re.compile(r"/(?:(?:sign|log)[-_]?(?:up|in)|register|trial)/?$", re.I)
 
 
 @check(
@@ -33,6 +34,7 @@ _FIRST_STEPS = (
     outcomes={
         "resolves": "The docs link {url}, which answers {status}.",
         "dead_link": "The docs link {url}, which does not exist.",
+        "is_quickstart": "{url} is itself the page with the first steps.",
         "no_link": "None of the {links} links on {url} leads to a quickstart, getting-started or install page.",
     },
 )
@@ -42,8 +44,10 @@ def docs_quickstart_linked(site: Dossier, docs_page: Answer) -> Verdict:
     found: dict[str, str] = {}
     for pattern in _FIRST_STEPS:
         for url, anchor in matching(doc, pattern):
-            found.setdefault(url, anchor.href)
-    # The docs' own pages come before a "Get started" button that leads to a sign-up form elsewhere.
+            if not _SIGN_UP.search(urls.path(url)):
+                found.setdefault(url, anchor.href)
+    if any(pattern.search(urls.path(doc.url)) for pattern in _FIRST_STEPS):
+        return passed("is_quickstart", doc, url=doc.url)
     own = [url for url in found if site.in_scope(url)] or list(found)
     own.sort(key=lambda url: urls.host(url) != urls.host(doc.url))
     verdict = follow_any(site, ((url, at_text(doc, found[url])) for url in own))

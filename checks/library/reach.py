@@ -123,7 +123,7 @@ def _is_login_wall(doc: Document) -> bool:
     asked = doc.fetch.request.url
     if _SIGN_IN.search(urls.path(asked)):
         return False
-    sent_to_sign_in = bool(_SIGN_IN.search(doc.url.partition("?")[0])) and not _SIGN_IN.search(asked)
+    sent_to_sign_in = len(_SIGN_IN.findall(doc.url.partition("?")[0])) > len(_SIGN_IN.findall(asked))
     has_little_else = texts.length(" ".join(doc.page.content.split())) < ENOUGH_TEXT
     return sent_to_sign_in + doc.page.asks_for_password + has_little_else >= 2
 

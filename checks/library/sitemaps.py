@@ -122,6 +122,7 @@ def sitemap_declared(site: Dossier) -> Verdict:
     level=Level.SEARCH,
     outcomes={
         "dated": "{dated} of the {pages} pages in the sitemap have a date.",
+        "no_pages": "The sitemap leads to no page.",
         "undated": "Only {dated} of the {pages} pages in the sitemap have a date.",
         "bad_date": "{url} has the lastmod {lastmod}, which is no valid date or lies in the future.",
     },
@@ -136,6 +137,8 @@ def sitemap_lastmod(sitemap: Listing) -> Verdict:
     if not sitemap.whole:
         raise _undecided(sitemap)
     docs = [file.doc for file in sitemap.files]
+    if not pages:
+        return not_applicable("no_pages", *docs)
     if not dated or 2 * len(dated) < len(pages):
         return failed("undated", *docs, dated=len(dated), pages=len(pages))
     return passed("dated", *docs, dated=len(dated), pages=len(pages))

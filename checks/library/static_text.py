@@ -1,7 +1,7 @@
 """Whether raw HTML carries a page's content."""
 
 from proofboard.checks.check import Level, check
-from proofboard.checks.pages import whole
+from proofboard.checks.pages import arrived, whole
 from proofboard.checks.unread import content
 from proofboard.checks.verdict import Status, Verdict, at_text, failed, not_applicable, passed
 from proofboard.evidence.answers import Answer
@@ -13,12 +13,13 @@ from proofboard.evidence.readers.page import ENOUGH_TEXT
 _LEAST_RENDERED = 40
 _RULE = (
     f"holds {ENOUGH_TEXT} characters of visible text or more without JavaScript. A shorter page passes too, unless it "
-    "shows a sign of client rendering."
+    "is empty or shows a sign of client rendering."
 )
 _REASON = "Most AI crawlers and fetch tools run no JavaScript, so text that a script adds does not exist for them."
 _OUTCOMES = {
     "static": "{url} holds {characters} characters of text without JavaScript.",
     "short_page": "{url} holds {characters} characters of text, and shows no sign of client rendering.",
+    "empty": "{url} holds no text.",
     "shell": "{url} is an app shell ({sign}), with {characters} characters of text without JavaScript.",
 }
 
@@ -28,6 +29,8 @@ def static_text(doc: Document) -> Verdict:
     if size >= ENOUGH_TEXT:
         return passed("static", doc, url=doc.url, characters=size)
     whole(doc)
+    if not sign and not size:
+        return failed("empty", doc, url=doc.url)
     if not sign:
         return passed("short_page", doc, url=doc.url, characters=size)
     mount = doc.page.empty_mount or ""
@@ -46,7 +49,7 @@ def static_text(doc: Document) -> Verdict:
 )
 def docs_static_text(docs_page: Answer) -> Verdict:
     """Render the docs on the server, or build them as static HTML."""
-    return static_text(content(docs_page))
+    return static_text(arrived(docs_page))
 
 
 @check(
@@ -59,7 +62,7 @@ def docs_static_text(docs_page: Answer) -> Verdict:
 )
 def page_static_text(page: Answer) -> Verdict:
     """Render the page on the server, or prerender it to static HTML when the site is built."""
-    return static_text(content(page))
+    return static_text(arrived(page))
 
 
 @check(
@@ -72,14 +75,17 @@ def page_static_text(page: Answer) -> Verdict:
         "static": "{url} is readable without JavaScript, so no browser was needed.",
         "mostly_raw": "The raw HTML of {url} holds {raw} of the {rendered} characters that a browser shows.",
         "needs_browser": "The raw HTML of {url} holds only {raw} of the {rendered} characters that a browser shows.",
+        "empty": "{url} holds no text and no script.",
         "nothing_rendered": "Our browser showed next to no text on {url} either, so there is nothing to compare.",
     },
 )
 def page_needs_render(site: Dossier, page: Answer) -> Verdict:
     """Move the text that scripts add into the HTML that the server sends."""
-    doc = content(page)
+    doc = arrived(page)
     if static_text(doc).status is Status.PASS:
         return passed("static", doc, url=doc.url)
+    if not doc.page.shell_sign:
+        return not_applicable("empty", doc, url=doc.url)
     shown = content(site.at_face_value(Request(doc.url, "render", RENDERED)))
     raw, rendered = doc.page.text_length, shown.page.text_length
     if rendered < _LEAST_RENDERED:

@@ -78,6 +78,8 @@ class _Collector:
         self._attributes[self.depth] = attributes
         if tag not in _INLINE:
             self._seen.append(" ")
+        if tag == "template" and attributes.get("data-dgst") == "BAILOUT_TO_CLIENT_SIDE_RENDERING":  # Next.js
+            self.page.empty_mount = self.page.empty_mount or "<template>"
         if tag in _HANDLERS:
             _HANDLERS[tag](self, tag, attributes)
         if attributes and not self._unseen_at:
@@ -235,8 +237,9 @@ class _Collector:
         match tag:
             case "code" if self._code is None:
                 self._code = attributes
-            # A refresh inside <noscript> is an app's fallback, and not where the page leads.
-            case "meta" if "http-equiv" not in attributes or "noscript" not in self._inside:
+            case "meta" if "http-equiv" in attributes and "noscript" in self._inside:
+                page.noscript_metas.append(attributes)
+            case "meta":
                 page.metas.append(attributes)
             case "link":
                 page.link_tags.append(attributes)

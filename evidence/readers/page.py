@@ -10,7 +10,8 @@ from proofboard.evidence.readers import json_ld
 from proofboard.evidence.readers import text as texts
 
 ENOUGH_TEXT = 500
-LOADING = re.compile(r"\W*+(?:(?:loading|please wait).{0,30})?", re.I)
+_WAIT = "loading|please wait|加载|正在加载|載入|読み込み|로딩|chargement|cargando|carregando|laden|lädt"
+LOADING = re.compile(rf"\W*+(?:(?:{_WAIT}).{{0,30}})?", re.I)
 SCRIPT_TYPES = ("", "module", "text/javascript", "application/javascript")
 _BUNDLE = re.compile(r"(?:^|/)(?:main|app|index|bundle|runtime|chunk|vendor)[\w.~-]{0,60}\.m?js|/_next/|/_nuxt/")
 _REFRESH = re.compile(r"\s*+[\d.]*+\s*+[;,]\s*+(?:url\s*+=)?(.*)", re.I | re.S)
@@ -48,6 +49,7 @@ class Page:
     """How many characters of the text an inline `display: none` hides."""
     source_length: int = 0
     metas: list[Attributes] = field(default_factory=list)
+    noscript_metas: list[Attributes] = field(default_factory=list)
     link_tags: list[Attributes] = field(default_factory=list)
     anchors: list[Anchor] = field(default_factory=list)
     headings: list[Heading] = field(default_factory=list)
@@ -106,8 +108,13 @@ class Page:
 
     @cached_property
     def refresh(self) -> str | None:
-        """Where a meta refresh sends the reader."""
-        for meta in self.metas:
+        """Where a meta refresh sends the reader, when the page holds little else.
+
+        One inside <noscript> is an app's fallback, unless a script forwards the page too.
+        """
+        if self.text_length >= ENOUGH_TEXT:
+            return None
+        for meta in (*self.metas, *(self.noscript_metas if self.script_redirect else ())):
             match = meta.get("http-equiv", "").lower() == "refresh" and _REFRESH.match(meta.get("content", ""))
             if match and (to := match[1].strip(" '\"")):
                 return to
@@ -131,5 +138,7 @@ class Page:
             return f"empty {self.empty_mount}"
         if self.asks_for_script and size < 200:
             return "asks for JavaScript"
+        if self.script_redirect and size < 100:
+            return "forwards by script"
         bundled = any(script.get("type") == "module" or _BUNDLE.search(script.get("src", "")) for script in scripts)
         return "scripts and no text" if LOADING.fullmatch(self.text) or (bundled and size < 40) else None

@@ -162,6 +162,9 @@ class _Collector:
         if self.root in _FEEDS:
             self.sitemap.kind = "feed"
             raise _Stop
+        if self.root == "Error":  # a storage bucket's answer for a missing file
+            self.sitemap.kind = "plain"
+            raise _Stop
         if self.root not in _ENTRY_TAGS:
             raise _Stop(f"the root element is <{self.root}>, not <urlset> or <sitemapindex>")
         self.sitemap.kind = self.root

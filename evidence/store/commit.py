@@ -12,7 +12,7 @@ from datetime import datetime
 from proofboard.evidence.store import landing
 from proofboard.evidence.store.repository import IDENTITY, Repository, TreeEntry
 
-_MAX_PACKS = 40
+_MAX_PACKS = 15
 # Compressing is most of a commit's time, and a later repack turns most of these objects into deltas anyway.
 _LIGHT_COMPRESSION = {"GIT_CONFIG_PARAMETERS": "'pack.compression=1'"}
 

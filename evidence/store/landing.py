@@ -11,10 +11,11 @@ import tempfile
 from pathlib import Path
 
 from proofboard.evidence.errors import CannotRun
-from proofboard.evidence.formats import STORED_FOLDERS
+from proofboard.evidence.formats import BESIDE_BRANDS, STORED_FOLDERS
+from proofboard.evidence.store.crawls import last_crawl
 from proofboard.evidence.store.repository import Repository
 
-PENDING = "refs/proofboard/pending"
+PENDING = "refs/worktree/proofboard"
 _UNFINISHED = {
     "MERGE_HEAD": "merge",
     "rebase-merge": "rebase",
@@ -47,8 +48,8 @@ def recover(repository: Repository) -> None:
     name = branch(repository)
     if not (pending := repository.commit_id(PENDING)):
         return
-    for lock in (f"{name}.lock", "HEAD.lock"):
-        (repository.git_dir / lock).unlink(missing_ok=True)
+    for lock in (repository.common_dir / f"{name}.lock", repository.git_dir / "HEAD.lock"):
+        lock.unlink(missing_ok=True)
     if repository.commit_id(f"{pending}^") == repository.commit_id("HEAD"):
         land(repository)
     else:
@@ -66,6 +67,15 @@ def land(repository: Repository) -> str:
     repository.git("update-ref", "-m", "proofboard", name, pending, parent or "")
     _forget(repository)
     return pending
+
+
+def edited_since_crawl(repository: Repository) -> list[str]:
+    """The stored files that commits have changed since the last crawl. Share cycles are no part of a crawl."""
+    head = repository.commit_id("HEAD")
+    if not head or not (crawl := last_crawl(repository, head)):
+        return []
+    names = repository.git("diff-tree", "-r", "-z", "--name-only", crawl, head, "--", *STORED_FOLDERS).split("\0")
+    return [name for name in names if name and not name.startswith(BESIDE_BRANDS)]
 
 
 def _forget(repository: Repository) -> None:
@@ -107,10 +117,10 @@ def _take(lock: Path, token: Path) -> None:
 
 
 def _set_aside(repository: Repository, commit: str, folders: list[str]) -> None:
-    """Local edits in the stored folders would be overwritten or break `verify`, so they are moved out, not lost."""
+    """The user's edits in the stored folders, committed or not, would be overwritten. They are moved out instead."""
     status = repository.git("status", "--porcelain", "-z", "--no-renames", "-uall", "--ignored", "--", *folders)
     place: Path | None = None
-    for name in (row[3:] for row in status.split("\0") if row):
+    for name in dict.fromkeys([*(row[3:] for row in status.split("\0") if row), *edited_since_crawl(repository)]):
         path = repository.root / name
         if path.is_symlink() or (path.is_file() and path.read_bytes() != repository.find(commit, name)):
             place = place or Path(tempfile.mkdtemp(prefix="set-aside-", dir=repository.private_dir))

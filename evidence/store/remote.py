@@ -1,6 +1,9 @@
 """Keeping up with the board's remote. Nothing here forces, and no commit of either side is dropped."""
 
+from functools import partial
+
 from proofboard.evidence.errors import BadInput, CannotRun
+from proofboard.evidence.record import RECORD, CrawlRecord
 from proofboard.evidence.store import landing
 from proofboard.evidence.store.repository import GitFailed, Repository
 
@@ -50,31 +53,32 @@ class Remote:
     def _merged(self, ours: str, theirs: str) -> str:
         """A merge commit, made without touching the work tree.
 
-        Two crawls cannot be merged line by line. If both sides crawled, ours stays current, whole, and theirs stays
-        in the history.
+        Two crawls cannot be merged line by line. If both sides crawled, the later crawl becomes current, whole, and
+        the other stays in the history.
         """
         repository = self._repository
         base = repository.ask("merge-base", ours, theirs)
         if not base:
             raise CannotRun(f"{self._name} holds an unrelated history. Merge it yourself, or use an empty repository.")
-        side = theirs
-        if all(repository.git("diff-tree", "-r", base, tip, "--", "evidence/crawl.json") for tip in (ours, theirs)):
-            side = self._with_crawl_of(ours, theirs)
-        tree = repository.ask("merge-tree", "--write-tree", ours, side)
+        sides = [theirs, ours]
+        if all(repository.git("diff-tree", "-r", base, tip, "--", RECORD) for tip in sides):
+            earlier, later = sorted(sides, key=lambda tip: CrawlRecord.load(partial(repository.read, tip)).time)
+            sides = [later, self._with_crawl_of(later, earlier)]
+        tree = repository.ask("merge-tree", "--write-tree", *sides)
         if not tree:
             raise CannotRun(f"Your own files conflict with those on {self._name}. Run `git pull` and resolve them.")
         message = f"Merge {self._name}"
         return repository.git("commit-tree", "--no-gpg-sign", "-p", ours, "-p", theirs, "-m", message, tree.split()[0])
 
-    def _with_crawl_of(self, ours: str, theirs: str) -> str:
+    def _with_crawl_of(self, source: str, tip: str) -> str:
         repository = self._repository
         index = repository.private_dir / "index-merge"
         environment = {"GIT_INDEX_FILE": str(index)}
         crawled = ("evidence", "reports", "method", ":(exclude)evidence/_share")
         try:
-            repository.git("read-tree", theirs, env=environment)
-            repository.git("restore", f"--source={ours}", "--staged", "--", *crawled, env=environment)
+            repository.git("read-tree", tip, env=environment)
+            repository.git("restore", f"--source={source}", "--staged", "--", *crawled, env=environment)
             tree = repository.git("write-tree", env=environment)
         finally:
             index.unlink(missing_ok=True)
-        return repository.git("commit-tree", "--no-gpg-sign", "-p", theirs, "-m", "Our crawl over theirs", tree)
+        return repository.git("commit-tree", "--no-gpg-sign", "-p", tip, "-m", "Take the later crawl", tree)

@@ -45,6 +45,8 @@ class Repository:
         except (git.InvalidGitRepositoryError, git.NoSuchPathError) as fault:
             raise BadInput(f"{root} is not a board's git repository. Make it one: proofboard init {root}") from fault
         self.git_dir = Path(self._repo.git_dir)
+        self.common_dir = Path(self._repo.common_dir)
+        self._folders: dict[tuple[str, str], str] = {}
         self._reading = threading.Lock()  # all threads share one `git cat-file`
 
     @classmethod
@@ -79,7 +81,7 @@ class Repository:
 
     @property
     def is_shallow(self) -> bool:
-        return (Path(self._repo.common_dir) / "shallow").exists()
+        return (self.common_dir / "shallow").exists()
 
     def read(self, commit: str, path: str) -> bytes:
         data = self.find(commit, path)
@@ -88,12 +90,16 @@ class Repository:
         return data
 
     def find(self, commit: str, path: str) -> bytes | None:
-        return None if "\n" in path else self.blob(f"{commit}:{path}")
-
-    def blob(self, name: str) -> bytes | None:
+        """A brand's folder is looked up once: for a whole path, git would walk the list of all brands each time."""
+        if "\n" in path:
+            return None
+        folder, _, name = path.rpartition("/")
         with self._reading:
             try:
-                _, kind, _, data = self._repo.git.get_object_data(name)
+                if (commit, folder) not in self._folders:
+                    tree = self._repo.git.get_object_header(f"{commit}:{folder}")[0]
+                    self._folders[commit, folder] = tree.decode() if isinstance(tree, bytes) else tree
+                _, kind, _, data = self._repo.git.get_object_data(f"{self._folders[commit, folder]}:{name}")
             except ValueError:
                 return None
         return data if kind in ("blob", b"blob") else None
@@ -104,21 +110,6 @@ class Repository:
             details, _, path = row.partition("\t")
             mode, _, id = details.split()
             yield TreeEntry(mode, id, path)
-
-    def changes_to(self, path: str, tip: str) -> list[str]:
-        """The commits that wrote a file, newest first, on every side of every merge."""
-        return self.git("rev-list", "--full-history", "--no-merges", "--date-order", tip, "--", path).split()
-
-    def writer_of(self, path: str, tip: str) -> str | None:
-        """The commit that gave a file the content it has at `tip`, or last had."""
-        for commit in self._rev_list(path, tip):
-            if self.find(commit, path) is not None:
-                return commit
-        return None
-
-    def _rev_list(self, path: str, tip: str) -> Iterator[str]:
-        yield from self.git("rev-list", "--max-count=1", tip, "--", path).split()
-        yield from self.git("rev-list", "--skip=1", tip, "--", path).split()
 
 
 def _execute(runner: git.Git, arguments: tuple[str, ...], **options: Any) -> str:

@@ -61,7 +61,8 @@ def check(paths: Iterable[str], read: Callable[[str], bytes]) -> list[Problem]:
             except CorruptEvidence as fault:
                 problems.append(Problem(path, "unreadable", str(fault)))
     problems += [Problem(p, "changed" if p in present else "missing") for p, hash in expected if hashes.get(p) != hash]
-    extra = present - {path for path, _ in expected} - {f"{folder}/{SUMS}" for folder in folders}
+    roots = {f"{f}/{SUMS}" for f in folders if f in formats.STORED_FOLDERS or f.startswith(formats.BESIDE_BRANDS)}
+    extra = present - {path for path, _ in expected} - roots
     problems += [Problem(path, "extra") for path in extra if not path.startswith(tuple(unlisted))]
     return sorted(set(problems), key=lambda problem: (problem.path, problem.kind))
 

@@ -56,7 +56,7 @@ def verify(
     """Check the stored files against their hashes, and with --live against the sites."""
     from dataclasses import asdict
 
-    from proofboard.cli.show_proof import print_live, print_verification
+    from proofboard.cli.show_proof import print_live, print_mend, print_verification
     from proofboard.evidence.errors import BadInput
     from proofboard.pipeline import verify as verifying
 
@@ -74,6 +74,7 @@ def verify(
         print_json(result.to_json() | {"ok": ok} | ({"fetches": list(map(asdict, fetches))} if live else {}))
     else:
         print_verification(result)
+        print_mend(result)
         print_live(fetches)
     if fetches and all(fetch.result == "unreachable" for fetch in fetches):
         note("warning: no site could be reached, so nothing was confirmed. Check the network, or give --route.")

@@ -30,7 +30,7 @@ def print_actions(actions: Sequence[Action]) -> None:
 def print_fix_spec(spec: FixSpec) -> None:
     finding, listing = spec.finding, spec.result.listing
     say(f"{finding.id}: {'open' if finding.is_open else 'closed'}, {listing.severity}, {listing.level}", "heading")
-    heading(f"Observed, in commit {finding.failed_at.commit[:10]}")
+    heading(f"Observed, in commit {finding.failed_at.snapshot.commit[:10]}")
     say(f"  {spec.result.summary}")
     for exhibit in spec.result.exhibits:
         say(f"  {fetch_text(exhibit)}{f', line {exhibit.line}: {exhibit.text}' if exhibit.line else ''}")

@@ -30,6 +30,11 @@ def print_verification(result: Verification) -> None:
             say(f"  {problem.kind}: {problem.path}{f' ({problem.detail})' if problem.detail else ''}")
 
 
+def print_mend(result: Verification) -> None:
+    if not result.ok:
+        say("If this is your board, `proofboard crawl --force` sets edits aside and lays the stored folders anew.")
+
+
 def print_live(fetches: Sequence["LiveFetch"]) -> None:
     for fetch in fetches:
         why = ", ".join(fetch.checks) or fetch.detail
@@ -52,5 +57,7 @@ def print_reproduction(result: "Reproduction") -> None:
         )
     else:
         say(f"Commit {commit}: the hashes hold, but {count(len(result.differences), 'result')} did not match.", "fail")
+    if result.ok and result.engine_differs:
+        say("  Another engine scored it, so the observed values were not compared. --recorded-engine compares all.")
     for one in result.differences[:_MOST]:
         say(f"  {one.path}: {one.what}: stored {one.stored}, recomputed {one.recomputed}")

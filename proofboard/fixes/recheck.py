@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from proofboard import config as configs
 from proofboard.crawler.routes import Routes
+from proofboard.evidence import urls
 from proofboard.evidence.errors import BadInput, CannotRun
 from proofboard.evidence.formats import Json
 from proofboard.evidence.store.repository import Repository
@@ -53,6 +54,9 @@ def recheck(repository: Repository, id: str, preview: Routes | None = None) -> R
     if preview and preview.table:
         settings = config.settings(preview)
         card = assess_once(config.brands[finding.brand], rubric, settings, config.file.crawl.per_brand)
+        if not any(preview.target(fetch.request.url) for fetch in card.manifest.fetches):
+            home = urls.origin(card.manifest.brand.home)
+            raise BadInput(f"No fetch took the route, so no preview was tried. Write it as --route {home}=TO.")
     else:
         summary = crawl(repository, config, Order(brands=[finding.brand], force=True, kind="recheck"))
         if finding.brand not in summary.fetched:

@@ -126,7 +126,8 @@ def _fetch(
             summary.cut_short.append(task.brand.id)
         progress(len(done), len(tasks))
     if summary.requests:
-        network.require_an_answer("Nothing was committed for this crawl.")
+        bridged = f" but the change of method, in {summary.bridge[:10]}" if summary.bridge else ""
+        network.require_an_answer(f"Nothing was committed{bridged}.")
     summary.fetched = [id for id in due if id in done]
     summary.waiting = [id for id in due if id not in done]
     summary.per_crawl_needed = len(due) * limits.per_brand

@@ -33,7 +33,7 @@ class Export:
     ) -> Self:
         last = timeline.at(at)
         last.select(market, rubric)
-        crawls = [point for point in timeline.points if point.record.time <= last.record.time] if over_time else [last]
+        crawls = (timeline.up_to(last, last.commit) if at else timeline.points) if over_time else [last]
         return cls(format, crawls, market, rubric, by_check)
 
     def write(self, out: BinaryIO, *, gzip: bool = False) -> None:

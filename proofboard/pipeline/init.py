@@ -18,6 +18,7 @@ from proofboard.evidence.brand import SAFE_ID
 from proofboard.evidence.errors import BadInput
 from proofboard.evidence.formats import Json
 from proofboard.evidence.store.repository import Repository
+from proofboard.pipeline.site_folder import SITE, keep_out_of_git
 from proofboard.site_builder.starter import mkdocs_yml
 
 WORKFLOW = ".github/workflows/proofboard.yml"
@@ -71,11 +72,7 @@ def init_board(folder: Path, config: Json, *, workflow: bool = True) -> NewBoard
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_text(text, encoding="utf-8")
             board.written.append(name)
-    if board.repository.ask("check-ignore", "site/") is None:
-        exclude = board.repository.git_dir / "info" / "exclude"
-        exclude.parent.mkdir(exist_ok=True)
-        with exclude.open("a") as rules:
-            rules.write("\n/site/\n")
+    keep_out_of_git(board.repository, SITE)
     return board
 
 

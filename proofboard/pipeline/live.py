@@ -12,7 +12,7 @@ from typing import Literal
 from proofboard.checks.rubric import Rubric
 from proofboard.checks.runner import judge, wanted
 from proofboard.checks.scoring import rubrics_for
-from proofboard.checks.verdict import Verdict
+from proofboard.checks.verdict import Status, Verdict
 from proofboard.crawler.fetcher import Fetcher
 from proofboard.crawler.network import Network
 from proofboard.crawler.pool import Job, run_jobs
@@ -25,8 +25,6 @@ from proofboard.evidence.dossier import Dossier
 from proofboard.evidence.fetch import Cause, Request
 from proofboard.reports.snapshot import Snapshot
 
-# These were never sent, so there is nothing to compare.
-_NOT_SENT = (Cause.SERVICE_OFF, Cause.BUDGET_EXHAUSTED)
 MAX_PER_BRAND = 300
 
 
@@ -48,7 +46,7 @@ def verify_live(snapshot: Snapshot, route_flags: Iterable[str], delay: float, sa
         (brand, fetch.request)
         for brand in snapshot.record.visits
         for fetch in snapshot.manifest(brand).fetches
-        if not (fetch.error and fetch.error.cause in _NOT_SENT)
+        if not (fetch.error and fetch.error.cause is Cause.SERVICE_OFF and fetch.request.is_optional)
     ]
     by_brand: dict[str, list[Request]] = {}
     # Not seeded: a publisher must not be able to tell which fetches a reader will look at.
@@ -124,13 +122,14 @@ class _Drift:
         site = self._stored.overlaid(documents)
         for request in wanted(site, self._rubrics):  # a changed file may link to something new
             site.documents[request] = self._fetcher.fetch(request)
-        return {
-            check
-            for (rubric, check), now in self._verdicts(site).items()
-            if now.status != (then := self._before[rubric, check]).status
-            and not now.unseen
-            and then.outcome != "not_fetched"
-        }
+        return {key[1] for key, now in self._verdicts(site).items() if _differs(self._before[key], now)}
 
     def _verdicts(self, site: Dossier) -> dict[tuple[str, str], Verdict]:
         return {(r.id, check): verdict for r in self._rubrics for check, verdict in judge(site, r).items()}
+
+
+def _differs(then: Verdict, now: Verdict) -> bool:
+    if now.unseen or then.outcome == "not_fetched":
+        return False
+    saw_all = not any(subject.unseen for subject in (*then.subjects, *now.subjects))
+    return now.status != then.status or (saw_all and now.status is not Status.PASS and now.share != then.share)

@@ -11,40 +11,46 @@ from proofboard.checks.scoring import Assessment
 from proofboard.config import Config
 from proofboard.evidence import formats
 from proofboard.evidence.errors import BadInput
-from proofboard.evidence.formats import STORED_FOLDERS, SUMS
+from proofboard.evidence.formats import BESIDE_BRANDS, STORED_FOLDERS, SUMS
 from proofboard.evidence.manifest import brand_folder
 from proofboard.evidence.record import RECORD, CrawlRecord, Kind, Visit
 from proofboard.evidence.store.commit import Edit, Removal, commit
+from proofboard.evidence.store.landing import edited_since_crawl
 from proofboard.evidence.store.repository import Repository
 from proofboard.evidence.store.sealing import ATTRIBUTES_FILE, attributes, sealed
 from proofboard.pipeline.task import Task
 from proofboard.reports.snapshot import Snapshot
-
-# What is under evidence/ and is no brand. A brand's id cannot start with an underscore.
-_NOT_A_BRAND = "evidence/_"
 
 
 def refuse_foreign_folders(repository: Repository) -> None:
     """Before the first crawl: a folder of the user's that has one of our names must not be replaced."""
     for name in STORED_FOLDERS:
         folder = repository.root / name
-        if folder.exists() and not (folder / ATTRIBUTES_FILE).exists() and (folder.is_file() or any(folder.iterdir())):
+        is_ours = (folder / ATTRIBUTES_FILE).is_file() and (folder / ATTRIBUTES_FILE).read_bytes() == formats.ATTRIBUTES
+        if folder.exists() and not is_ours and (folder.is_file() or any(folder.iterdir())):
             raise BadInput(f"{folder} holds your own files, and Proofboard needs that name. Move or rename it.")
 
 
 def bridge(config: Config, method: Method, last: Snapshot, now: datetime) -> str | None:
     """If the method has changed, score the stored evidence under the new one and commit that alone."""
     current = {market.id: market.rubrics for market in config.markets}
-    fallback = config.markets[0].rubrics
-    markets = tuple(replace(market, rubrics=current.get(market.id, fallback)) for market in last.record.markets)
     if method.scores_like(last.method) and all(m.rubrics == current.get(m.id, m.rubrics) for m in last.record.markets):
         return None
+    # A market that has gone stays in the bridge only if its brands live on in another, as when it was renamed.
+    heirs = {brand: market.rubrics for market in reversed(config.markets) for brand in market.brands}
+    markets = tuple(
+        replace(market, rubrics=rubrics)
+        for market in last.record.markets
+        if (rubrics := current.get(market.id) or next((heirs[id] for id in market.brands if id in heirs), None))
+    )
+    listed = {brand for market in markets for brand in market.brands}
     record = replace(
         last.record,
         kind="bridge",
         time=formats.stamp(now),
         sequence=last.record.sequence + 1,
         markets=markets,
+        visits={id: visit for id, visit in last.record.visits.items() if id in listed},
         fetched=(),
     )
     versions = ", ".join(f"{id} v{version}" for id, version in method.rubrics.items())
@@ -70,9 +76,8 @@ def record_crawl(
     visits = dict(last.record.visits) if last else {}
     visits |= {id: Visit(task.manifest().crawled_at, degraded) for id, task in tasks.items()}
     visits = {id: visits[id] for id in sorted(config.brands) if id in visits}
-    if not tasks and (
-        not last or (last.record.markets, last.record.publication) == (config.markets, config.publication)
-    ):
+    as_declared = not last or (last.record.markets, last.record.publication) == (config.markets, config.publication)
+    if not tasks and as_declared and not edited_since_crawl(repository):
         return None
     sequence = last.record.sequence + 1 if last else 1
     record = CrawlRecord(
@@ -86,7 +91,7 @@ def record_crawl(
 
     subject = f"{kind.capitalize()} {', '.join(tasks) if 0 < len(tasks) < 4 else f'{len(tasks)} brands'}"
     edits = _edits(repository, config, method, record, last, tasks, assess)
-    return commit(repository, f"{subject}\n" if tasks else "Update the board's markets\n", now, edits)
+    return commit(repository, f"{subject}\n" if tasks else "Update the board, with no new fetches\n", now, edits)
 
 
 def _kept_assessment(config: Config, record: CrawlRecord, last: Snapshot, brand: str) -> Assessment:
@@ -111,7 +116,7 @@ def _edits(
     yield from map(Removal, STORED_FOLDERS)
     if head := repository.commit_id("HEAD"):
         yield from (
-            e for e in repository.entries(head, "evidence/", recursive=False) if e.path.startswith(_NOT_A_BRAND)
+            e for e in repository.entries(head, "evidence/", recursive=False) if e.path.startswith(BESIDE_BRANDS)
         )
     lists = {}
     if last:

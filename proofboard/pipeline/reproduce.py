@@ -4,17 +4,29 @@ import json
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
 
-from proofboard.checks.method import installed_engine
+from proofboard.checks.method import is_installed_engine
 from proofboard.checks.replay import recompute
 from proofboard.evidence import formats
 from proofboard.evidence.formats import Json
+from proofboard.pipeline.claims import false_claims
 from proofboard.pipeline.recorded_engine import recompute_with_recorded_engine
 from proofboard.pipeline.verify import Verification, verify_commit
 from proofboard.reports.snapshot import Snapshot
 from proofboard.reports.timeline import Timeline
 
 _OF_A_VERDICT = ("status", "outcome", "reason", "share")
-_OF_A_STANDING = ("rank", "scores", "groups", "coverage", "unranked", "passed", "measured", "not_measured")
+_OF_A_STANDING = (
+    "version",
+    "name",
+    "rank",
+    "scores",
+    "groups",
+    "coverage",
+    "unranked",
+    "passed",
+    "measured",
+    "not_measured",
+)
 
 
 @dataclass(frozen=True)
@@ -60,9 +72,12 @@ def _reproduce(snapshot: Snapshot, crawl: Snapshot, recorded_engine: bool) -> Re
     hashes = verify_commit(snapshot, crawl)
     if not hashes.ok:
         return Reproduction(hashes)
-    engine_differs = not recorded_engine and snapshot.method.engine != installed_engine()
+    engine_differs = not recorded_engine and not is_installed_engine(snapshot.read, snapshot.method)
     unmatched = {e.path for e in snapshot.repository.entries(snapshot.commit, "reports") if e.path.endswith(".json")}
-    verdicts, differences = 0, []
+    verdicts = 0
+    differences = [
+        Difference(*found) for found in false_claims(snapshot, crawl, not engine_differs and not recorded_engine)
+    ]
     for path, data in recompute_with_recorded_engine(snapshot) if recorded_engine else recompute(snapshot.read):
         unmatched.discard(path)
         stored = snapshot.repository.find(snapshot.commit, path)
@@ -86,6 +101,7 @@ def _results(report: Json) -> Json:
     for id, rubric in report["rubrics"].items():
         for row in (rubric, *rubric.get("brands", ())):
             found |= {" ".join(filter(None, (id, row.get("id"), k))): row[k] for k in _OF_A_STANDING if k in row}
+        found[f"{id} order"] = [row["id"] for row in rubric.get("brands", ())]
         for check in rubric.get("checks", ()):
             found |= {f"{id} {check['id']} {key}": check.get(key) for key in _OF_A_VERDICT}
     return found

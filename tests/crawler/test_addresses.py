@@ -8,6 +8,7 @@ import pytest
 import trustme
 
 from proofboard.crawler.addresses import is_public
+from proofboard.crawler.routes import Routes
 from proofboard.evidence import services
 from support.boards import cli
 from support.web import Reply, Web, as_json, closed_port, page, redirect
@@ -197,3 +198,9 @@ def test_repeated_headers_are_stored_as_pairs(board, web):
     web.pages[f"{HOME}/"] = Reply(page("/"), headers=[("X-Robots-Tag", "otherbot: noindex"), ("X-Robots-Tag", "all")])
     board.configure(brand).crawl()
     assert json.dumps(board.fetches("acme")[f"{HOME}/"]["headers"]).count("X-Robots-Tag") == 2
+
+
+def test_a_route_for_every_origin_gets_no_token_off_this_machine():
+    url = f"{services.GITHUB_API}/repos/a/b"
+    assert not Routes.parse({"*": "https://preview.example"}).may_carry_secrets(url)
+    assert Routes.parse({"github-api": "https://mirror.example"}).may_carry_secrets(url)

@@ -47,3 +47,12 @@ def test_force_and_html_in_a_files_place_are_unconditional(board, web):
     board.crawl()
     board.cli("crawl")
     assert conditional(web) == []
+
+
+def test_a_mended_content_type_is_seen(board, web):
+    tagged(board, web)
+    text = web.pages[f"{HOME}/llms.txt"].body
+    for media_type in ("application/octet-stream", "text/plain"):
+        web.pages[f"{HOME}/llms.txt"] = Reply(text, headers={"ETag": '"2"', "Content-Type": media_type})
+        board.cli("crawl")
+    assert ["Content-Type", "text/plain"] in board.fetches("acme")[f"{HOME}/llms.txt"]["headers"]

@@ -177,3 +177,41 @@ def test_links_out_of_scope_are_not_fetched_and_probes_follow_the_home_page(boar
     assert not web.asked("https://other.example")
     assert checks["llms-txt-present"]["observed"]["url"] == "https://moved.example/llms.txt"
     assert checks["llms-txt-links-resolve"]["status"] == "not_measured"
+
+
+def test_early_hints_are_not_the_answer(board, web):
+    brand = web.brand("acme")
+    hints = b"HTTP/1.1 103 Early Hints\r\nLink: </a.css>; rel=preload\r\n\r\n"
+    web.pages[f"{HOME}/robots.txt"] = lambda h: (h.wfile.write(hints), "User-agent: *\nDisallow: /llms.txt\n")[1]
+    board.configure(brand).crawl()
+    assert board.fetches("acme")[f"{HOME}/robots.txt"]["status"] == 200
+    assert f"{HOME}/llms.txt" not in web.asked()
+
+
+def test_a_redirect_of_robots_txt_does_not_fetch_a_barred_page(board, web):
+    web.pages[f"{HOME}/*"] = redirect("https://www.acme.example/")
+    web.pages["https://www.acme.example/robots.txt"] = "User-agent: *\nDisallow: /\n"
+    board.configure("acme.example").crawl()
+    assert web.asked("https://www.") == ["https://www.acme.example/robots.txt"]
+
+
+def test_two_robots_txt_that_redirect_to_each_others_pages_end(board, web):
+    for one, other in (("a", "b"), ("b", "a")):
+        web.pages[f"https://{one}.example/robots.txt"] = redirect(f"https://{other}.example/")
+        web.pages[f"https://{one}.example/"] = page("/")
+    board.configure("a.example").crawl()
+    assert board.checks("a-example")["site-reachable"]["status"] == "pass"
+
+
+def test_a_5xx_on_the_retry_alone_fails_nobody(board, web):
+    brand, answers = web.brand("acme"), [None, Reply("", 503)]
+    web.pages[f"{HOME}/"] = lambda _: answers.pop(0)
+    board.configure(brand).crawl()
+    assert board.checks("acme")["site-reachable"]["status"] == "not_measured"
+
+
+def test_a_429_for_another_agents_name_does_not_shut_the_domain(board, web):
+    brand = web.brand("acme")
+    web.pages[f"{HOME}/"] = lambda h: Reply("", 429) if "testing as" in h.headers["User-Agent"] else page(f"{HOME}/")
+    board.configure(brand, own="acme", rubric="visibility", crawl={"per_brand": 80}).crawl()
+    assert board.checks("acme")["llms-txt-present"]["status"] == "pass"

@@ -86,6 +86,8 @@ def test_a_preview_closes_nothing(owned):
     preview.stop()
     assert (result["status"], result["closed"], result["commit"]) == ("pass", False, None)
     assert owned.git("rev-parse", "HEAD") == head and "acme/robots-allows-agents" in ids(owned)
+    typo = ("--route", f"https://typo.example={preview.origin}")
+    assert "No fetch took the route" in owned.cli("recheck", "acme/robots-allows-agents", *typo, code=2).err
 
 
 def test_the_sdks_client_drives_the_whole_loop(owned, web):

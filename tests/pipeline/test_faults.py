@@ -83,7 +83,7 @@ def test_sigkill_at_any_moment(used, web, seed):
     phase, seconds = [
         (lambda: bool(web.log), 0.1),
         (lambda: len(list(git_dir.glob("proofboard/spool/*/done"))) == len(IDS), 0.15),
-        ((git_dir / "refs/proofboard/pending").exists, 0.04),
+        ((git_dir / "refs/worktree/proofboard").exists, 0.04),
         ((git_dir / "index.lock").exists, 0.03),
         (lambda: branch.read_text() != head, 0.02),
         (lambda: branch.read_text() != head, 2),
@@ -100,7 +100,7 @@ def test_sigkill_at_any_moment(used, web, seed):
 
 def test_a_commit_by_the_user_after_a_kill_deletes_no_evidence(used):
     process = used.start("crawl")
-    wait_for((used.root / ".git/refs/proofboard/pending").exists, process)
+    wait_for((used.root / ".git/refs/worktree/proofboard").exists, process)
     with contextlib.suppress(ProcessLookupError):
         os.killpg(process.pid, signal.SIGKILL)
     finish(process)

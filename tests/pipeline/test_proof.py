@@ -13,6 +13,7 @@ import pytest
 
 import proofboard
 from proofboard import checks, crawler, evidence, reports, site_builder
+from proofboard.checks.replay import recompute
 from support.web import Reply, closed_port, page
 
 HOME = "https://acme.example"
@@ -196,3 +197,65 @@ def test_live_with_every_site_down_blames_nobody_and_says_so(crawled):
     done = crawled.cli("verify", "--live", "--delay", 0, "--route", f"*={closed_port()}", "--json")
     assert {fetch["result"] for fetch in json.loads(done.out)["fetches"]} == {"unreachable"}
     assert "nothing was confirmed" in done.err
+
+
+def forge(board, name, edit):
+    """Edit a stored JSON file, then recompute every report and hash, as a publisher could."""
+    data = json.loads((board.root / name).read_text())
+    edit(data)
+    board.write(name, json.dumps(data))
+    for path, report in list(recompute(lambda path: (board.root / path).read_bytes())):
+        (board.root / path).write_bytes(report)
+    for folder in ("evidence/acme", "evidence", "reports", "method"):
+        reseal(board.root, folder)
+    board.git("commit", "--quiet", "--all", "--amend", "--no-edit")
+
+
+def failing_fetch(manifest):
+    return next(fetch for fetch in manifest["fetches"] if fetch["role"] == "llms-full")
+
+
+@pytest.mark.parametrize(
+    ("name", "edit"),
+    [
+        ("evidence/acme/manifest.json", lambda data: data["fetches"].remove(failing_fetch(data))),
+        (
+            "evidence/acme/manifest.json",
+            lambda data: failing_fetch(data).update(error={"cause": "service_off", "detail": ""}),
+        ),
+        ("evidence/crawl.json", lambda data: data["visits"]["acme"].update(degraded=["llms-full-present"])),
+        ("method/rubrics/aeo.json", lambda data: data["entries"][5].update(weight=0)),
+    ],
+    ids=["a fetch removed", "a service off", "degraded", "a weight"],
+)
+def test_a_failing_check_cannot_be_quietly_dropped(board, web, name, edit):
+    brand = web.brand("acme")
+    del web.pages[f"{HOME}/llms-full.txt"]
+    board.configure(brand).crawl()
+    forge(board, name, edit)
+    assert board.brands()["acme"]["scores"]["overall"] == 100
+    board.cli("verify")
+    assert name in board.cli("reproduce", code=1).out
+
+
+def test_a_whole_extra_folder_is_found(crawled):
+    shutil.copytree(crawled.root / "evidence/acme", crawled.root / "evidence/ghost")
+    assert problems(crawled) == {("extra", "evidence/ghost/SHA256SUMS")}
+
+
+def test_committed_edits_are_set_aside_and_mended_even_with_no_brand_due(crawled):
+    crawled.write("reports/notes.md", "mine")
+    crawled.write("evidence/crawl.json", "broken")
+    crawled.commit_all()
+    assert "set-aside" in crawled.cli("crawl").err
+    assert [path.read_text() for path in crawled.root.glob(".git/proofboard/set-aside-*/reports/*")] == ["mine"]
+    crawled.cli("verify")
+    assert len(crawled.json("history", "acme")["history"]) == 2
+
+
+def test_live_sees_a_share_change_under_the_same_status(board, web):
+    brand = web.brand("acme")
+    web.pages[f"{HOME}/robots.txt"] = "User-agent: PerplexityBot\nDisallow: /\n"
+    board.configure(brand, rubric="access-readability").crawl()
+    web.pages[f"{HOME}/robots.txt"] += "User-agent: OAI-SearchBot\nDisallow: /\n"
+    assert live(board, "--route", f"*={web.origin}", code=1)[f"{HOME}/robots.txt"][0] == "findings_changed"

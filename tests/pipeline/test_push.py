@@ -84,3 +84,15 @@ def test_a_conflict_in_the_users_files_is_left_to_the_user(board, remote, tmp_pa
 def test_no_remote_is_bad_input_before_any_fetch(board, web):
     assert "git remote add" in board.configure(web.brand("acme")).cli("run", "--push", code=2).err
     assert not web.log
+
+
+def test_an_unpushed_older_crawl_does_not_replace_a_newer_one(board, web, remote, tmp_path):
+    other = remote.clone(tmp_path / "other")
+    for side in (board, other):
+        side.write("proofboard.yml", (side.root / "proofboard.yml").read_text().replace("own: acme", "own: null"))
+    board.crawl_on("2099-01-01", force=True)
+    del web.pages["https://acme.example/llms-full.txt"]
+    other.crawl_on("2099-01-02", force=True)
+    other.git("push", "--quiet")
+    board.cli("run", "--push")
+    assert [point["scores"]["overall"] for point in board.json("history", "acme")["history"]] == [100, 100, 94.4]

@@ -240,3 +240,58 @@ def test_a_shallow_clone_shows_what_it_can_and_says_how_to_deepen(board, three_c
 def test_a_board_with_no_crawl_says_so(board):
     for command in ("show", "diff", "verify", "reproduce", "actions"):
         assert "proofboard crawl" in board.cli(command, code=2).err
+
+
+def test_a_later_declaration_does_not_take_the_blame_for_the_site(board, web):
+    start = board.configure(web.brand("acme")).crawl()
+    declared = web.brand("acme", docs=True)
+    del web.pages[f"{HOME}/llms.txt"]
+    board.crawl()
+    board.configure(declared).crawl()
+    assert [cause for check, cause, _ in causes(board, start) if check == "llms-txt-present"] == ["site"]
+
+
+def test_a_brand_that_was_away_during_a_bridge_keeps_its_causes_apart(board, web):
+    house(board, 1, "{}")
+    acme, bolt = web.brand("acme"), web.brand("bolt")
+    start = board.configure(acme, bolt, rubric="house").crawl()
+    board.configure(bolt, rubric="house").crawl()
+    house(board, 2, "{llms-full-present: 3}")
+    web.pages[f"{HOME}/robots.txt"] = "User-agent: GPTBot\nDisallow: /\n"
+    board.configure(acme, bolt, rubric="house").crawl()
+    assert {check: cause for check, cause, _ in causes(board, start)} == {
+        "robots-allows-agents": "site",
+        "llms-full-present": "method",
+    }
+
+
+def test_a_reversed_diff_has_the_same_causes(board, web):
+    start = board.configure(web.brand("acme")).crawl()
+    house(board, 1, "{sitemap-present: 5}")
+    board.configure(web.brand("acme"), rubric="house").crawl()
+    web.pages[f"{HOME}/sitemap.xml"] = f"<urlset><url><loc>{HOME}/</loc></url></urlset>"
+    board.crawl()
+    assert ("sitemap-present", "site", 21.7) in causes(board, start)
+    assert ("sitemap-present", "site", -21.7) in causes(board, "HEAD", start)
+
+
+def test_a_revert_is_no_crawl_and_closes_no_finding(board, web):
+    first = board.configure(web.brand("acme"), own="acme").crawl()
+    del web.pages[f"{HOME}/llms-full.txt"]
+    second = board.crawl()
+    board.git("revert", "--no-edit", "HEAD")
+    assert [point["commit"] for point in board.json("history", "acme")["history"]] == [first, second]
+    assert len(board.json("actions")["actions"]) == 1
+    board.cli("verify", code=1)
+    board.cli("crawl")
+    board.cli("reproduce", "--all")
+
+
+def test_markets_can_be_dropped_and_renamed(board, web):
+    acme, bolt = web.brand("acme"), web.brand("bolt")
+    del web.pages[f"{HOME}/llms-full.txt"]
+    one, two = {"id": "one", "own": "acme", "brands": [acme]}, {"id": "two", "rubric": "standard", "brands": [bolt]}
+    board.configure(markets=[one, two]).crawl()
+    web.pages[f"{HOME}/llms-full.txt"] = Reply("", 500)
+    assert board.configure(markets=[one | {"id": "renamed"}]).json("crawl")["bridge"] is None
+    assert board.json("actions", "acme/llms-full-present")["state"] == "open"

@@ -60,6 +60,10 @@ def robots(text):
     return {"/robots.txt": text}
 
 
+def forwarding(to):
+    return f'<html><meta name="robots" content="noindex"><meta http-equiv="refresh" content="0; url={to}">'
+
+
 def tagged(*values):
     return home(headers=[("X-Robots-Tag", value) for value in values])
 
@@ -148,6 +152,7 @@ CASES = {
         case("nm robots_unreadable", robots(Reply("Down", 503))),
     ],
     "robots-allows-agents": [
+        case("pass no_rules: a 406", {"/robots.txt": Reply("", 406)}),
         case("pass no_rules"),
         case("pass allowed: a group for part of a name", robots(barring("bot", "Claude"))),
         case(
@@ -160,6 +165,7 @@ CASES = {
         case("nm server_error", robots(Reply("Down", 503))),
     ],
     "llms-txt-present": [
+        case("fail absent: docs on GitHub", {REPO: page(), REPO.rsplit("/", 2)[0] + "/llms.txt": LLMS}, docs=REPO),
         case("pass present", {"/llms.txt": LLMS}),
         case("pass present: Markdown labelled HTML", {"/llms.txt": Reply(LLMS, headers={"Content-Type": "text/html"})}),
         case("pass present: beside the docs", {DOCS: page(), f"{DOCS}llms.txt": LLMS}, docs=DOCS),
@@ -223,6 +229,21 @@ CASES = {
         case("fail barred", {DOCS: page(), f"{DOCS}robots.txt": barring("OAI-SearchBot")}, docs=DOCS, line=2),
     ],
     "docs-quickstart-linked": [
+        case(
+            "pass resolves: behind a versioned site's stub",
+            {
+                DOCS: f'<html><noscript>{forwarding("latest/")}</noscript><script>location.replace("latest/")</script>',
+                f"{DOCS}latest/": page('<a href="install">Install</a>'),
+                f"{DOCS}latest/install": page(),
+            },
+            docs=DOCS,
+        ),
+        case("pass is_quickstart", {f"{DOCS}quickstart": page()}, docs=f"{DOCS}quickstart"),
+        case(
+            "fail no_link: only a sign-up",
+            {DOCS: page('<a href="/signup">Get started</a>'), f"{DOCS}signup": page()},
+            docs=DOCS,
+        ),
         case("pass resolves", {DOCS: page(link("/go", "Getting started")), f"{DOCS}go": page()}, docs=DOCS, line=5),
         case("fail dead_link", {DOCS: page(link("/install"))}, docs=DOCS),
         case("fail no_link", {DOCS: page(link("/uninstalled"))}, docs=DOCS),
@@ -342,6 +363,7 @@ CASES = {
         case("fail refused", home(status=401)),
     ],
     "page-indexable": [
+        case("pass indexable: behind a stub that is noindex", {"/": forwarding("/en/"), "/en/": page()}),
         case("pass indexable", tagged("max-image-preview:none, nofollow, noimageindex", "max-snippet:-1")),
         case("pass indexable: for other bots", tagged("googlebot-news: noindex, nosnippet", "GPTBot: none")),
         case("pass indexable: in a comment", headed(f"<!-- {meta('robots', 'noindex')} -->")),
@@ -362,6 +384,7 @@ CASES = {
     "https": [case("pass https"), case("fail plain_http", home(via=("http://acme.example/",)))],
     "page-status": [case("pass reachable"), case("fail not_found", home(status=410))],
     "page-redirects": [
+        case("fail meta_refresh: that was followed", {"/": forwarding("/en/"), "/en/": page()}),
         case("pass direct", home(via=(f"{HOME}a",))),
         case("warn two_hops", home(via=(f"{HOME}a", f"{HOME}b"))),
         case("fail chain", home(via=(f"{HOME}a", f"{HOME}b", f"{HOME}c"))),
@@ -381,6 +404,14 @@ CASES = {
         case("nm challenge", {MADE_UP_PATH: CHALLENGE}),
     ],
     "page-static-text": [
+        case("fail shell: behind a stub", {"/": forwarding("/app/"), "/app/": SHELL}),
+        case("nm forwarding_page", {"/": forwarding("/gone")}),
+        case("fail empty", {"/": ""}),
+        case("fail shell: in Chinese", {"/": '<html><div id="app">加载中...</div><script src="d.js"></script>'}),
+        case(
+            "fail shell: a bail-out",
+            home('Menu <template data-dgst="BAILOUT_TO_CLIENT_SIDE_RENDERING"></template><script></script>'),
+        ),
         case("pass static"),
         case(
             "pass static: Japanese",
@@ -392,6 +423,7 @@ CASES = {
         case("nm partly_read", {"/": Reply(SHELL, cut=True)}),
     ],
     "page-needs-render": [
+        case("nm empty", {"/": ""}),
         case("pass static"),
         case("pass mostly_raw", {"/": SHELL + SENTENCE * 2, f"rendered {HOME}": page(SENTENCE * 3)}),
         case("fail needs_browser", {"/": SHELL, f"rendered {HOME}": page()}),
@@ -415,6 +447,8 @@ CASES = {
         case("nm forwarding_page", home("Moved", '<meta http-equiv="refresh" content="0;/en/">')),
     ],
     "sitemap-present": [
+        case("pass present: with robots.txt refused", {"/robots.txt": Reply("No", 403), "/sitemap.xml": urlset(HOME)}),
+        case("fail absent: a bucket's error", {"/sitemap.xml": "<Error><Code>NoSuchKey</Code></Error>"}),
         case(
             "pass present: declared",
             robots("Sitemap: /maps/a.xml.gz") | {"/maps/a.xml.gz": gzip.compress(urlset(HOME).encode())},
@@ -444,6 +478,7 @@ CASES = {
         case("fail undeclared", robots("Sitemap:")),
     ],
     "sitemap-lastmod": [
+        case("nm no_pages", {"/sitemap.xml": sitemap_index(f"{HOME}gone.xml")}),
         case("pass dated", {"/sitemap.xml": urlset(HOME, lastmod="2026-12-26T01:00:00.5+13:00")}),
         case("fail undated", {"/sitemap.xml": urlset(HOME, lastmod=None)}),
         case("fail bad_date", {"/sitemap.xml": urlset(HOME, lastmod="2026-02-30")}, line=3),
@@ -574,6 +609,17 @@ CASES = {
         case("nm no_code", home("<pre>A poem</pre><code>inline</code>")),
     ],
     "home-links-docs": [
+        case(
+            "fail no_link: another page of the language",
+            home('<a href="/en/jobs">Jobs</a>') | {"/en/docs/": page()},
+            docs=f"{HOME}en/docs/",
+        ),
+        case(
+            "pass linked: the second candidate",
+            home('<a href="/dev">Developers</a><a href="/d">Docs</a>')
+            | {"/dev": page(), "/d": Reply(page(), via=(DOCS,)), DOCS: page()},
+            docs=DOCS,
+        ),
         case("pass linked", home(link(f"{DOCS}guide?from=home")) | {DOCS: page()}, docs=DOCS, line=5),
         case("pass linked: a folder", home(link("/manual/")) | {"/manual/v2/a": page()}, docs=f"{HOME}manual/v2/a"),
         case("pass linked: by a redirect", home(link("/docs")) | {"/docs": Reply(page(), via=(DOCS,))}, docs=DOCS),
@@ -638,6 +684,7 @@ CASES = {
         case("nm server_error", {ASKED: Reply("", 500)}),
     ],
     "markdown-available": [
+        case("pass is_markdown", {"/": as_markdown()}),
         case("pass negotiated", {ASKED: as_markdown()}),
         case("pass twin", {ASKED: Cause.TIMEOUT, "/index.md": as_markdown()}),
         case("fail html_only"),

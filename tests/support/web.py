@@ -46,7 +46,8 @@ def page(url, body="", head=""):
     return (
         '<!doctype html>\n<html lang="en">\n<head>\n<meta charset="utf-8">\n<title>Acme, an invented product</title>\n'
         '<meta name="description" content="Acme is an invented product that stores documents and finds them.">\n'
-        f'<link rel="canonical" href="{url}">\n{head}</head>\n<body>\n<h1>Acme</h1>\n<p>{PROSE}</p>\n{body}\n</body></html>'
+        f'<link rel="canonical" href="{url}">\n{head}</head>\n'
+        f"<body>\n<h1>Acme</h1>\n<p>{PROSE}</p>\n{body}\n</body></html>"
     )
 
 
