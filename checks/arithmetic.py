@@ -94,5 +94,11 @@ def ranks(keys: Sequence[tuple[float, ...]]) -> list[int]:
 
 
 def _weighted(pairs: Sequence[tuple[Fraction, Fraction]]) -> Fraction | None:
-    total = sum(weight for weight, _ in pairs)
-    return sum((weight * number for weight, number in pairs), Fraction()) / total if total else None
+    total = _sum([weight for weight, _ in pairs])
+    return _sum([weight * number for weight, number in pairs if number]) / total if total else None
+
+
+def _sum(numbers: Sequence[Fraction]) -> Fraction:
+    """Nearly all are whole, and integers add many times faster."""
+    whole = sum(number.numerator for number in numbers if number.denominator == 1)
+    return sum((number for number in numbers if number.denominator != 1), Fraction(whole))

@@ -102,6 +102,8 @@ class Catalog:
         """One sentence on what was observed. It holds crawled text: escape it wherever it is shown."""
         own = self.checks[check].outcomes if check in self.checks else {}
         sentence = own.get(verdict.outcome) or self.outcomes.get(verdict.outcome) or verdict.outcome
+        if verdict.observed.get("catch_all") and verdict.outcome != "catch_all":
+            sentence += " It gets the same answer as a made-up URL."
         return re.sub(r"\{(\w+)\}", lambda name: spell(verdict.observed.get(name[1], "?")), sentence)
 
     def dump(self) -> bytes:

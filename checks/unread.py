@@ -20,6 +20,8 @@ def seen(answer: Answer) -> Json:
     observed: Json = {"url": fetch.request.url}
     if fetch.status:
         observed["status"] = fetch.status
+    if answer.outcome == "catch_all":
+        observed["catch_all"] = True
     if answer.outcome == "challenge" and answer.doc.wall:
         observed |= {"vendor": answer.doc.wall.vendor, "sign": answer.doc.wall.sign}
     if fetch.error and fetch.error.cause in (Cause.SERVICE_OFF, Cause.SERVICE_FAILED):

@@ -15,7 +15,7 @@ with tempfile.TemporaryDirectory() as scratch:
     web = Web()
     cli("init", scratch)
     board = Board(scratch, web)
-    brands = [web.brand("acme", docs=True, packages=["pypi", "npm"], repo=True), web.brand("bolt"), web.brand("down")]
+    brands = [web.brand("acme", docs=True, repo=True), web.brand("bolt"), web.brand("down")]
     web.pages["https://down.example/"] = Reply("", 503)
     common = {"own": "acme", "title": "Invented brands"}
     board.configure(*brands, **common).crawl_on("2026-12-01")
