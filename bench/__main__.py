@@ -1,4 +1,4 @@
-"""Prints each figure beside its target. Give names to run only some: floor, thousand, peers, year, help."""
+"""Prints each figure beside its target. Give names to run only some: quick, peers, floor, thousand, year."""
 
 import json
 import os
@@ -7,7 +7,7 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from bench.measure import GEO_CHECK, PROOFBOARD, VERCEL, Cost, median, run
+from bench.measure import GEO_CHECK, PROOFBOARD, VERCEL, Cost, median, run, seconds_to_stop
 from bench.world import World, world
 from bench.year import DAYS, daily_crawls
 from support import guard
@@ -107,9 +107,14 @@ def year(site: World) -> None:
     )
 
 
-def start_up(site: World) -> None:
+def quick(site: World) -> None:
     seconds = median(PROOFBOARD, "--help", times=9).seconds
     report("--help", f"{seconds:.2f} s", "0.3 s", seconds < 0.3)
+    seconds = run(PROOFBOARD, "demo", site.folder / "demo").seconds
+    report("demo", f"{seconds:.1f} s", "30 s", seconds < 30)
+    board = site.board("interrupted", 100)
+    seconds = max(seconds_to_stop(PROOFBOARD, "crawl", "--board", board, after=after) for after in (1, 2.5, 4))
+    report("Ctrl-C in a crawl of 100 brands, worst of three", f"{seconds:.2f} s", "2 s", seconds < 2)
 
 
 def _megabytes(board: Path) -> float:
@@ -117,7 +122,7 @@ def _megabytes(board: Path) -> float:
 
 
 BENCHMARKS: dict[str, Callable[[World], None]] = {
-    "help": start_up,
+    "quick": quick,
     "peers": peers,
     "floor": floor,
     "thousand": thousand,

@@ -1,6 +1,7 @@
 """Running a command under the network guard, and measuring it."""
 
 import os
+import signal
 import subprocess
 import tempfile
 import time
@@ -35,6 +36,22 @@ def run(*command: object) -> Cost:
         if status:
             raise SystemExit(f"{command} failed:\n{errors.read().decode()}")
         return Cost(seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024, out.read().decode())
+
+
+def seconds_to_stop(*command: object, after: float) -> float:
+    """From Ctrl-C to the end of the process."""
+    process = subprocess.Popen(list(map(str, command)), env=os.environ | _GUARDED, preexec_fn=_hear_interrupts)
+    time.sleep(after)
+    began = time.monotonic()
+    process.send_signal(signal.SIGINT)
+    if process.wait() != 130:
+        raise SystemExit(f"{command} was not interrupted.")
+    return time.monotonic() - began
+
+
+def _hear_interrupts() -> None:
+    """A shell starts a background job with SIGINT ignored, and children inherit that."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
 
 
 def median(*command: object, times: int = 5) -> Cost:
