@@ -1,7 +1,7 @@
 """A check's result. It holds names and observed values, and no prose, so that rewording is never a change."""
 
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from enum import StrEnum
 from fractions import Fraction
 from typing import Self
@@ -71,7 +71,7 @@ class Verdict:
         stored["evidence"] = [{k: v for k, v in vars(cited).items() if v is not None} for cited in self.evidence]
         extras = {
             "share": None if self.share is None else str(self.share),
-            "subjects": [asdict(subject) for subject in self.subjects],
+            "subjects": list(map(vars, self.subjects)),
             "unseen": self.unseen,
             "blind": self.blind,
         }

@@ -1,7 +1,7 @@
 """The record of one fetch, whether it was answered, failed, or was never sent."""
 
 import re
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Self
 
@@ -114,8 +114,13 @@ class Fetch:
         return [value for key, value in self.headers if key.lower() == name]
 
     def to_json(self) -> Json:
-        fields = asdict(self)
-        return {**fields.pop("request"), **fields}
+        fields = vars(self.request) | vars(self)
+        del fields["request"]
+        return fields | {
+            "hops": list(map(vars, self.hops)),
+            "body": self.body and vars(self.body),
+            "error": self.error and vars(self.error),
+        }
 
     @classmethod
     def from_json(cls, data: Json) -> Self:

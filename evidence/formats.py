@@ -34,9 +34,9 @@ def digest(value: object) -> str:
     return sha256(json.dumps(value, sort_keys=True).encode())
 
 
-def dump(document: Mapping[str, object]) -> bytes:
+def dump(document: Mapping[str, object], indent: int | None = 1) -> bytes:
     """Stored JSON. It is ASCII, so that any text from a site survives, lone surrogates included."""
-    return (json.dumps({"format": FORMAT, **document}, indent=1) + "\n").encode()
+    return (json.dumps({"format": FORMAT, **document}, indent=indent) + "\n").encode()
 
 
 def load(data: bytes, path: str, parse: Callable[[Json], T]) -> T:

@@ -1,9 +1,7 @@
 """Whether a `<pre>` is a code block and which language it names, from its attributes and those around it."""
 
 import re
-from collections.abc import Sequence
-
-from proofboard.evidence.readers.page import Attributes
+from collections.abc import Mapping, Sequence
 
 _NAMED = re.compile(r"(?:^|\s)(?:language-|lang-|highlight-(?:source-)?|brush: ?|sourceCode |hljs )([\w+#-]{1,30})")
 _CODE = re.compile(r"code|highlight|listing|source|prettyprint|syntax", re.I)
@@ -13,7 +11,9 @@ _ATTRIBUTES = ("data-language", "data-lang", "language", "syntax")
 _UNNAMED = ("default", "undefined", "null", "sourceCode")
 
 
-def code_language(pre: Attributes, code: Attributes | None, wrappers: Sequence[Attributes]) -> str | None:
+def code_language(
+    pre: Mapping[str, str], code: Mapping[str, str] | None, wrappers: Sequence[Mapping[str, str]]
+) -> str | None:
     """The language, an empty string for a block that names none, or None for preformatted text that is no code."""
     around = [code or {}, pre, *wrappers]
     classes = [attributes.get("class", "")[:300] for attributes in around]

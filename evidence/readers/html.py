@@ -6,7 +6,6 @@ from collections.abc import Callable
 from lxml import etree
 
 from proofboard.evidence.readers import text as texts
-from proofboard.evidence.readers.code_blocks import code_language
 from proofboard.evidence.readers.page import ENOUGH_TEXT, LOADING, SCRIPT_TYPES, Anchor, Attributes, Heading, Page
 
 __all__ = ["ENOUGH_TEXT", "Page", "read_page"]
@@ -29,6 +28,7 @@ _ASKS_FOR_SCRIPT = re.compile(r"javascript", re.I)
 _BYLINE = re.compile(r"byline|author(?!i[sz]|it)", re.I)
 # What separates the parts of a dateline or a breadcrumb.
 _DATELINE = re.compile(r" (?:[·•|›]|::) ")
+_NO_ATTRIBUTES: Attributes = {}
 _NOT_SHOWN = re.compile(r"display: ?none")
 
 
@@ -75,7 +75,8 @@ class _Collector:
         self.depth += 1
         if self._unseen_at:
             return
-        self._attributes[self.depth] = attributes
+        # For no attributes, lxml passes a mapping of its own that is several times slower than a dict.
+        self._attributes[self.depth] = attributes = attributes or _NO_ATTRIBUTES
         if tag not in _INLINE:
             self._seen.append(" ")
         if tag == "template" and attributes.get("data-dgst") == "BAILOUT_TO_CLIENT_SIDE_RENDERING":  # Next.js
@@ -207,8 +208,7 @@ class _Collector:
 
     def _pre(self, tag: str, attributes: Attributes) -> None:
         def note(start: int) -> None:
-            if (language := code_language(attributes, self._code, wrappers)) is not None:
-                self.page.code_languages.append(language)
+            self.page.preformatted.append((attributes, self._code, wrappers))
 
         # The two outermost are <html> and <body>, whose `lang-en` names no programming language.
         wrappers = [self._attributes[depth] for depth in range(self.depth - 1, 2, -1)[:_WRAPPERS]]

@@ -8,6 +8,7 @@ from functools import cached_property
 from proofboard.evidence.formats import Json
 from proofboard.evidence.readers import json_ld
 from proofboard.evidence.readers import text as texts
+from proofboard.evidence.readers.code_blocks import code_language
 
 ENOUGH_TEXT = 500
 _WAIT = "loading|please wait|加载|正在加载|載入|読み込み|로딩|chargement|cargando|carregando|laden|lädt"
@@ -58,8 +59,8 @@ class Page:
     """Only the short ones, and those that name WebMCP's entry point."""
     json_ld_sources: list[str] = field(default_factory=list)
     forms: list[Attributes] = field(default_factory=list)
-    code_languages: list[str] = field(default_factory=list)
-    """One for each code block, empty when it names none."""
+    preformatted: list[tuple[Attributes, Attributes | None, list[Attributes]]] = field(default_factory=list)
+    """The attributes of each `<pre>`, of the `<code>` in it, and of the elements around it."""
     list_items: int = 0
     table_rows: int = 0
     byline: str = ""
@@ -96,6 +97,11 @@ class Page:
     def words(self) -> int:
         """Of the main content."""
         return texts.words(self.content)
+
+    @cached_property
+    def code_languages(self) -> list[str]:
+        """One for each code block, empty when it names none."""
+        return [language for block in self.preformatted if (language := code_language(*block)) is not None]
 
     @cached_property
     def json_ld(self) -> list[json_ld.Block]:

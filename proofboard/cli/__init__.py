@@ -3,6 +3,7 @@
 Each command imports what it needs when it runs, which keeps `--help` quick.
 """
 
+import atexit
 import gc
 import os
 import sys
@@ -29,6 +30,7 @@ for _module in (publishing, reading, proving, auditing, fixing, sharing):
 
 def main() -> None:
     gc.set_threshold(20_000)  # imports and parsing make many objects and few cycles
+    atexit.register(gc.freeze)  # nothing needs collecting on the way out
     with reporting_errors():
         app(prog_name="proofboard")
 

@@ -18,9 +18,12 @@ from proofboard.evidence import urls
 from proofboard.evidence.brand import Brand
 from proofboard.evidence.errors import BadInput, suggest
 from proofboard.evidence.user_files import validate
-from proofboard.pipeline.estimate import requests_needed
 from proofboard.pipeline.task import Task
 from proofboard.reports.scorecard import Scorecard
+
+# A site's owner wants every check measured, so this is about twice what any built-in rubric needs.
+_REQUESTS = 100
+_REQUESTS_PER_PACKAGE = 10
 
 
 @dataclass(frozen=True)
@@ -45,8 +48,7 @@ class Audit:
         brand, rubric = to_brand(default_id(entry), entry), self.rubric
         typed = frozenset(urls.origin(url) for url in (brand.home, brand.docs) if url)
         settings = Settings(delay=pace.delay, timeout=pace.timeout, routes=self.routes, typed_origins=typed)
-        # One site's owner wants every check measured, so the budget leaves room for retries and redirects.
-        limit = 2 * requests_needed(brand, [rubric], own=True, pagespeed=bool(settings.pagespeed_key))
+        limit = _REQUESTS + _REQUESTS_PER_PACKAGE * len(brand.packages)
         if not save:
             return assess_once(brand, rubric, settings, limit)
         from proofboard.pipeline.saved_audit import save_audit  # a plain audit needs no git

@@ -36,7 +36,7 @@ class Task:
         with closing(Fetcher(network, self.brand, self.folder, limit, own=self.own, previous=previous)) as fetcher:
             complete(fetcher, self.rubrics)
         with _parsing:
-            result = formats.dump(Assessment.of(fetcher.site, self.rubrics).to_json())
+            result = formats.dump(Assessment.of(fetcher.site, self.rubrics).to_json(), indent=None)
             manifest = fetcher.manifest.dump()
         (self.folder / MANIFEST).write_bytes(manifest)
         (self.folder / _RESULT).write_bytes(result)
