@@ -1,6 +1,7 @@
 """Which URLs belong to a brand's site, and which of them name the same page."""
 
 import re
+from functools import lru_cache
 from urllib.parse import unquote
 
 from proofboard.evidence import services, urls
@@ -16,6 +17,7 @@ _LOCALE = re.compile(r"/[a-z]{2}(?:[-_][A-Za-z]{2,4})?/")
 _MARKDOWN = re.compile(r"\.(?:mdx?|markdown|txt)$", re.I)
 
 
+@lru_cache(maxsize=1024)
 def page_key(url: str) -> str:
     """The same for a page's usual spellings: either scheme, `www.`, a last slash, `index.html`, its `.md` twin."""
     address, _, query = url.partition("#")[0].partition("://")[2].partition("?")

@@ -9,7 +9,7 @@ from typing import Generic, TypeVar
 
 from proofboard.crawler.network import Network
 
-MAX_ACTIVE = 128
+MAX_ACTIVE = 256
 # Brands that only wait their turn at a shared host do not count as active, but each holds a thread and a socket.
 MAX_STARTED = 512
 

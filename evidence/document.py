@@ -1,5 +1,6 @@
 """A fetch together with its stored body, and the facts read from it."""
 
+import re
 from collections.abc import Callable
 from functools import cached_property
 from typing import Any, TypeVar
@@ -13,6 +14,9 @@ from proofboard.evidence.readers.walls import Wall, wall_in_body, wall_in_header
 
 T = TypeVar("T")
 Facts = dict[tuple[object, ...], Any]
+# Most links, and they need no normalizing.
+_PLAIN_PATH = re.compile(r"(/(?:[\w-]{1,99}+(?:\.\w{1,9}+)?+(?:/|(?![^#]))){0,9}+)(?:#[\w-]{0,99})?", re.A)
+_LAST = ("last text",)
 
 
 class Document:
@@ -22,6 +26,7 @@ class Document:
         self.fetch = fetch
         self._load = load
         self._facts = facts
+        self._identity = (fetch.body and fetch.body.sha256, fetch.header("content-type"))
 
     @property
     def url(self) -> str:
@@ -34,7 +39,10 @@ class Document:
 
     @property
     def text(self) -> str:
-        return texts.decode(self.body, self.fetch.header("content-type"))
+        """Readers come to one document in a run, so the dossier keeps the text that was asked for last."""
+        if self._facts.get(_LAST, (None,))[0] != self._identity:
+            self._facts[_LAST] = self._identity, texts.decode(self.body, self.fetch.header("content-type"))
+        return str(self._facts[_LAST][1])
 
     @property
     def media_type(self) -> str:
@@ -67,6 +75,8 @@ class Document:
 
     def resolve(self, href: str) -> str | None:
         """The URL that a link on this HTML page leads to."""
+        if plain := _PLAIN_PATH.fullmatch(href):
+            return urls.origin(self._base) + plain[1]
         return urls.normalize(href, self._base)
 
     @cached_property
@@ -78,7 +88,7 @@ class Document:
         return wall_in_body(text, lambda: self.page) if texts.is_html(text) else None
 
     def _once(self, kind: object, compute: Callable[[], T]) -> T:
-        key = (kind, self.fetch.body and self.fetch.body.sha256, self.fetch.header("content-type"))
+        key = (kind, *self._identity)
         if key not in self._facts:
             self._facts[key] = compute()
         found: T = self._facts[key]

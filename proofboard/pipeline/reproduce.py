@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
 
 from proofboard.checks.method import is_installed_engine
-from proofboard.checks.replay import recompute
 from proofboard.evidence import formats
 from proofboard.evidence.formats import Json
 from proofboard.pipeline.claims import false_claims
 from proofboard.pipeline.recorded_engine import recompute_with_recorded_engine
+from proofboard.pipeline.rescoring import recompute
 from proofboard.pipeline.verify import Verification, verify_commit
 from proofboard.reports.snapshot import Snapshot
 from proofboard.reports.timeline import Timeline
@@ -78,7 +78,7 @@ def _reproduce(snapshot: Snapshot, crawl: Snapshot, recorded_engine: bool) -> Re
     differences = [
         Difference(*found) for found in false_claims(snapshot, crawl, not engine_differs and not recorded_engine)
     ]
-    for path, data in recompute_with_recorded_engine(snapshot) if recorded_engine else recompute(snapshot.read):
+    for path, data in recompute_with_recorded_engine(snapshot) if recorded_engine else recompute(snapshot):
         unmatched.discard(path)
         stored = snapshot.repository.find(snapshot.commit, path)
         fresh = _results(json.loads(data))

@@ -5,6 +5,7 @@ import pytest
 from publicsuffixlist import PSLFILE, PublicSuffixList
 
 from proofboard.evidence import urls
+from proofboard.evidence.document import Document
 from proofboard.evidence.fetch import Body, Fetch, Request
 
 PIECES = ["/", "/", "..", ".", "?", "#", "%", "%2f", " ", "é", "\\", ":", "@", "[", "a", "B", "\0", "\n", ".git", "CON"]
@@ -41,3 +42,11 @@ def test_loading_suffixes_by_ending_agrees_with_the_whole_list():
 )
 def test_domains(url, domain):
     assert urls.domain(url) == domain
+
+
+def test_the_short_cut_for_plain_links_agrees_with_normalize():
+    rng, base = random.Random(9), "https://acme.example:8443/docs/a.html?q=1"
+    doc = Document(Fetch(Request(base, "home"), "", base), lambda fetch: b"", {})
+    for _ in range(20_000):
+        href = "/" + "".join(rng.choices([*PIECES, "a", "b-1", ".html", "/"], k=rng.randrange(6)))
+        assert doc.resolve(href) == urls.normalize(href, base), href

@@ -108,6 +108,13 @@ def test_every_commit_of_the_demo_reproduces_in_a_fresh_clone(demo_board, tmp_pa
     assert "bridge" in {point["kind"] for point in clone.json("history", "acme")["history"]}
 
 
+def test_workers_recompute_the_same_bytes(demo_board, monkeypatch):
+    monkeypatch.setattr("proofboard.pipeline.rescoring.BRANDS_PER_WORKER", 2)
+    monkeypatch.setattr("os.cpu_count", lambda: 2)
+    (result,) = demo_board.json("reproduce")["commits"]
+    assert result["ok"] and not result["engine_differs"]
+
+
 def test_a_newer_format_asks_for_an_upgrade(crawled):
     path = crawled.root / "evidence/crawl.json"
     path.write_text(path.read_text().replace('"format": 1', '"format": 99'))
