@@ -2,6 +2,7 @@
 
 import json
 import os
+import statistics
 import sys
 import tempfile
 from collections.abc import Callable
@@ -85,7 +86,6 @@ def peers(site: World) -> None:
 
 
 def year(site: World) -> None:
-    firsts = [crawled(site.board(f"first-{n}", 100, delay=0)) for n in range(3)]
     board, tenth = site.board("year", 100, delay=0), {}
     commands = {"show": ["show"], "diff": ["diff"], "history": ["history", "b0"], "build": ["build"]}
     for day in daily_crawls(site, board):
@@ -96,7 +96,9 @@ def year(site: World) -> None:
         figure = f"{seconds:.2f} s, {seconds / tenth[name]:.1f} x that after {DAYS // 10}"
         report(f"100 brands after {DAYS} daily crawls: {name}", figure, f"{limit} s", seconds < limit)
     sizes = [_megabytes(board)]
-    first, last = (sorted(cost.seconds for cost in costs)[1] for costs in (firsts, [crawled(board) for _ in range(3)]))
+    # In turns, so that a slow spell of the machine hits both alike.
+    pairs = [(crawled(site.board(f"first-{n}", 100, delay=0)).seconds, crawled(board).seconds) for n in range(3)]
+    first, last = map(statistics.median, zip(*pairs, strict=True))
     report(
         "  a full crawl then, against the first", f"{last:.1f} s, {last / first:.2f} x", "1.2 x", last <= 1.2 * first
     )
