@@ -27,7 +27,8 @@ class Spool:
         return self.root / brand
 
     def finish(self, task: Task) -> None:
-        (task.folder / _DONE).write_text(self._fingerprint(task))
+        (draft := task.folder / f"{_DONE}.new").write_text(self._fingerprint(task))
+        draft.replace(task.folder / _DONE)
 
     def holds(self, task: Task, now: datetime) -> bool:
         """Whether this very task was finished lately, with our network up, and its files are whole."""
