@@ -65,10 +65,6 @@ class Robots:
             for token, groups in self._split.items()
         )
 
-    @property
-    def has_managed_block(self) -> bool:
-        return bool(self._managed)
-
     def is_managed(self, line: Line) -> bool:
         """Whether a line is in the block that Cloudflare prepends."""
         return line.number in self._managed

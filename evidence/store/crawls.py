@@ -11,7 +11,7 @@ def last_crawl(repository: Repository, tip: str) -> str | None:
     """The crawl that is current at a commit. At a merge, git follows the side whose record was kept."""
     for window in (["--max-count=1"], ["--skip=1"]):
         for commit in repository.git("rev-list", *window, tip, "--", RECORD).split():
-            if _sequence(repository, commit) > _sequence(repository, f"{commit}^"):
+            if _is_crawl(repository, commit):
                 return commit
     return None
 
@@ -21,9 +21,13 @@ def all_crawls(repository: Repository, tip: str) -> list[str]:
     walk = ("rev-list", "--full-history", "--no-merges", "--date-order", "--reverse")
     first_with: dict[int, str] = {}
     for commit in repository.git(*walk, tip, "--", RECORD).split():
-        if _sequence(repository, commit) > _sequence(repository, f"{commit}^"):
+        if _is_crawl(repository, commit):
             first_with.setdefault(hash(repository.find(commit, RECORD)), commit)
     return list(first_with.values())
+
+
+def _is_crawl(repository: Repository, commit: str) -> bool:
+    return _sequence(repository, commit) > _sequence(repository, f"{commit}^")
 
 
 def _sequence(repository: Repository, commit: str) -> int:

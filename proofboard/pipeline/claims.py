@@ -31,7 +31,8 @@ def _versions(snapshot: Snapshot, crawl: Snapshot) -> Iterator[Claim]:
     for id in snapshot.method.rubrics:
         rubric = snapshot.rubric(id)
         name = f"{id}@{rubric.version}"
-        built_in = {f"{id}@{shelf.get(id).version}": shelf.get(id).digest} if id in shelf.ids else {}
+        ours = shelf.get(id) if id in shelf.ids else None
+        built_in = {f"{id}@{ours.version}": ours.digest} if ours else {}
         for digest in {digests[name] for digests in (*known, built_in) if name in digests} - {rubric.digest}:
             yield rubric_path(id), f"the digest of {name}", rubric.digest, digest
 
