@@ -183,11 +183,12 @@ def _queues(site: BrandEvidence, docs: Answer, lists: dict[str, _List], seed: st
     inside = set(_one_edition(start, page_key(start) == page_key(folder), inside, lists["links"].urls))
     # A Markdown file and its HTML page are one page, and the HTML is what gets asked for.
     spellings: _Pages = {}
+    keys = {url: page_key(url) for url in inside}
     for url in sorted(inside, key=lambda url: (not names_markdown(url), url), reverse=True):
-        spellings.setdefault(page_key(url), []).append(url)
+        spellings.setdefault(keys[url], []).append(url)
     order = {key: sha256(f"{seed} {key}".encode(errors="replace")) for key in spellings}
     queues = {
-        source: sorted({page_key(url) for url in one.urls if url in inside}, key=order.__getitem__)
+        source: sorted({keys[url] for url in one.urls if url in inside}, key=order.__getitem__)
         for source, one in lists.items()
     }
     return spellings, queues

@@ -40,7 +40,7 @@ def needs_login(page: Answer) -> bool:
 def has_content(doc: Document) -> bool:
     """A page that we read only in part may have its content in the rest."""
     view = doc.read(read_view)
-    return _is_partial(doc) or (bool(view.content) and not doc.shell_sign)
+    return _is_partial(doc) or (bool(view.starts) and not doc.shell_sign)
 
 
 def window_share(doc: Document) -> Fraction:
@@ -72,9 +72,9 @@ def distinct_content(site: BrandEvidence, pages: Sequence[Answer], enough: int) 
             saw_all &= not page.reason and not form.withheld
             if form.doc and _is_partial(form.doc):
                 return enough, True
-            for passage in form.doc.read(read_view).content if form.doc else ():
-                size += 0 if passage.text in passages else texts.length(passage.text)
-                passages.add(passage.text)
+            for passage in form.doc.read(read_view).passages() if form.doc else ():
+                size += 0 if passage in passages else texts.length(passage)
+                passages.add(passage)
                 if size >= enough:
                     return enough, True
         return size, saw_all

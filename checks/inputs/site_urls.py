@@ -8,7 +8,7 @@ from proofboard.evidence.answers.brand_evidence import BrandEvidence
 from proofboard.evidence.answers.document import Document
 from proofboard.evidence.records import services, urls
 
-_PAGE_ENDING = re.compile(r"(?:/index)?(?:\.html?)?(?:\.mdx?)?$")
+_PAGE_ENDING = re.compile(r"(?:/index(?:\.html?)?(?:\.mdx?)?|\.html?(?:\.mdx?)?|\.mdx?)$")
 _NOT_A_PAGE = re.compile(
     r"\.(?:pdf|xml|json|ya?ml|csv|rss|atom|ics|zip|gz|tgz|bz2|xz|whl|exe|dmg|pkg|deb|rpm|apk|css|js"
     r"|png|jpe?g|gif|svg|webp|avif|ico|mp[34]|webm|mov|epub|docx?|xlsx?|pptx?)$|^/cdn-cgi/",

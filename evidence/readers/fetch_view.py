@@ -1,8 +1,12 @@
 """A page as an agent's fetch tool hands it on: converted to Markdown with its menus kept, and no script run."""
 
 import re
-from dataclasses import dataclass, field
-from functools import cached_property
+from array import array
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import accumulate
+from typing import Self
 
 from proofboard.evidence.readers import text as texts
 from proofboard.evidence.readers.html_events import parse_html
@@ -25,52 +29,60 @@ _BLOCKS = frozenset({
 _MAY_BE_NAMED_MENUS = frozenset({"div", "ul", "section", "table", "td"})
 _MARKS = {"b": "**", "strong": "**", "i": "_", "em": "_", "code": "`"}
 _LETTER = re.compile(r"[^\W_]")
+_LINE = re.compile(r"\S[^\n]*+")
 _PLACE_ON_PAGE = re.compile(r"#[^/!]")
 _MENU_ROLES = frozenset({"navigation", "complementary", "contentinfo", "banner", "search", "menu", "dialog"})
 
 
-@dataclass(frozen=True, slots=True)
-class Passage:
-    """A paragraph, list item, heading or code block of the main content, and its place in the converted text."""
-
-    start: int
-    end: int
-    text: str
-    """Its visible words, without markup."""
-
-
 @dataclass(frozen=True)
 class FetchView:
-    """What the agent gets, and which parts of it are the page's main content."""
+    """What the agent gets, and which parts of it are the page's main content.
+
+    That content is a run of passages: paragraphs, list items, headings and code blocks. A page has thousands, and a
+    crawl moves views to disk and back, so they are kept as text and numbers and not as objects.
+    """
 
     text: str
-    content: tuple[Passage, ...]
+    content_text: str
+    """The visible words of the passages, without markup."""
+    starts: Sequence[int]
+    """Where each passage starts in `text`."""
+    sizes: Sequence[int]
+    """How many characters of `text` each takes."""
+    word_sizes: Sequence[int]
+    """How many characters of `content_text` each takes. A space follows."""
     open_ended: bool = True
     """Whether the main content may go on past the end of what was read."""
     complete: bool = True
     """False when the bound on work stopped the conversion early."""
 
+    @classmethod
+    def of(cls, text: str, starts: Iterable[int], sizes: Iterable[int], passages: Sequence[str]) -> Self:
+        return cls(text, " ".join(passages), array("L", starts), array("L", sizes), array("L", map(len, passages)))
+
     @property
     def content_start(self) -> int:
-        return self.content[0].start if self.content else len(self.text)
+        return self.starts[0] if self.starts else len(self.text)
 
     @property
     def content_end(self) -> int:
-        return self.content[-1].end if self.content else len(self.text)
+        return self.starts[-1] + self.sizes[-1] if self.starts else len(self.text)
 
-    @cached_property
+    @property
     def content_length(self) -> int:
-        return sum(passage.end - passage.start for passage in self.content)
-
-    @cached_property
-    def content_text(self) -> str:
-        return " ".join(passage.text for passage in self.content)
+        return sum(self.sizes)
 
     def content_within(self, window: int) -> int:
         """How many characters of the main content lie in the first `window` characters."""
-        if self.content_end <= window:
-            return self.content_length
-        return sum(min(passage.end, window) - passage.start for passage in self.content if passage.start < window)
+        begun = bisect_left(self.starts, window)
+        return begun and sum(self.sizes[: begun - 1]) + min(self.sizes[begun - 1], window - self.starts[begun - 1])
+
+    def passages(self) -> Iterator[str]:
+        """The visible words of each."""
+        start = 0
+        for size in self.word_sizes:
+            yield self.content_text[start : start + size]
+            start += size + 1
 
 
 def read_view(text: str) -> FetchView:
@@ -80,9 +92,9 @@ def read_view(text: str) -> FetchView:
         complete = parse_html(text, converter, converter.note_end)
         return converter.view(complete=complete)
     if texts.is_binary(text):
-        return FetchView("", ())
-    lines = re.finditer(r"\S[^\n]*+", text)
-    return FetchView(text, tuple(Passage(line.start(), line.end(), line[0]) for line in lines))
+        return FetchView.of("", (), (), ())
+    lines = _LINE.findall(text)
+    return FetchView.of(text, (line.start() for line in _LINE.finditer(text)), map(len, lines), lines)
 
 
 @dataclass(slots=True)
@@ -184,14 +196,13 @@ class _Converter:
 
     def view(self, *, complete: bool) -> FetchView:
         self._flush()
-        chosen, position, content = main_content(self._blocks), 0, []
-        for index, block in enumerate(self._blocks):
-            if index in chosen:
-                content.append(Passage(position, position + len(block.markdown), block.text))
-            position += len(block.markdown)
-        text = "".join(block.markdown for block in self._blocks)
+        chosen, parts = sorted(main_content(self._blocks)), [block.markdown for block in self._blocks]
+        sizes = list(map(len, parts))
+        starts = [0, *accumulate(sizes)]
+        passages = [self._blocks[index].text for index in chosen]
         self._blocks.clear()  # lxml's parser keeps its target in a reference cycle
-        return FetchView(text, tuple(content), self._open_ended, complete)
+        view = FetchView.of("".join(parts), map(starts.__getitem__, chosen), map(sizes.__getitem__, chosen), passages)
+        return replace(view, open_ended=self._open_ended, complete=complete)
 
     def _own_context(self) -> _Context:
         """Give the element that is being opened a context that it may change."""

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import NamedTuple
 
 from proofboard.evidence.readers import json_ld, shells
 from proofboard.evidence.readers import text as texts
@@ -18,14 +19,12 @@ _GO_TO = re.compile(r"\blocation(?:\.href)? ?=(?!=)|\blocation\.(?:replace|assig
 Attributes = Mapping[str, str]
 
 
-@dataclass(frozen=True, slots=True)
-class Anchor:
+class Anchor(NamedTuple):
     href: str
     text: str
 
 
-@dataclass(frozen=True, slots=True)
-class Heading:
+class Heading(NamedTuple):
     level: int
     text: str
     aside: bool

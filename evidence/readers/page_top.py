@@ -17,7 +17,9 @@ class PageTop:
     heading: str
     """The first H1 that has text and stands outside navigation, sidebars and footers."""
     base: str
-    canonicals: tuple[str, ...]
+    link_tags: tuple[Attributes, ...]
+    links_in_head: int
+    """How many of the link tags, from the first, are in the head."""
     metas: tuple[Attributes, ...]
     """Those that have a name."""
     content_start: str = field(compare=False)
@@ -28,13 +30,18 @@ class PageTop:
     """Whether the main content is more than a login form would have around it."""
     head_ended: bool
 
+    @property
+    def canonicals(self) -> list[str]:
+        return [tag["href"] for tag in self.link_tags if tag.get("rel") == "canonical" and tag.get("href")]
+
     @classmethod
     def of(cls, page: Page) -> Self:
         return cls(
             page.title,
             next((h.text for h in page.headings if h.level == 1 and h.text and not h.aside), ""),
             page.base,
-            tuple(tag["href"] for tag in page.link_tags if tag.get("rel") == "canonical" and tag.get("href")),
+            tuple(page.link_tags),
+            page.links_in_head,
             tuple(meta for meta in page.metas if "name" in meta),
             page.content[:_CONTENT_START],
             texts.length(page.prose[:ENOUGH_TEXT]) >= ENOUGH_TEXT,

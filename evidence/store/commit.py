@@ -21,7 +21,7 @@ _SCRATCH = "refs/worktree/proofboard-scratch"
 _MAX_WRITERS = 4
 _FOLDERS_PER_WRITER = 30
 # Compressing is most of a commit's time, and a later repack turns most of these objects into deltas anyway.
-_SETTINGS = {"GIT_CONFIG_PARAMETERS": "'pack.compression=1' 'core.packedGitLimit=64m' 'core.packedGitWindowSize=8m'"}
+_SETTINGS = {"GIT_CONFIG_PARAMETERS": "'pack.compression=1'"}
 
 
 @dataclass(frozen=True)

@@ -24,11 +24,7 @@ _UNFINISHED = {
     "CHERRY_PICK_HEAD": "cherry-pick",
     "REVERT_HEAD": "revert",
 }
-# On several cores, and without mapping the whole of a large crawl's pack into memory.
-_CHECKOUT_SETTINGS = (
-    f"'checkout.workers={min(os.cpu_count() or 1, 4)}' 'checkout.thresholdForParallelism=1000' "
-    "'core.packedGitLimit=32m' 'core.packedGitWindowSize=8m'"
-)
+_CHECKOUT_SETTINGS = f"'checkout.workers={min(os.cpu_count() or 1, 4)}' 'checkout.thresholdForParallelism=1000'"
 log = logging.getLogger("proofboard")
 
 

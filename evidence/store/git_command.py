@@ -18,6 +18,10 @@ _SETTINGS = (
     "log.showSignature=false",
     "advice.graftFileDeprecated=false",
     "core.longpaths=true",  # Windows otherwise stops at 260 characters
+    # Git would map the whole of a pack into memory, and a large crawl's has gigabytes.
+    "core.packedGitLimit=32m",
+    "core.packedGitWindowSize=8m",
+    "core.deltaBaseCacheLimit=32m",
 )
 _NAME, _EMAIL = "Proofboard", "proofboard@proofboard.invalid"
 IDENTITY = f"{_NAME} <{_EMAIL}>"

@@ -16,10 +16,7 @@ _MAX_PACKS = 15
 _NEW_BYTES_PER_SECOND, _COPIED_BYTES_PER_SECOND = 2_000_000, 20_000_000  # a slow machine's
 _DEPTH = 120  # over two years of weekly versions, before a file is stored whole again
 _PACKED_UP_TO = "packed"
-_LOW_MEMORY = {
-    "GIT_CONFIG_PARAMETERS": "'pack.windowMemory=64m' 'pack.deltaCacheSize=32m' 'core.deltaBaseCacheLimit=32m' "
-    "'core.packedGitLimit=64m' 'core.packedGitWindowSize=8m'"
-}
+_LOW_MEMORY = {"GIT_CONFIG_PARAMETERS": "'pack.windowMemory=64m' 'pack.deltaCacheSize=32m'"}
 
 
 def keep_packed(repository: Repository, previous_crawl: str, seconds_left: float = math.inf) -> None:

@@ -9,17 +9,16 @@ import shutil
 import sys
 import threading
 from collections import OrderedDict
-from collections.abc import Callable, Iterator, MutableMapping
-from dataclasses import dataclass, fields
-from operator import attrgetter
+from collections.abc import Iterator, MutableMapping
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from proofboard.evidence.readers.fetch_view import FetchView, Passage
-from proofboard.evidence.readers.page import Anchor, Heading, Page
+from proofboard.evidence.readers.fetch_view import FetchView
+from proofboard.evidence.readers.page import Page
 
 _Key = tuple[object, ...]
-_ITEM_BYTES = 300  # for each link, heading or passage
+_ITEM_BYTES = 300  # for each link or heading
 _WORTH_MOVING = 20_000
 
 
@@ -62,8 +61,7 @@ class PageCache:
         self._free += entry.weight
         if not entry.is_written:
             entry.file.parent.mkdir(exist_ok=True)
-            with entry.file.open("wb") as file:
-                _Pickler(file, pickle.HIGHEST_PROTOCOL).dump(entry.value)
+            entry.file.write_bytes(pickle.dumps(entry.value))
         entry.value, entry.is_written = None, True
 
 
@@ -108,15 +106,4 @@ class ParsedFacts(MutableMapping[_Key, Any]):
 def _weight(page: Page | FetchView) -> int:
     """About how many bytes it takes. A page that is mostly scripts leaves little."""
     parts = vars(page).values()
-    texts = sum(sys.getsizeof(part) for part in parts if isinstance(part, str))
-    return texts + _ITEM_BYTES * sum(len(part) for part in parts if isinstance(part, list | tuple))
-
-
-def _by_fields(kind: type) -> Callable[[Any], tuple[type, tuple[Any, ...]]]:
-    values = attrgetter(*(field.name for field in fields(kind)))
-    return lambda item: (kind, values(item))
-
-
-class _Pickler(pickle.Pickler):
-    # A page has thousands of these, and pickle's own way with a dataclass that has slots is several times slower.
-    dispatch_table = {kind: _by_fields(kind) for kind in (Anchor, Heading, Passage)}
+    return sum(_ITEM_BYTES * len(part) if isinstance(part, list) else sys.getsizeof(part) for part in parts)

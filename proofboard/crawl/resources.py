@@ -13,6 +13,7 @@ from proofboard.evidence.records.fetch import Fetch
 MEMORY = 180_000_000
 """The bytes for what is parsed, on one machine or cluster worker. Half is for pages, and half for long listings."""
 _ALLOWANCE = 500_000  # what any brand may hold with no reservation
+_PLACES_PER_SECOND = 30
 
 
 class OrderedSemaphore:
@@ -22,13 +23,13 @@ class OrderedSemaphore:
         self.capacity = self._free = capacity
         self._lock = threading.Lock()
         self._tickets = itertools.count()
-        self._waiting: list[tuple[int, int, int, threading.Lock]] = []
+        self._waiting: list[tuple[float, int, int, threading.Lock]] = []
 
-    def try_acquire(self, rank: int, amount: int) -> bool:
+    def try_acquire(self, rank: float, amount: int) -> bool:
         with self._lock:
             return self._take(rank, amount)
 
-    def acquire(self, rank: int, amount: int) -> None:
+    def acquire(self, rank: float, amount: int) -> None:
         with self._lock:
             if self._take(rank, amount):
                 return
@@ -44,7 +45,7 @@ class OrderedSemaphore:
                 self._free -= wanted
                 granted.release()
 
-    def _take(self, rank: int, amount: int) -> bool:
+    def _take(self, rank: float, amount: int) -> bool:
         if amount > self._free or (self._waiting and self._waiting[0][0] < rank):
             return False
         self._free -= amount
@@ -77,8 +78,13 @@ class Allotment:
         self.facts = ParsedFacts(resources.pages, folder)
 
     @contextmanager
-    def core(self) -> Iterator[None]:
-        self._resources.core.acquire(self._rank, 1)
+    def core(self, seconds_paced: float) -> Iterator[None]:
+        """A brand moves back in the queue as its pace's waits pass.
+
+        By rank alone the last brands would barely start until the others were done, and then wait out their whole
+        pace with the core idle.
+        """
+        self._resources.core.acquire(self._rank + seconds_paced * _PLACES_PER_SECOND, 1)
         try:
             yield
         finally:

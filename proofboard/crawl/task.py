@@ -142,7 +142,7 @@ class TaskRunner:
         with closing(Allotment(self.resources, task.rank, folder / "parsed")) as allotment:
             with closing(self._fetcher(task, folder, allotment.facts)) as fetcher:
                 self._fetch_all(fetcher, allotment, rubrics, task.also)
-            with allotment.core():
+            with allotment.core(0):
                 manifest, assessment = fetcher.manifest, Assessment.of(fetcher.site, rubrics)
                 files = {MANIFEST: manifest.dump(), _RESULT: formats.dump(assessment.to_json(), indent=None)}
                 fetcher.site.forget()
@@ -150,6 +150,9 @@ class TaskRunner:
         failures = frozenset(() if self.state.answered else self.state.failures.copy())
         outcome = Outcome.of(manifest, assessment)
         return replace(outcome, requests=fetcher.budget.used, answered=self.state.answered, failures=failures)
+
+    def _paced(self, fetcher: Fetcher) -> float:
+        return fetcher.budget.used * self.state.settings.delay
 
     def _fetcher(self, task: Task, folder: Path, facts: Facts) -> Fetcher:
         return Fetcher(
@@ -180,7 +183,7 @@ class TaskRunner:
                 site.forget()
                 lacking = requests(site)
                 allotment.reserve()
-            with allotment.core():
+            with allotment.core(self._paced(fetcher)):
                 if self.state.stop.is_set():
                     raise Stopped
                 request = next(lacking, None)
@@ -190,7 +193,10 @@ class TaskRunner:
             doc = fetcher.fetch(request)
             if converts and request.role == "sample" and not request.variant and doc.fetch.status == 200:
                 # Checks convert a whole sample at once. Doing it page by page fills the waits between requests.
-                with allotment.core(), suppress(Exception):  # the check that meets this error reports it
+                with (
+                    allotment.core(self._paced(fetcher)),
+                    suppress(Exception),
+                ):  # the check that meets this error reports it
                     doc.read(read_view)
 
 

@@ -45,10 +45,13 @@ def test_passages_lie_in_order_within_the_text(seed):
         "漢字",
     ]
     view = read_view(page("".join(rng.choices(parts, k=400))))
-    edges = [edge for passage in view.content for edge in (passage.start, passage.end)]
+    edges = [edge for start, size in zip(view.starts, view.sizes, strict=True) for edge in (start, start + size)]
+    assert " ".join(view.passages()) == view.content_text
     assert edges == sorted(edges) and view.content_end <= len(view.text)
     within = [view.content_within(window) for window in range(0, len(view.text) + 50, 50)]
-    assert within == sorted(within) and within[-1] == view.content_length
+    spans = list(zip(edges[::2], edges[1::2], strict=True))
+    assert within == [sum(max(min(end, n * 50) - start, 0) for start, end in spans) for n in range(len(within))]
+    assert within[-1] == view.content_length
 
 
 MENU = "".join(
@@ -91,7 +94,7 @@ def test_content_that_looks_like_a_menu_is_content(body, words):
 
 def test_a_loading_message_beside_a_table_of_contents_is_no_content():
     body = '<p>A banner</p><main><p>Loading…</p><ul><li><a href="#one">One</a></li></ul></main>'
-    assert read_view(page(body)).content == ()
+    assert list(read_view(page(body)).passages()) == []
 
 
 def test_blocks_in_a_list_are_indented_and_a_drawings_labels_are_handed_on():
