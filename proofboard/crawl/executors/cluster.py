@@ -18,7 +18,8 @@ from typing import Any
 from distributed import Client, KilledWorker
 
 from proofboard.crawl.executors import cluster_worker
-from proofboard.crawl.executors.coordinator import Coordinator, Outbox
+from proofboard.crawl.executors.coordinator import Coordinator
+from proofboard.crawl.executors.outbox import Outbox
 from proofboard.crawl.plan import Plan
 from proofboard.crawl.resources import MEMORY
 from proofboard.crawl.spool import Spool
@@ -130,10 +131,11 @@ class Cluster:
 
     def _handle(self, address: str, session: str, pickled: bytes) -> None:
         if session not in self._sessions:
-            self._sessions[session] = address, Outbox(partial(self._deliver, address, session), _POLL_SECONDS)
+            send = partial(self._deliver, address, session)
+            self._sessions[session] = address, Outbox(send, heartbeat=_POLL_SECONDS, pause=cluster_worker.BATCH_SECONDS)
         if known := self._sessions[session]:
-            number, message = pickle.loads(pickled)
-            self._coordinator.handle(session, message, lambda reply: known[1].put((number, reply)))
+            for number, message in pickle.loads(pickled):
+                self._coordinator.handle(session, message, partial(_reply, known[1], number))
 
     def _deliver(self, address: str, session: str, replies: list[object]) -> bool:
         arguments = (cluster_worker.deliver, self._crawl, session, pickle.dumps(replies))
@@ -201,6 +203,10 @@ class Cluster:
             f"The cluster at {self._address} has had no workers for {WORKERLESS_SECONDS} s. Start one with "
             f"`dask worker {self._address}`, and run again: any finished brands are kept."
         )
+
+
+def _reply(outbox: Outbox, number: int | None, value: object) -> None:
+    outbox.put((number, value))
 
 
 def _connect(address: str) -> Any:

@@ -6,6 +6,7 @@ import tempfile
 import threading
 import time
 import uuid
+from functools import cache
 from importlib import metadata
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from distributed import Worker, get_worker, secede
 
 from proofboard.checks.method.files import installed_engine
 from proofboard.crawl.executors.messages import sendable
+from proofboard.crawl.executors.outbox import Outbox
 from proofboard.crawl.executors.session import Session
 from proofboard.crawl.task import Outcome, ResultFolder, Task
 from proofboard.crawler import pool, timers
@@ -20,6 +22,8 @@ from proofboard.evidence.records.errors import CannotRun
 
 SILENCE_SECONDS = 60
 """After this long with no word from a crawl, its tasks stop."""
+BATCH_SECONDS = 0.05
+"""The least time between two batches of messages. A batch costs Dask about as much as a single message."""
 Result = tuple[Outcome, dict[str, bytes]]
 
 
@@ -30,13 +34,24 @@ class _ClusterSession(Session):
         self.id = uuid.uuid4().hex
         self.slots = threading.Semaphore(pool.max_started())
         self.heard_at = time.monotonic()
-        super().__init__(lambda *message: worker.log_event(crawl, [worker.address, self.id, pickle.dumps(message)]))
+
+        def send(batch: list[object]) -> bool:
+            worker.log_event(crawl, [worker.address, self.id, pickle.dumps(batch)])
+            return True
+
+        self._outbox = Outbox(send, pause=BATCH_SECONDS)
+        super().__init__(lambda *message: self._outbox.put(message))
+
+    def close(self) -> None:
+        super().close()
+        self._outbox.close()
 
 
 _sessions: dict[tuple[str, str], _ClusterSession] = {}
 _lock = threading.Lock()
 
 
+@cache
 def engine() -> str:
     """What must be the same on every worker, for all to fetch and score alike."""
     return f"Proofboard {metadata.version('proofboard')} with engine {installed_engine()[:12]}"

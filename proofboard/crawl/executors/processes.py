@@ -12,7 +12,8 @@ from concurrent.futures import Future
 from dataclasses import dataclass, field
 from functools import partial
 
-from proofboard.crawl.executors.coordinator import Coordinator, Outbox
+from proofboard.crawl.executors.coordinator import Coordinator
+from proofboard.crawl.executors.outbox import Outbox
 from proofboard.crawl.executors.process_worker import Ended, Run
 from proofboard.crawl.plan import Plan
 from proofboard.crawl.resources import MEMORY
