@@ -55,6 +55,17 @@ class Step:
         return self.crawl.record.kind == "bridge"
 
     @property
+    def degraded(self) -> list[str]:
+        record = self.crawl.record
+        return sorted({check for brand in record.fetched for check in record.visits[brand].degraded})
+
+    @property
+    def is_quiet(self) -> bool:
+        """Whether it fetched brands, and found all as it was."""
+        moved = any(one.changes or one.ranks or one.events for one in self.movements.values())
+        return bool(self.previous and self.crawl.record.fetched) and not (moved or self.degraded)
+
+    @property
     def ranking(self) -> list[Movement]:
         """Under the rubrics that rank."""
         return [movement for (_, rubric), movement in self.movements.items() if rubric is None]

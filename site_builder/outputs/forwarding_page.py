@@ -1,12 +1,23 @@
 """A tiny page that sends its visitors to another address of the site, since a static host cannot redirect."""
 
 from proofboard.site_builder.model.context import Asset
+from proofboard.site_builder.outputs.markdown_copy import as_target
 from proofboard.site_builder.rendering import paths
 from proofboard.site_builder.rendering.renderer import Renderer
 
 
 def forward(renderer: Renderer, old: str, new: str, message: str) -> Asset:
     """`old` and `new` are pages' addresses. `new` may end in a fragment; otherwise the visitor's is kept."""
+    html = renderer.html("forwarding.html", old, target=_link(old, new), message=message)
+    return Asset(f"{old}index.html", html)
+
+
+def forward_with_copy(renderer: Renderer, old: str, new: str, message: str) -> tuple[Asset, Asset]:
+    """For a page that had a Markdown copy."""
+    copy = Asset(old + paths.MARKDOWN, f"[{message}]({as_target(_link(old, new))})\n")
+    return forward(renderer, old, new, message), copy
+
+
+def _link(old: str, new: str) -> str:
     folder, mark, fragment = new.partition("#")
-    target = paths.relative(folder, old) + mark + fragment
-    return Asset(f"{old}index.html", renderer.html("forwarding.html", old, target=target, message=message))
+    return paths.relative(folder, old) + mark + fragment

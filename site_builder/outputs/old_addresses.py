@@ -22,8 +22,7 @@ from proofboard.site_builder.model.site_history import StablePeriod
 from proofboard.site_builder.outputs.badge import badge
 from proofboard.site_builder.outputs.downloads import leaderboard_downloads
 from proofboard.site_builder.outputs.feeds import brand_feed
-from proofboard.site_builder.outputs.forwarding_page import forward
-from proofboard.site_builder.outputs.markdown_copy import as_target
+from proofboard.site_builder.outputs.forwarding_page import forward, forward_with_copy
 from proofboard.site_builder.outputs.previews import PREVIEW, leaderboard_preview
 from proofboard.site_builder.rendering import paths
 from proofboard.site_builder.rendering.renderer import Renderer
@@ -94,13 +93,13 @@ def _market(renderer: Renderer, id: str, past: _PastMarket, address_id: str, ren
             for number in range(1, page_count(past.size) + 1):
                 old = paths.page(address + table, number)
                 new = _existing(renderer, paths.page(home + table, number), home + table) or home
-                yield from _forward(renderer, old, new, _MOVED) if old != new else ()
+                yield from forward_with_copy(renderer, old, new, _MOVED) if old != new else ()
         yield from leaderboard_downloads(address, crawl, id, rubric_id)
         if rubric:
             yield leaderboard_preview(renderer, address + PREVIEW, crawl, market, rubric)
             yield Asset(f"{address}compare.json", json.dumps({"checks": [], "brands": {}, "moved_to": home}))
         elif renderer.context.with_share:
-            yield from _forward(
+            yield from forward_with_copy(
                 renderer, paths.actions(address_id), _existing(renderer, paths.actions(id)) or home, _MOVED
             )
 
@@ -133,11 +132,11 @@ def _brand(
         address, last = _under(folder, rubric), _last_scored(periods)
         if home and now:
             target = _existing(renderer, paths.scorecard(home, brand, now.rubric_id), paths.brand(home.id, brand))
-            yield from _forward(renderer, address, target or paths.market(home.id), _MOVED)
+            yield from forward_with_copy(renderer, address, target or paths.market(home.id), _MOVED)
             yield badge(renderer, address, now)
         else:
             target = _existing(renderer, last.permalink) or paths.crawl(last.until.commit)
-            yield from _forward(renderer, address, target, _LAST_RESULT)
+            yield from forward_with_copy(renderer, address, target, _LAST_RESULT)
             why = f"no longer scored by {rubric}" if home else "no longer listed"
             yield renderer.asset("closed_badge.svg", address + paths.BADGE, at=last.at, why=why, until=last.until)
         yield _scorecard_json(address, now or brand_at(last.until, market_id, rubric, brand) or last.at, bool(now))
@@ -183,12 +182,6 @@ def _scorecard_json(address: str, at: BrandAtCommit, is_current: bool) -> Asset:
     card = Scorecard.at(at.snapshot, at.market, at.rubric_id, at.brand_score.id).to_json()
     data = {"commit": at.snapshot.commit, **card} | ({} if is_current else {"no_longer_updated": True})
     return Asset(f"{address}scorecard.json", json.dumps(data, separators=(",", ":")))
-
-
-def _forward(renderer: Renderer, old: str, new: str, message: str) -> Iterator[Asset]:
-    """A page and its Markdown copy."""
-    yield forward(renderer, old, new, message)
-    yield Asset(old + paths.MARKDOWN, f"[{message}]({as_target(paths.relative(new, old))})\n")
 
 
 def _existing(renderer: Renderer, *addresses: str) -> str | None:

@@ -14,8 +14,7 @@ from proofboard.site_builder.model.context import Asset, Page
 from proofboard.site_builder.model.site_history import StablePeriod
 from proofboard.site_builder.outputs import feeds
 from proofboard.site_builder.outputs.badge import badge
-from proofboard.site_builder.outputs.forwarding_page import forward
-from proofboard.site_builder.outputs.markdown_copy import as_target
+from proofboard.site_builder.outputs.forwarding_page import forward, forward_with_copy
 from proofboard.site_builder.pages.evidence import evidence_page
 from proofboard.site_builder.rendering import paths
 from proofboard.site_builder.rendering.formatting import number
@@ -78,8 +77,7 @@ def _forwards_to_row(renderer: Renderer, market: Market, cards: list[Scorecard])
     for card in cards:
         target = renderer.limit.address(market, brand, card.rubric.id)
         for path in paths.scorecard_addresses(market, brand, card.rubric.id):
-            yield forward(renderer, path, target, _ONLY_A_ROW)
-            yield Asset(path + paths.MARKDOWN, f"[{_ONLY_A_ROW}]({as_target(paths.way_up(path) + target)})\n")
+            yield from forward_with_copy(renderer, path, target, _ONLY_A_ROW)
             yield badge(renderer, path, _position(renderer, market, card))
             if path == paths.scorecard(market, brand, card.rubric.id) or renderer.has_been_secondary(
                 market.id, card.rubric.id

@@ -1,33 +1,41 @@
-"""The list of crawls, and a page for each with its movers, their causes and the lines that changed."""
+"""The list of crawls, and their pages with the movers, the causes and the lines that changed."""
 
 from collections.abc import Iterator
 
 from proofboard.reports.changes.excerpts import ChangedLines
 from proofboard.reports.changes.score_change import ScoreChange
-from proofboard.site_builder.model.context import Page
+from proofboard.site_builder.model.context import Asset, Page
 from proofboard.site_builder.model.site_history import Step
+from proofboard.site_builder.outputs.forwarding_page import forward_with_copy
 from proofboard.site_builder.rendering import paths
 from proofboard.site_builder.rendering.renderer import Renderer
 
 MAX_LISTED = 1000
 """A market's movers, events and rank moves on one page. `proofboard diff` has the rest."""
+_QUIET = "This crawl changed no verdict, score or rank. See its row among all crawls."
 _MAX_EXPLAINED = 5  # finding the lines that changed parses both bodies, so it is done for a move's largest parts
 
 
-def change_pages(renderer: Renderer) -> Iterator[Page]:
+def change_pages(renderer: Renderer) -> Iterator[Page | Asset]:
+    """Most daily crawls move nothing. Such a crawl has a page only while it is the latest, and then only a row."""
     steps = renderer.site_history.steps
+    paged = [step for step in steps if step is steps[-1] or not step.is_quiet]
+    commits = {step.crawl.commit for step in paged}
     description = "Every crawl of this board, with the scores that moved and the cause of each move."
-    html = renderer.html("changes.html", paths.CHANGES, steps=steps[::-1], title_of=_kind)
+    html = renderer.html("changes.html", paths.CHANGES, steps=steps[::-1], title_of=_kind, paged=commits)
     yield Page(paths.CHANGES, "Changes", description, html, renderer.latest.time, menu="Changes")
-    for step, following in zip(steps, [*steps[1:], None], strict=True):
-        crawl, path = step.crawl, paths.crawl(step.crawl.commit)
-        title = f"{_kind(step)} of {crawl.time[:10]}"
-        description = (
-            f"The scores that moved in commit {paths.short(crawl.commit)}, with each check's points and cause."
-        )
-        degraded = sorted({check for brand in crawl.record.fetched for check in crawl.record.visits[brand].degraded})
-        values = {"step": step, "following": following, "degraded": degraded, "lines_of": _lines, "most": MAX_LISTED}
-        yield Page(path, title, description, renderer.html("crawl.html", path, title=title, **values), crawl.time)
+    for earlier, step, later in zip([None, *paged], paged, [*paged[1:], None], strict=False):
+        yield _crawl_page(renderer, step, earlier, later)
+    for commit in (step.crawl.commit for step in steps if step.crawl.commit not in commits):
+        yield from forward_with_copy(renderer, paths.crawl(commit), f"{paths.CHANGES}#c-{paths.short(commit)}", _QUIET)
+
+
+def _crawl_page(renderer: Renderer, step: Step, earlier: Step | None, later: Step | None) -> Page:
+    crawl, path = step.crawl, paths.crawl(step.crawl.commit)
+    title = f"{_kind(step)} of {crawl.time[:10]}"
+    description = f"The scores that moved in commit {paths.short(crawl.commit)}, with each check's points and cause."
+    values = {"step": step, "earlier": earlier, "later": later, "lines_of": _lines, "most": MAX_LISTED}
+    return Page(path, title, description, renderer.html("crawl.html", path, title=title, **values), crawl.time)
 
 
 def _kind(step: Step) -> str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from proofboard.evidence.answers.document import Document
 from proofboard.evidence.readers import text as texts
 from proofboard.evidence.records.crawl import Market
-from proofboard.evidence.records.fetch import Fetch
+from proofboard.evidence.records.fetch import ErrorCause, Fetch, Headers
 from proofboard.reports.scores.scorecard import Scorecard
 from proofboard.site_builder.model.context import Page
 from proofboard.site_builder.rendering import paths
@@ -31,9 +31,15 @@ class Source:
     def cited_by(self) -> tuple[tuple[str, str], ...]:
         return tuple(self.checks.items())
 
+    @property
+    def sent(self) -> Headers:
+        """The manifest also has the headers of a request that was switched off, and so never made."""
+        is_off = self.fetch.error and self.fetch.error.cause is ErrorCause.SERVICE_OFF
+        return () if is_off else self.fetch.request_headers
+
     def headers(self, always_sent: Collection[tuple[str, str]]) -> str:
         """The request's, marked with `>`, and then the answer's."""
-        sent = (f"> {name}: {value}" for name, value in self.fetch.request_headers if (name, value) not in always_sent)
+        sent = (f"> {name}: {value}" for name, value in self.sent if (name, value) not in always_sent)
         return "\n".join([*sent, *(f"{name}: {value}" for name, value in self.fetch.headers)])
 
     def excerpt(self, card: Scorecard) -> list[tuple[int, bool, str]]:
@@ -66,7 +72,7 @@ def evidence_page(renderer: Renderer, market: Market, cards: list[Scorecard]) ->
     card, brand = cards[0], cards[0].brand_score
     path = paths.evidence(market.id, brand.id)
     found = _sources((paths.relative(paths.scorecard(market, brand.id, one.rubric.id), path), one) for one in cards)
-    sent = [set(source.fetch.request_headers) for source in found if source.fetch.request_headers]
+    sent = [set(source.sent) for source in found if source.sent]
     always_sent = sorted(set.intersection(*sent)) if sent else []
     html = renderer.html("evidence.html", path, market=market, card=card, sources=found, always_sent=always_sent)
     title, time = f"{brand.name}: evidence", card.manifest.crawled_at

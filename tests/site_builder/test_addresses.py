@@ -206,6 +206,28 @@ def test_a_drops_lines_stay_on_its_page_and_the_scorecard_links_them(small, web,
 
 
 @pytest.mark.slow
+def test_a_crawl_that_moved_nothing_forwards_to_its_row_unless_it_is_the_latest(small, web, build):
+    quiet = small.crawl()[:12]
+    web.pages["https://acme.example/robots.txt"] += "User-agent: GPTBot\nDisallow: /\n"
+    drop, also_quiet, latest = (small.crawl()[:12] for _ in range(3))
+    site = build(small)
+    for commit in (quiet, also_quiet):
+        assert f'url=../#c-{commit}"' in site.read(f"changes/{commit}/index.html")
+        assert f"#c-{commit}" in site.read(f"changes/{commit}/index.md")
+        assert "Nothing." in site.text("changes/", f"//tr[@id='c-{commit}']")
+    assert "No verdict, score or rank changed." in site.text(f"changes/{latest}/")
+    assert site.page(f"changes/{drop}/").xpath("//a[starts-with(., 'Later')]/@href") == [f"../../changes/{latest}/"]
+
+
+@pytest.mark.slow
+def test_the_evidence_page_shows_no_headers_for_a_request_that_was_not_made(board, web, build):
+    board.configure(web.brand("acme"), web.brand("bolt"), rubric="standard").crawl()
+    site, path = build(board), "markets/tools/brands/bolt/evidence/"
+    assert "service off" in site.text(path) and "testing as" not in site.text(path)
+    assert site.text(path).count("ProofboardBot/") == 1
+
+
+@pytest.mark.slow
 def test_an_edition_takes_an_introduction_keeps_text_as_text_and_outlives_its_entry(board, web, build):
     text = "<img src=x onerror=planted()> [a](//planted.example) {{ 7*7 }}"
     brand = web.brand("acme") | {"name": text, "notes": [{"date": "2026-03-01", "text": text}]}
