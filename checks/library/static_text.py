@@ -42,7 +42,7 @@ def static_text(doc: Document) -> Verdict:
 
 
 @check(
-    title="The docs are readable without JavaScript",
+    title="The docs page is readable without JavaScript",
     rule=f"The docs page {_RULE}",
     reason=_REASON,
     severity="medium",

@@ -57,7 +57,7 @@ class Resources:
 
     def __init__(self, memory: int | None = None) -> None:
         # Python runs one thread at a time anyway. Taking turns keeps the parsers from delaying the requests, and
-        # serving the earliest brand first means that brands finish steadily, and that its pages are in the cache.
+        # favouring the earlier brands means that they finish steadily, and that their pages are in the cache.
         self.core = OrderedSemaphore(1)
         half = (memory or MEMORY) // 2
         self.pages = PageCache(half)

@@ -1,7 +1,7 @@
 """Identity, robots.txt, pace and retries, as the server's own log shows them."""
 
 import threading
-from itertools import pairwise
+from importlib.metadata import version
 
 import pytest
 
@@ -11,14 +11,10 @@ from support.web import CHALLENGE, Reply, page, redirect
 HOME = "https://acme.example"
 
 
-def gaps(web, domain):
-    return [b - a for a, b in pairwise(seen.time for seen in web.log if urls.domain(seen.url) == domain)]
-
-
 def test_every_request_names_the_bot_and_its_page(board, web):
     board.configure(web.brand("acme", docs=True, packages=["pypi", "npm"], repo=True)).crawl()
     assert {seen.headers["User-Agent"] for seen in web.log} == {
-        "ProofboardBot/0.1.0 (+https://boards.example/tools/bot/)"
+        f"ProofboardBot/{version('proofboard')} (+https://boards.example/tools/bot/)"
     }
     assert board.brands()["acme"]["scores"] == {"overall": 100.0}
     assert len(web.asked()) == len(set(web.asked()))
@@ -26,8 +22,8 @@ def test_every_request_names_the_bot_and_its_page(board, web):
 
 def test_requests_to_one_domain_keep_the_delay_across_brands_and_hosts(board, web):
     board.configure(*(web.brand(id, docs=True, repo=True) for id in ("acme", "bolt")), crawl={"delay": 0.1}).crawl()
-    assert min(gaps(web, "acme.example")) >= 0.09
-    assert min(gaps(web, urls.domain(services.GITHUB))) >= 0.09
+    assert min(web.gaps("acme.example")) >= 0.09
+    assert min(web.gaps(urls.domain(services.GITHUB))) >= 0.09
     assert web.asked(f"{services.GITHUB}/robots.txt") == [f"{services.GITHUB}/robots.txt"]
 
 
@@ -56,7 +52,7 @@ def test_a_longer_crawl_delay_wins(board, web):
     brand = web.brand("acme")
     web.pages[f"{HOME}/robots.txt"] = "User-agent: *\nCrawl-delay: 0.15\n"
     board.configure(brand).crawl()
-    assert min(gaps(web, "acme.example")) >= 0.14
+    assert min(web.gaps("acme.example")) >= 0.14
 
 
 def test_a_crawl_delay_over_30_seconds_leaves_only_the_home_page(board, web):
@@ -71,7 +67,7 @@ def test_a_short_delay_does_not_apply_to_a_public_address(board, web, monkeypatc
     monkeypatch.setattr("proofboard.crawler.ip_addresses.is_public", lambda address: True)
     monkeypatch.setattr("proofboard.crawler.downloader.PUBLIC_DELAY", 0.1)
     board.configure(web.brand("acme")).crawl()
-    assert min(gaps(web, "acme.example")) >= 0.09
+    assert min(web.gaps("acme.example")) >= 0.09
 
 
 def test_a_blanket_disallow_gets_one_request_and_no_rank(board, web):
@@ -147,7 +143,7 @@ def test_a_429_gets_one_wait_and_then_the_host_is_left_alone(board, web):
     web.pages[f"{HOME}/"] = Reply("", 429, {"Retry-After": "1"})
     board.configure(brand).crawl()
     assert web.asked(HOME) == [f"{HOME}/robots.txt", f"{HOME}/", f"{HOME}/"]
-    assert gaps(web, "acme.example")[1] >= 0.95
+    assert web.gaps("acme.example")[1] >= 0.95
     assert board.checks("acme")["docs-reachable"]["status"] == "pass"
     assert board.brands()["acme"]["scores"]["overall"] is None
 

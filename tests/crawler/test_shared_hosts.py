@@ -1,7 +1,5 @@
 """Platforms, rate limits and Crawl-delay, as the server's own log shows them."""
 
-from itertools import pairwise
-
 import pytest
 
 from proofboard.crawler.operators import operator
@@ -17,10 +15,6 @@ def tenants(web, count, platform):
     brands = [web.brand(f"b{n}") | {"docs": f"https://b{n}.{platform}/"} for n in range(count)]
     web.pages |= {brand["docs"]: page(brand["docs"]) for brand in brands}
     return brands
-
-
-def gaps(web, part):
-    return [b - a for a, b in pairwise(seen.time for seen in web.log if part in seen.url)]
 
 
 @pytest.mark.parametrize(
@@ -44,7 +38,7 @@ def test_a_platforms_tenants_share_a_pace_and_its_429_challenge_fails_nobody(boa
     brands = tenants(web, 3, "readthedocs.io")
     web.pages["https://b2.readthedocs.io/"] = Reply(CHALLENGE, 429)
     board.configure(*brands, crawl={"delay": 0.3}).crawl()
-    assert min(gaps(web, "readthedocs.io")) >= 0.2  # a busy server logs a request late
+    assert min(web.gaps("readthedocs.io")) >= 0.2  # a busy server logs a request late
     assert board.checks("b2")["docs-reachable"]["reason"] == "rate_limited"
     assert board.json("crawl")["fetched"] == ["b2"]
 
@@ -77,7 +71,7 @@ def test_a_crawl_delay_binds_only_its_own_host(board, web):
     brands = tenants(web, 2, "docshost.example")
     web.pages["https://b0.docshost.example/robots.txt"] = "User-agent: *\nCrawl-delay: 0.2\n"
     board.configure(*brands).crawl()
-    slow, quick = gaps(web, "b0.docshost"), gaps(web, "b1.docshost")
+    slow, quick = web.gaps("b0.docshost"), web.gaps("b1.docshost")
     assert min(slow) >= 0.19 > min(quick)
 
 

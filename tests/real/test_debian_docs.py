@@ -7,6 +7,7 @@ verdicts are model-labelled, by reading each one against the stored bytes.
 import json
 import subprocess
 from collections import defaultdict
+from importlib.metadata import version
 from itertools import pairwise
 
 import pytest
@@ -181,7 +182,7 @@ def test_nginxs_own_log_shows_the_pace_and_the_name(crawled):
     times = defaultdict(list)
     for line in (crawled.parent / "access.log").read_text().splitlines():
         moment, host, _, _, agent = line.split(" ", 4)
-        assert agent == '"ProofboardBot/0.1.0 (+https://boards.example/real/bot/)"'
+        assert agent == f'"ProofboardBot/{version("proofboard")} (+https://boards.example/real/bot/)"'
         times[urls.registrable(host)].append(float(moment))
     assert len(times[urls.domain(services.GITHUB)]) > 10
     # nginx logs a request when it ends, so single gaps vary with the size of the answers.

@@ -7,6 +7,7 @@ import threading
 import time
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from itertools import pairwise
 
 from proofboard.evidence.records import services
 from proofboard.evidence.records.brand import Package
@@ -82,6 +83,10 @@ class Web(ThreadingHTTPServer):
 
     def asked(self, prefix=""):
         return [seen.url for seen in self.log if seen.url.startswith(prefix)]
+
+    def gaps(self, part):
+        """The seconds between the requests whose URL holds that text."""
+        return [b - a for a, b in pairwise(seen.time for seen in self.log if part in seen.url)]
 
     def brand(self, id, *, docs=False, packages=(), repo=False):
         """Serve an invented brand that passes every aeo check, and give its declaration."""
