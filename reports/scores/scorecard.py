@@ -144,6 +144,12 @@ class Scorecard:
         found = [result for result in self.results if result.is_problem]
         return sorted(found, key=lambda r: (not r.entry.weight, order[r.listing.severity], -r.entry.weight))
 
+    def holds_for_whole_sample(self, result: Result) -> bool:
+        """Whether every sampled page has this very result, so that naming them says nothing new."""
+        verdict = result.verdict
+        alike = {one.name for one in verdict.subjects if (one.status, one.outcome) == (verdict.status, verdict.outcome)}
+        return len(alike) == len(verdict.subjects) and alike == {page.url for page in self.pages}
+
     def with_status(self, status: str) -> list[Result]:
         return [result for result in self.results if result.shown_status == status]
 

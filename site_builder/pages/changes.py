@@ -12,7 +12,7 @@ from proofboard.site_builder.rendering.renderer import Renderer
 
 MAX_LISTED = 1000
 """A market's movers, events and rank moves on one page. `proofboard diff` has the rest."""
-_QUIET = "This crawl changed no verdict, score or rank. See its row among all crawls."
+_QUIET = "This crawl moved nothing. See its row."
 _MAX_EXPLAINED = 5  # finding the lines that changed parses both bodies, so it is done for a move's largest parts
 
 
