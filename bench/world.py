@@ -23,6 +23,7 @@ from support.debian_docs import nginx
 _NAME = '<!--# echo var="name" -->'
 _SERVER = """
 {listen} gzip off; ssi on; ssi_types *; ssi_last_modified on; charset utf-8; default_type text/html;
+access_log {folder}/access.log durations;
 set $site http://$http_host; set $folder www;
 if ($http_x_forwarded_host) {{ set $site https://$http_x_forwarded_host; }}
 if (-f {folder}/hosts/$http_x_forwarded_host/index.html) {{ set $folder hosts/$http_x_forwarded_host; }}
@@ -70,9 +71,13 @@ class World:
         (self.folder / "access.log").write_text("")
         return self.folder / name
 
-    def requests(self) -> list[list[str]]:
-        """The time, host, path and status of each request since the last board was made, by nginx's log."""
-        return [line.split()[:4] for line in (self.folder / "access.log").read_text().splitlines()]
+    def requests(self) -> list[tuple[float, str, str, str]]:
+        """The arrival time, host, path and status of each request since the last board was made, by nginx's log.
+
+        nginx logs a request once its answer is sent, which is later if the client is slow to read it.
+        """
+        lines = map(str.split, (self.folder / "access.log").read_text().splitlines())
+        return sorted((float(ended) - float(took), host, path, status) for ended, took, host, path, status in lines)
 
     def busiest(self) -> int:
         """The most requests that one operator got."""
@@ -83,8 +88,8 @@ class World:
         last: dict[str, float] = {}
         gaps = []
         for time, host, _, _ in self.requests():
-            gaps.append(float(time) - last.get(operator(host), 0))
-            last[operator(host)] = float(time)
+            gaps.append(time - last.get(operator(host), 0))
+            last[operator(host)] = time
         return min(gaps)
 
     def flip_llms_txt(self, brand: str) -> None:

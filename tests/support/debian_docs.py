@@ -25,6 +25,7 @@ events {{ worker_connections 4096; }}
 http {{
   include /etc/nginx/mime.types; gzip on; keepalive_requests 100000;
   log_format timed '$msec $http_x_forwarded_host $request_uri $status "$http_user_agent"';
+  log_format durations '$msec $request_time $http_x_forwarded_host $request_uri $status';
   access_log {folder}/access.log timed;
   client_body_temp_path {folder}; proxy_temp_path {folder}; fastcgi_temp_path {folder};
   uwsgi_temp_path {folder}; scgi_temp_path {folder};
