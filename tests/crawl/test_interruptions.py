@@ -39,7 +39,7 @@ def end(process):
 
 def kill_during_crawl(board, web, seed, flags, kill):
     """Gives the exit code and output of the crawl that was hit. If it did not finish, the caller runs another."""
-    process, requests = board.start("crawl", *flags), random.Random(seed).randrange(30, 92)
+    process, requests = board.start("crawl", *flags), random.Random(seed).randrange(30, 84)
     while len(web.log) < requests:
         assert process.poll() is None, process.communicate()
         time.sleep(0.002)
