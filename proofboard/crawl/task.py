@@ -142,7 +142,7 @@ class TaskRunner:
         with closing(Allotment(self.resources, task.rank, folder / "parsed")) as allotment:
             with closing(self._fetcher(task, folder, allotment.facts)) as fetcher:
                 self._fetch_all(fetcher, allotment, rubrics, task.also)
-            with allotment.core(0):
+            with allotment.core(seconds_paced=0):  # it has no more waits, and finishing frees its memory
                 manifest, assessment = fetcher.manifest, Assessment.of(fetcher.site, rubrics)
                 files = {MANIFEST: manifest.dump(), _RESULT: formats.dump(assessment.to_json(), indent=None)}
                 fetcher.site.forget()
@@ -193,10 +193,8 @@ class TaskRunner:
             doc = fetcher.fetch(request)
             if converts and request.role == "sample" and not request.variant and doc.fetch.status == 200:
                 # Checks convert a whole sample at once. Doing it page by page fills the waits between requests.
-                with (
-                    allotment.core(self._paced(fetcher)),
-                    suppress(Exception),
-                ):  # the check that meets this error reports it
+                # An error is left for the check that meets it to report.
+                with allotment.core(self._paced(fetcher)), suppress(Exception):
                     doc.read(read_view)
 
 

@@ -135,7 +135,7 @@ class Cluster:
             self._sessions[session] = address, Outbox(send, heartbeat=_POLL_SECONDS, pause=cluster_worker.BATCH_SECONDS)
         if known := self._sessions[session]:
             for number, message in pickle.loads(pickled):
-                self._coordinator.handle(session, message, partial(_reply, known[1], number))
+                self._coordinator.handle(session, message, partial(known[1].put_numbered, number))
 
     def _deliver(self, address: str, session: str, replies: list[object]) -> bool:
         arguments = (cluster_worker.deliver, self._crawl, session, pickle.dumps(replies))
@@ -203,10 +203,6 @@ class Cluster:
             f"The cluster at {self._address} has had no workers for {WORKERLESS_SECONDS} s. Start one with "
             f"`dask worker {self._address}`, and run again: any finished brands are kept."
         )
-
-
-def _reply(outbox: Outbox, number: int | None, value: object) -> None:
-    outbox.put((number, value))
 
 
 def _connect(address: str) -> Any:

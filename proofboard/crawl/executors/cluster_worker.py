@@ -40,7 +40,7 @@ class _ClusterSession(Session):
             return True
 
         self._outbox = Outbox(send, pause=BATCH_SECONDS)
-        super().__init__(lambda *message: self._outbox.put(message))
+        super().__init__(self._outbox.put_numbered)
 
     def close(self) -> None:
         super().close()

@@ -21,6 +21,10 @@ class Outbox:
     def put(self, message: object) -> None:
         self._queue.put(message)
 
+    def put_numbered(self, number: int | None, message: object) -> None:
+        """A question or its reply, with the number that pairs them."""
+        self.put((number, message))
+
     def close(self) -> None:
         self._closed = True
         self._queue.put(None)

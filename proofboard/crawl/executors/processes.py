@@ -51,9 +51,6 @@ class _Worker:
         self.assignments: dict[int, _Assignment] = {}
         self.outbox = Outbox(self._write)
 
-    def reply(self, number: int | None, value: object) -> None:
-        self.outbox.put((number, value))
-
     def end(self) -> None:
         self.outbox.close()
         self.process.kill()
@@ -138,7 +135,7 @@ class Processes:
             except (EOFError, pickle.UnpicklingError):
                 return
             if not isinstance(message, Ended):
-                self._coordinator.handle(worker.name, message, partial(worker.reply, number))
+                self._coordinator.handle(worker.name, message, partial(worker.outbox.put_numbered, number))
                 continue
             with self._lock:
                 future = worker.assignments.pop(message.rank).future
