@@ -23,8 +23,22 @@ def find_root(folder: Path | None) -> Path:
     raise BadInput("This folder is not in a board. Name one with --board DIR, or make one: proofboard init DIR")
 
 
-def open_repository(folder: Path | None) -> Repository:
-    return Repository(find_root(folder))
+def open_repository(folder: Path | None, *, trust: bool = False) -> Repository:
+    """With `trust`, the clone is trusted from now on."""
+    repository = Repository(find_root(folder))
+    if trust:
+        with disk_errors():
+            repository.trust()
+    return repository
+
+
+def require_trust(repository: Repository, code: str) -> None:
+    """Stop before a board's own code would run in a clone that is not trusted. `code` says what that is."""
+    if not repository.is_trusted:
+        raise BadInput(
+            f"This would run code from the board in {repository.root}, and this clone is not trusted: {code}. "
+            "If the board is yours, or you have read that code, add --trust. It is remembered."
+        )
 
 
 @contextmanager

@@ -13,7 +13,7 @@ from proofboard.evidence.store.objects import Child, ObjectReader
 
 __all__ = ["IDENTITY", "GitFailed", "Repository", "TreeEntry"]
 
-_CRAWLED = "crawled"
+_TRUSTED = "crawled"  # the name under which clones of version 0.2 hold their trust
 _ONLINE_COMMANDS = ("fetch", "ls-remote", "push")
 _REPACKING_COMMANDS = ("gc", "maintenance", "repack")
 # What `git clone` writes, and an identity. None of these can name a program.
@@ -58,14 +58,14 @@ class Repository:
         return self.git_dir / "proofboard"
 
     @property
-    def has_crawled(self) -> bool:
-        """Whether `crawl` or `run` has worked in this very clone, which shows that the board is the user's own."""
-        marker = self.private_dir / _CRAWLED
+    def is_trusted(self) -> bool:
+        """Whether the user lets this very clone run the board's code, and send tokens where the board says."""
+        marker = self.private_dir / _TRUSTED
         return marker.is_file() and marker.read_bytes() == self._identity()
 
-    def mark_crawled(self) -> None:
+    def trust(self) -> None:
         self.private_dir.mkdir(exist_ok=True)
-        (self.private_dir / _CRAWLED).write_bytes(self._identity())
+        (self.private_dir / _TRUSTED).write_bytes(self._identity())
 
     def git(
         self,

@@ -14,6 +14,10 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 At = Annotated[str | None, typer.Option("--at", metavar="REV|DATE", help="A commit or a date. The latest by default.")]
 Market = Annotated[str | None, typer.Option("--market", metavar="ID", help="Only this market.")]
 RubricId = Annotated[str | None, typer.Option("--rubric", metavar="ID", help="A rubric other than the default.")]
+Trust = Annotated[
+    bool,
+    typer.Option("--trust", help="Let this clone run the board's code, and send tokens by its routes. Remembered."),
+]
 RouteFlags = Annotated[
     list[str] | None,
     typer.Option("--route", metavar="FROM=TO", help="Send an origin's requests to another. FROM may be *. Repeatable."),
@@ -54,10 +58,10 @@ def board_folder(board: Path | None) -> Path | None:
     return board or _named_first[0]
 
 
-def repository_of(board: Path | None) -> "Repository":
+def repository_of(board: Path | None, trust: bool = False) -> "Repository":
     from proofboard.board import open_repository
 
-    return open_repository(board_folder(board))
+    return open_repository(board_folder(board), trust=trust)
 
 
 def timeline_of(board: Path | None) -> "Timeline":

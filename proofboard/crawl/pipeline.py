@@ -35,8 +35,6 @@ def crawl(
     chosen = chosen_brands(config, options.markets, options.brands)
     warn_of_newer_parents(config.rubrics)
     with writing(repository):
-        if options.kind == "crawl":
-            repository.mark_crawled()
         timeline = Timeline(repository)
         last = timeline.last
         check_against_history(config, timeline, settings.clock().date())

@@ -15,6 +15,7 @@ from proofboard.config.crawl import CrawlSection
 from proofboard.config.model import BrandEntry
 from proofboard.config.surfaces import parse_id, slug
 from proofboard.evidence.records import urls
+from proofboard.evidence.records.crawl import RECORD
 from proofboard.evidence.records.errors import BadInput
 from proofboard.evidence.records.formats import Json
 from proofboard.evidence.store.checksums import DESKTOP_FILES
@@ -72,7 +73,11 @@ def init_board(folder: Path, config: Json, *, workflow: bool = True) -> NewBoard
         files[WORKFLOW] = _template("workflow.yml").replace("@SOURCE@", install_source() or "")
         files[SECRET_SCANNING] = _template("secret_scanning.yml")
     folder.mkdir(parents=True, exist_ok=True)
+    # A folder that holds crawls and no repository is a download of a board, which may be anyone's.
+    is_new = not (folder / ".git").exists() and not (folder / RECORD).exists()
     board = NewBoard(Repository.create(folder))
+    if is_new:
+        board.repository.trust()
     for name, text in files.items():
         if (path := folder / name).exists():
             board.kept.append(name)

@@ -29,7 +29,7 @@ def build(repository: Repository, *, trust: bool = False) -> Path:
     from proofboard.site_builder.mkdocs.user_project import UserProject
 
     with disk_errors(), locked(repository):
-        context, trusted = _build_context(repository), trust or repository.has_crawled
+        context, trusted = _build_context(repository), trust or repository.is_trusted
         if not trusted:
             _refuse_committed_site(repository)
         with site_folder.replacing(repository) as (site, scratch):
@@ -45,7 +45,7 @@ def stage(repository: Repository, folder: Path, *, trust: bool = False) -> Path:
 
     with disk_errors():
         context = _build_context(repository)
-        stage_site(context, UserProject(repository.root, trusted=trust or repository.has_crawled), folder)
+        stage_site(context, UserProject(repository.root, trusted=trust or repository.is_trusted), folder)
     return folder
 
 
@@ -54,7 +54,7 @@ def open_server(repository: Repository, port: int, *, trust: bool = False) -> Si
     site = repository.root / site_folder.SITE
     if trust or not site_folder.is_built(site):
         build(repository, trust=trust)
-    elif not repository.has_crawled:
+    elif not repository.is_trusted:
         _refuse_committed_site(repository)
     return SiteServer(site, site_folder.published_path(site), port)
 
