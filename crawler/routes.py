@@ -16,12 +16,16 @@ class Routes:
     """A table of origins whose requests are sent to another origin."""
 
     table: Mapping[str, str] = field(default_factory=dict)
+    untrusted: frozenset[str] = frozenset()
+    """The keys of the routes that an untrusted board wrote. They carry no token."""
 
     @classmethod
     def parse(cls, pairs: Mapping[str, str]) -> Self:
         """Raises a ValueError that says how to write the route."""
         table = {}
         for source, written in pairs.items():
+            if any("@" in text.split("://")[-1].partition("/")[0] for text in (source, written)):
+                raise ValueError("a route takes no login. Write only the origins")
             key = source if source == "*" else ALIASES.get(source) or urls.normalize(source)
             if not key or (key != "*" and urls.target(key) != "/"):
                 raise ValueError(
@@ -48,7 +52,13 @@ class Routes:
     def may_carry_secrets(self, url: str) -> bool:
         """A route for every origin is meant for a site's preview, which must not get an API's token from elsewhere."""
         target = self.target(url)
+        if self.is_untrusted(url):
+            return False
         return not target or urls.origin(url) in self.table or urls.host(target) in ("127.0.0.1", "::1", "localhost")
+
+    def is_untrusted(self, url: str) -> bool:
+        """Whether the URL takes a route that an untrusted board wrote."""
+        return (urls.origin(url) if urls.origin(url) in self.table else "*") in self.untrusted
 
     def restore(self, location: str, url: str) -> str:
         """A routed server redirects to its own address. The evidence keeps the original's."""

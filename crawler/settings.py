@@ -9,6 +9,8 @@ from importlib import metadata
 from proofboard.crawler.exchange import Exchange
 from proofboard.crawler.routes import Routes
 from proofboard.evidence.readers.robots import OUR_TOKEN
+from proofboard.evidence.records import urls
+from proofboard.evidence.records.errors import BadInput
 from proofboard.evidence.records.fetch import Request
 from proofboard.evidence.records.services import SERVICES
 
@@ -18,6 +20,7 @@ MAX_WAIT = 30.0
 """The longest Crawl-delay or Retry-After that is waited out."""
 PUBLIC_DELAY = 1.0
 """The shortest pause between requests to a public address, whatever `delay` says."""
+PROXY_VARIABLE = "PROOFBOARD_PROXY"
 
 
 def now() -> datetime:
@@ -27,6 +30,17 @@ def now() -> datetime:
 def _tokens() -> dict[str, str]:
     variables = {service.name: service.token_variable for service in SERVICES.values() if service.token_variable}
     return {name: token for name, variable in variables.items() if (token := os.environ.get(variable, "").strip())}
+
+
+def proxy_of_environment() -> str | None:
+    """The proxy's URL, which here may hold a login."""
+    url = os.environ.get(PROXY_VARIABLE, "").strip()
+    if url and not urls.normalize(url):
+        raise BadInput(
+            f"{PROXY_VARIABLE} is not an http or https URL. Write one such as http://NAME:PASSWORD@proxy.example:3128, "
+            "with any / ? or # in the password percent-encoded."
+        )
+    return url or None
 
 
 @dataclass(frozen=True)
@@ -42,7 +56,7 @@ class Settings:
     allow_private: bool = False
     typed_origins: frozenset[str] = frozenset()
     """Origins that the user typed on the command line, which may be private."""
-    proxy: str | None = None
+    proxy: str | None = field(default_factory=proxy_of_environment, repr=False)
     local: Callable[[Request, str], Exchange | None] | None = None
     """Answers some URLs from a build folder, in place of the network."""
     clock: Callable[[], datetime] = now

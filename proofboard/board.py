@@ -1,5 +1,6 @@
 """Finding a board, and holding it while writing."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -9,6 +10,14 @@ from proofboard.evidence.store import finalize_commit
 from proofboard.evidence.store.lock import locked
 from proofboard.evidence.store.repository import Repository
 from proofboard.evidence.user_errors import disk_errors
+
+# A clone never brings git settings, but a copy of a board's folder does. These are the ones that can start a program
+# when we check files out or merge, and when we fetch or push.
+_PROGRAMS_OF_A_CHECKOUT = re.compile(r"filter\..+\.(clean|smudge|process)|merge\..+\.driver")
+PROGRAMS_OF_A_REMOTE = re.compile(
+    r"core\.(sshcommand|gitproxy|askpass|alternaterefscommand)|credential\.(.+\.)?helper"
+    r"|remote\..+\.(uploadpack|receivepack|vcs)|protocol\.(ext\.)?allow|gpg\.(.+\.)?(program|defaultkeycommand)"
+)
 
 
 def find_root(folder: Path | None) -> Path:
@@ -41,9 +50,22 @@ def require_trust(repository: Repository, code: str) -> None:
         )
 
 
+def require_trust_for_git_settings(repository: Repository, programs: re.Pattern[str]) -> None:
+    """Stop if the repository's own git settings name one of these programs, and the clone is not trusted."""
+    if repository.is_trusted:
+        return
+    rows = (
+        row.partition("\t") for row in repository.git("config", "--list", "--name-only", "--show-scope").splitlines()
+    )
+    named = [name for scope, _, name in rows if scope in ("local", "worktree") and programs.fullmatch(name)]
+    if named:
+        require_trust(repository, f"{', '.join(named)} in its git settings")
+
+
 @contextmanager
 def writing(repository: Repository) -> Iterator[None]:
     """Hold the board's lock, with whatever a dead run left behind cleared up."""
+    require_trust_for_git_settings(repository, _PROGRAMS_OF_A_CHECKOUT)
     with disk_errors(), locked(repository):
         finalize_commit.recover(repository)
         yield

@@ -26,6 +26,7 @@ def bare_environment(tmp_path_factory):
         patch.setenv(guard.LOG, str(folder / "guard.log"))
         for name in ("GITHUB_TOKEN", "PAGESPEED_API_KEY", "HTTP_PROXY", "HTTPS_PROXY", "http_proxy", "https_proxy"):
             patch.delenv(name, raising=False)
+        patch.delenv("PROOFBOARD_PROXY", raising=False)
         yield folder / "guard.log"
 
 

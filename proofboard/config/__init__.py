@@ -41,8 +41,8 @@ class Config:
     def own(self) -> set[str]:
         return {market.own for market in self.markets if market.own}
 
-    def settings(self, preview: Routes | None = None) -> Settings:
-        return crawler_settings(self.file.crawl, self.file.network, self.file.url, preview)
+    def settings(self, preview: Routes | None = None, *, trusted: bool = False) -> Settings:
+        return crawler_settings(self.file.crawl, self.file.network, self.file.url, preview, trusted=trusted)
 
 
 def load(root: Path) -> Config:

@@ -1,11 +1,12 @@
 """The `crawl` and `network` sections of proofboard.yml."""
 
 from typing import Annotated
+from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, Field
 
 from proofboard.crawler.routes import Routes
-from proofboard.crawler.settings import Settings
+from proofboard.crawler.settings import PROXY_VARIABLE, Settings, proxy_of_environment
 from proofboard.evidence.records import urls
 from proofboard.evidence.user_files import Strict
 
@@ -17,6 +18,11 @@ def _routes(pairs: dict[str, str]) -> dict[str, str]:
 def _proxy(text: str) -> str:
     if not urls.normalize(text):
         raise ValueError("this is not an http or https URL. Write one such as http://proxy.example:3128")
+    if "@" in urlsplit(text).netloc:
+        raise ValueError(
+            f"this file is committed, so it must hold no login. Move the whole URL to the environment variable "
+            f"{PROXY_VARIABLE}, and change the password if the file was ever pushed"
+        )
     return text
 
 
@@ -36,16 +42,17 @@ class NetworkSection(Strict):
 
 
 def crawler_settings(
-    crawl: CrawlSection, network: NetworkSection, board_url: str | None, preview: Routes | None
+    crawl: CrawlSection, network: NetworkSection, board_url: str | None, preview: Routes | None, *, trusted: bool
 ) -> Settings:
     """A preview's routes go over the board's. One that takes every origin wins over those for single ones."""
     over = preview.table if preview else {}
+    own = {} if "*" in over else {source: to for source, to in network.routes.items() if source not in over}
     return Settings(
         board_url=board_url,
         delay=crawl.delay,
         timeout=crawl.timeout,
         grace_days=crawl.grace_days,
-        routes=Routes(over if "*" in over else {**network.routes, **over}),
+        routes=Routes({**own, **over}, untrusted=frozenset(() if trusted else own)),
         allow_private=network.allow_private,
-        proxy=network.proxy,
+        proxy=proxy_of_environment() or network.proxy,
     )

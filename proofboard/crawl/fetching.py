@@ -45,6 +45,7 @@ def fetch(plan: Plan, spool: Spool, limit: TimeLimit, summary: Summary, progress
     done = _resumed(plan, spool)
     summary.resumed = list(done)
     plan.warn_of_budget()
+    plan.warn_of_withheld_tokens()
     progress(len(done), len(plan.due))
     for outcome in done.values():
         limit.add(outcome)

@@ -31,7 +31,7 @@ def crawl(
 ) -> Summary:
     """Fetch the brands that are due, score them, and commit."""
     limit = TimeLimit(options.max_seconds, len(config.brands))
-    settings = settings or config.settings()
+    settings = settings or config.settings(trusted=repository.is_trusted)
     chosen = chosen_brands(config, options.markets, options.brands)
     warn_of_newer_parents(config.rubrics)
     with writing(repository):

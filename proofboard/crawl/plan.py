@@ -13,6 +13,7 @@ from proofboard.crawl.task import Task
 from proofboard.crawler.settings import Settings
 from proofboard.evidence.records import formats
 from proofboard.evidence.records.manifest import MANIFEST, brand_folder
+from proofboard.evidence.records.services import SERVICES
 from proofboard.reports.commits.snapshot import Snapshot
 
 log = logging.getLogger("proofboard")
@@ -67,6 +68,19 @@ class Plan:
                 "measured. Set crawl.per_brand to %d in %s.",
                 *(most, who, per_brand, most, CONFIG),
             )
+
+    def warn_of_withheld_tokens(self) -> None:
+        routes = self.settings.routes
+        for name in sorted(self.settings.tokens):
+            service = SERVICES[name]
+            is_needed = any(name in self.estimate(id).services for id in self.due)
+            if routes.is_untrusted(service.origin) and is_needed:
+                log.warning(
+                    "%s is not sent: the board routes %s elsewhere, and this clone is not trusted. "
+                    "If the board is yours, add --trust.",
+                    service.token_variable,
+                    name,
+                )
 
     @cached_property
     def _shared_fingerprint(self) -> str:

@@ -38,7 +38,7 @@ class Preview:
     def __bool__(self) -> bool:
         return bool(self.routes.table or self.folder or self.server or self.url)
 
-    def settings(self, config: configs.Config, brand: Brand) -> Settings:
+    def settings(self, config: configs.Config, brand: Brand, *, trusted: bool) -> Settings:
         url, routes = self._own_url(brand), self.routes
         if self.folder and self.server:
             raise BadInput("Give a build folder or a preview server, not both.")
@@ -49,7 +49,7 @@ class Preview:
             except ValueError as error:
                 raise BadInput(f"The preview server: {error}.") from error
         local = BuildFolder.of_brand(self.folder, brand, url) if self.folder else None
-        return replace(config.settings(routes), local=local)
+        return replace(config.settings(routes, trusted=trusted), local=local)
 
     def _own_url(self, brand: Brand) -> str | None:
         if not self.url:
@@ -117,7 +117,7 @@ def recheck(repository: Repository, id: str, preview: Preview | None = None) -> 
     read_failed_pages = failure.reader(rubric)
     config = _with_more_requests(config, _REQUESTS_PER_PAGE * len(finding.unconfirmed))
     if preview:
-        settings = preview.settings(config, brand)
+        settings = preview.settings(config, brand, trusted=repository.is_trusted)
         card = assess_once(brand, rubric, settings, config.file.crawl.per_brand, also=read_failed_pages)
         _require_preview_used(card, preview, settings)
         folder_url = settings.local.base if isinstance(settings.local, BuildFolder) else None

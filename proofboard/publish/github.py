@@ -24,3 +24,14 @@ def push_protection_warning(repository: Repository) -> str | None:
     if (has_remote or lacks_file) and (advice := exemption_advice(repository)):
         return f"GitHub's push protection can refuse a crawl whose pages show an example key. {advice}"
     return None
+
+
+def workflow_warning(repository: Repository) -> str | None:
+    """A warning for a workflow that does not trust its clone. A runner's clone is new each time."""
+    path = repository.root / WORKFLOW
+    if repository.is_trusted or not path.is_file() or b"--trust" in path.read_bytes():
+        return None
+    return (
+        f"{WORKFLOW} runs Proofboard without --trust, as version 0.2 wrote it. To upgrade it, delete the file, run "
+        "`proofboard init .`, and commit the new one. If you have edited it, add --trust to its `proofboard run` line."
+    )

@@ -26,6 +26,8 @@ from proofboard.publish.site_folder import SITE, keep_out_of_git
 from proofboard.site_builder.mkdocs.starter import mkdocs_yml
 
 UNNAMED_MARKET = "Leaderboard"
+PRIVATE = "private"
+"""The folder for what the publisher keeps to themselves, such as prompts."""
 _TEMPLATES = resources.files(__package__) / "templates"
 _SAMPLE = {"id": "acme", "name": "Acme (invented: replace it)", "domain": "acme.example"}
 # Words in a folder's or file's name that say nothing about the market.
@@ -67,7 +69,7 @@ def init_board(folder: Path, config: Json, *, workflow: bool = True) -> NewBoard
     files = {
         CONFIG: _template("proofboard.yml") + yaml.safe_dump(config, sort_keys=False, allow_unicode=True),
         "mkdocs.yml": mkdocs_yml(),
-        ".gitignore": "".join(f"{pattern}\n" for pattern in (f"/{SITE}/", *DESKTOP_FILES)),
+        ".gitignore": "".join(f"{pattern}\n" for pattern in (f"/{SITE}/", f"/{PRIVATE}/", *DESKTOP_FILES)),
     }
     if workflow:
         files[WORKFLOW] = _template("workflow.yml").replace("@SOURCE@", install_source() or "")
@@ -85,7 +87,7 @@ def init_board(folder: Path, config: Json, *, workflow: bool = True) -> NewBoard
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_text(text, encoding="utf-8", newline="\n")
             board.written.append(name)
-    keep_out_of_git(board.repository, SITE)
+    keep_out_of_git(board.repository, SITE, PRIVATE)
     return board
 
 

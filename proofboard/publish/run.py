@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from proofboard import config as configs
-from proofboard.board import writing
+from proofboard.board import PROGRAMS_OF_A_REMOTE, require_trust_for_git_settings, writing
 from proofboard.crawl.pipeline import CrawlOptions, Progress, Summary, crawl
 from proofboard.evidence.records.errors import CannotRun, ProofboardError
 from proofboard.evidence.store.remote import Remote
 from proofboard.evidence.store.repository import Repository
 from proofboard.publish import github
-from proofboard.publish.site import build
+from proofboard.publish.site import build, require_whole_site
 
 log = logging.getLogger("proofboard")
 
@@ -28,6 +28,10 @@ class Run:
 
 def run(repository: Repository, *, push: bool, progress: Progress, options: CrawlOptions | None = None) -> Run:
     """Crawl, push if asked, and build. A remote that is down or refuses stops neither the crawl nor the build."""
+    if warning := github.workflow_warning(repository):
+        log.warning("%s", warning)
+    if push:
+        require_trust_for_git_settings(repository, PROGRAMS_OF_A_REMOTE)
     with writing(repository):
         remote = Remote(repository) if push else None
         if remote:
@@ -35,13 +39,14 @@ def run(repository: Repository, *, push: bool, progress: Progress, options: Craw
                 remote.catch_up()
             except CannotRun as error:
                 log.warning("Crawling without the remote's latest commits. %s", " ".join(str(error).split()))
+        require_whole_site(repository)
         config = configs.load(repository.root)
         if warning := github.push_protection_warning(repository):
             log.warning("%s", warning)
         summary = crawl(repository, config, options or CrawlOptions(), progress=progress)
         failure = _push(repository, remote) if remote else None
         try:
-            return Run(summary, build(repository, trust=True), failure)
+            return Run(summary, build(repository), failure)
         except ProofboardError as error:
             if failure:
                 raise type(error)(f"{failure}\n{error}") from error

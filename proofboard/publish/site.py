@@ -1,9 +1,12 @@
 """Building a board's site, and serving it."""
 
+import logging
 from collections.abc import Callable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from proofboard import config as configs
+from proofboard.board import require_trust
 from proofboard.config.crawl import CrawlSection
 from proofboard.config.history import check_against_history
 from proofboard.crawler import settings
@@ -18,58 +21,82 @@ from proofboard.publish.site_server import SiteServer
 from proofboard.reports.commits.timeline import Timeline
 from proofboard.site_builder.model.context import Bot, BuildContext
 
-
-def build(repository: Repository, *, trust: bool = False) -> Path:
-    """Build site/ from the commits, and the user's own files as they are now.
-
-    The old site stays until the new one is whole. The board's own code runs only with `trust`, or in a clone that
-    has crawled.
-    """
-    from proofboard.site_builder.mkdocs.build import build_site  # MkDocs is slow to import
+if TYPE_CHECKING:
     from proofboard.site_builder.mkdocs.user_project import UserProject
 
+log = logging.getLogger("proofboard")
+
+
+def build(repository: Repository) -> Path:
+    """Build site/ from the commits, and the user's own files as they are now.
+
+    The old site stays until the new one is whole. The board's own code runs only in a trusted clone.
+    """
+    from proofboard.site_builder.mkdocs.build import build_site  # MkDocs is slow to import
+
     with disk_errors(), locked(repository):
-        context, trusted = _build_context(repository), trust or repository.is_trusted
-        if not trusted:
-            _refuse_committed_site(repository)
+        context = _build_context(repository)
+        _refuse_committed_site(repository)
         with site_folder.replacing(repository) as (site, scratch):
-            url = build_site(context, UserProject(repository.root, trusted=trusted), site, scratch)
+            url = build_site(context, _user_project(repository), site, scratch)
             site_folder.write_receipt(site, url)
     return repository.root / site_folder.SITE
 
 
-def stage(repository: Repository, folder: Path, *, trust: bool = False) -> Path:
+def stage(repository: Repository, folder: Path) -> Path:
     """Write the site as an ordinary MkDocs project, and do not build it."""
     from proofboard.site_builder.mkdocs.build import stage_site
-    from proofboard.site_builder.mkdocs.user_project import UserProject
 
     with disk_errors():
         context = _build_context(repository)
-        stage_site(context, UserProject(repository.root, trusted=trust or repository.is_trusted), folder)
+        stage_site(context, _user_project(repository), folder)
     return folder
 
 
-def open_server(repository: Repository, port: int, *, trust: bool = False) -> SiteServer:
-    """A server that is bound and not yet serving. With no site yet, or with `trust`, the site is built first."""
+def open_server(repository: Repository, port: int, *, rebuild: bool = False) -> SiteServer:
+    """A server that is bound and not yet serving. With no site yet, or with `rebuild`, the site is built first."""
     site = repository.root / site_folder.SITE
-    if trust or not site_folder.is_built(site):
-        build(repository, trust=trust)
-    elif not repository.is_trusted:
+    if rebuild or not site_folder.is_built(site):
+        build(repository)
+    else:
         _refuse_committed_site(repository)
     return SiteServer(site, site_folder.published_path(site), port)
 
 
-def serve(repository: Repository, port: int, announce: Callable[[str], None], *, trust: bool = False) -> None:
-    with open_server(repository, port, trust=trust) as server:
+def serve(repository: Repository, port: int, announce: Callable[[str], None], *, rebuild: bool = False) -> None:
+    with open_server(repository, port, rebuild=rebuild) as server:
         announce(server.url)
         server.serve_forever()
 
 
+def require_whole_site(repository: Repository) -> None:
+    """Stop if a build here would leave parts of the site out, because the clone is not trusted."""
+    from proofboard.site_builder.mkdocs.user_project import UserProject
+
+    if not repository.is_trusted:
+        _refuse_committed_site(repository)
+        if left_out := UserProject(repository.root, trusted=False).left_out:
+            require_trust(repository, ", ".join(left_out))
+
+
+def _user_project(repository: Repository) -> "UserProject":
+    from proofboard.site_builder.mkdocs.user_project import UserProject
+
+    project = UserProject(repository.root, trusted=repository.is_trusted)
+    if project.left_out:
+        log.warning(
+            "This clone is not trusted. These could run the board's code or read your files, and were left out: %s. "
+            "If the board is yours, or you have read that code, add --trust.",
+            ", ".join(project.left_out),
+        )
+    return project
+
+
 def _refuse_committed_site(repository: Repository) -> None:
     """A committed site/ may be a link to any folder of the reader's, or hold pages that no crawl backs."""
-    if repository.ask("ls-files", "--", f":(icase){site_folder.SITE}"):
+    if not repository.is_trusted and repository.ask("ls-files", "--", f":(icase){site_folder.SITE}"):
         raise BadInput(
-            f"{repository.root / site_folder.SITE} came with the board's commits, and this clone has not crawled. "
+            f"{repository.root / site_folder.SITE} came with the board's commits, and this clone is not trusted. "
             "Remove it with `git rm -r site` to build your own, or add --trust if you trust the board."
         )
 

@@ -1,6 +1,5 @@
 """What the publisher adds to the site: mkdocs.yml, their own pages and files, and their theme overrides."""
 
-import logging
 import os
 import re
 from collections.abc import Iterator
@@ -17,8 +16,6 @@ from proofboard.site_builder.mkdocs.menu import entries
 from proofboard.site_builder.mkdocs.untrusted import by_name, safe_part
 from proofboard.site_builder.mkdocs.user_config import FILE, invalid, plain, read_config
 from proofboard.site_builder.rendering.formatting import label
-
-log = logging.getLogger("proofboard")
 
 _ALWAYS_EXCLUDED = [".*", "/templates/"]  # by MkDocs
 _HEADING = re.compile(r"^# +(.+?)[ #]*$", re.MULTILINE)
@@ -40,9 +37,10 @@ class UserProject:
 
     def __init__(self, board: Path, *, trusted: bool) -> None:
         self.board, self.config_path, self._trusted = board, board / FILE, trusted
-        self._left_out: list[str] = []
+        self.left_out: list[str] = []
+        """What a trusted clone would get as well."""
         config = read_config(board, trusted=trusted)
-        self.config = config if trusted else safe_part(config, self._left_out)
+        self.config = config if trusted else safe_part(config, self.left_out)
         theme = self.config.get("theme")
         self.docs_dir = self._folder("docs_dir", self.config.get("docs_dir"), "docs")
         self.custom_dir = self._folder("theme.custom_dir", theme.get("custom_dir") if isinstance(theme, dict) else None)
@@ -56,12 +54,6 @@ class UserProject:
         self._titles = {target: title for title, target in entries(self.config.get("nav")) if title}
         pages = [file for file in files if file.is_documentation_page()]
         self.pages = {file.src_uri: self._page(file) for file in pages if self.published[file.dest_uri] == file.src_uri}
-        if self._left_out:
-            log.warning(
-                "This clone has not crawled, so the board is treated as a stranger's. These could run its code or read "
-                "your files, and were left out: %s. If you trust the board, add --trust.",
-                ", ".join(self._left_out),
-            )
 
     @property
     def has_search(self) -> bool:
@@ -86,14 +78,14 @@ class UserProject:
         real, board = Path(os.path.realpath(path)), self.board.resolve()
         if real.is_relative_to(board) and real != board and ".git" not in map(str.lower, real.relative_to(board).parts):
             return True
-        self._left_out.append(f"{path} (it leads out of the board's own files)")
+        self.left_out.append(f"{path} (it leads out of the board's own files)")
         return False
 
     def _files(self, folder: Path | None) -> Iterator[tuple[str, Path]]:
         for parent, folders, names in os.walk(folder, followlinks=self._trusted) if folder else ():
             folders.sort()
             if not self._trusted:
-                self._left_out += [f"{link} (a link)" for name in folders if (link := Path(parent, name)).is_symlink()]
+                self.left_out += [f"{link} (a link)" for name in folders if (link := Path(parent, name)).is_symlink()]
             # Of a README and an index in one folder, MkDocs publishes the index.
             for name in sorted(names, key=lambda name: (Path(name).stem != "README", name)):
                 if self._is_allowed(file := Path(parent, name)) and file.is_file():

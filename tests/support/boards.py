@@ -105,9 +105,9 @@ class Board:
     def crawl_on(self, date, **order):
         """A crawl on a simulated date. Gives its summary."""
         loaded, moment = config.load(self.root), datetime.fromisoformat(f"{date}T06:00:00Z")
-        return crawl(
-            Repository(self.root), loaded, CrawlOptions(**order), replace(loaded.settings(), clock=lambda: moment)
-        )
+        repository = Repository(self.root)
+        settings = replace(loaded.settings(trusted=repository.is_trusted), clock=lambda: moment)
+        return crawl(repository, loaded, CrawlOptions(**order), settings)
 
     def git(self, *arguments, check=True):
         return git(self.root, *arguments, check=check)

@@ -106,7 +106,7 @@ def test_the_git_settings_of_a_board_that_came_as_an_archive_start_nothing(crawl
     crawled.crawl()
     crawled.commit_all()
     copy = Board(shutil.copytree(crawled.root, tmp_path / "unpacked"))
-    assert Repository(crawled.root).has_crawled and not Repository(copy.root).has_crawled
+    assert Repository(crawled.root).is_trusted and not Repository(copy.root).is_trusted
     keys = "core.fsmonitor core.pager core.sshCommand core.alternateRefsCommand diff.external diff.planted.textconv"
     for key in (*keys.split(), "filter.planted.clean", "filter.planted.smudge", "gpg.program"):
         copy.git("config", key, shell_line(marker))

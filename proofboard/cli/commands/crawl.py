@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from proofboard.cli.options import AsJson, Board, repository_of
+from proofboard.cli.options import AsJson, Board, Trust, repository_of
 from proofboard.cli.render.terminal import print_json, progress, say
 
 if TYPE_CHECKING:
@@ -31,6 +31,7 @@ def crawl(
     workers: Workers = None,
     cluster: Cluster = None,
     max_time: MaxTime = None,
+    trust: Trust = False,
     board: Board = None,
     as_json: AsJson = False,
 ) -> None:
@@ -45,7 +46,7 @@ def crawl(
 
     options = replace(_options(workers, cluster, max_time), markets=market or (), brands=brand or (), force=force)
     loaded = config.load(find_root(board_folder(board)))
-    repository = repository_of(board)
+    repository = repository_of(board, trust)
     with progress("Crawling") as tick:
         summary = pipeline.crawl(repository, loaded, options, progress=tick)
     print_json(asdict(summary)) if as_json else print_summary(repository, summary)
@@ -57,6 +58,7 @@ def run(
     workers: Workers = None,
     cluster: Cluster = None,
     max_time: MaxTime = None,
+    trust: Trust = False,
     board: Board = None,
     as_json: AsJson = False,
 ) -> None:
@@ -67,7 +69,7 @@ def run(
     from proofboard.publish import run as running
 
     options = _options(workers, cluster, max_time)
-    repository = repository_of(board)
+    repository = repository_of(board, trust)
     with progress("Crawling") as tick:
         done = running.run(repository, push=push, progress=tick, options=options)
     pushed = push and not done.push_failure

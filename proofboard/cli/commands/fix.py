@@ -5,7 +5,17 @@ from typing import Annotated
 
 import typer
 
-from proofboard.cli.options import AsJson, Board, Delay, Market, RouteFlags, board_folder, repository_of, timeline_of
+from proofboard.cli.options import (
+    AsJson,
+    Board,
+    Delay,
+    Market,
+    RouteFlags,
+    Trust,
+    board_folder,
+    repository_of,
+    timeline_of,
+)
 from proofboard.cli.render.terminal import print_json
 
 commands = typer.Typer()
@@ -44,6 +54,7 @@ def recheck(
         str | None,
         typer.Option("--dir-url", metavar="URL", help="The folder's address, if not the docs or the home page."),
     ] = None,
+    trust: Trust = False,
     board: Board = None,
     as_json: AsJson = False,
 ) -> None:
@@ -53,17 +64,17 @@ def recheck(
     from proofboard.fixes import recheck as rechecking
 
     preview = rechecking.Preview(Routes.from_flags(route or ()), folder, url=url)
-    done = rechecking.recheck(repository_of(board), finding, preview)
+    done = rechecking.recheck(repository_of(board, trust), finding, preview)
     print_json(done.to_json()) if as_json else print_recheck(done)
     raise typer.Exit(0 if done.passed else 1)
 
 
 @commands.command()
-def mcp(board: Board = None) -> None:
+def mcp(trust: Trust = False, board: Board = None) -> None:
     """Serve the fix loop to a coding agent, over MCP on stdio."""
     from proofboard.fixes.mcp_server import make_server
 
-    make_server(repository_of(board).root).run()
+    make_server(repository_of(board, trust).root).run()
 
 
 @drafts.command("llms-txt")

@@ -5,15 +5,10 @@ from typing import Annotated
 
 import typer
 
-from proofboard.cli.options import Board, repository_of
+from proofboard.cli.options import Board, Trust, repository_of
 from proofboard.cli.render.terminal import say
 
 commands = typer.Typer()
-
-Trust = Annotated[
-    bool,
-    typer.Option("--trust", help="Run the board's hooks, plugins and templates, though this clone has not crawled."),
-]
 
 
 @commands.command()
@@ -27,11 +22,12 @@ def build(
     """Render the site into site/."""
     from proofboard.publish import site
 
+    repository = repository_of(board, trust)
     if stage:
-        site.stage(repository_of(board), stage, trust=trust)
+        site.stage(repository, stage)
         say(f"Staged {stage}. In that folder, `mkdocs build` or `zensical build` makes the site.")
     else:
-        say(f"Built {site.build(repository_of(board), trust=trust)}")
+        say(f"Built {site.build(repository)}")
 
 
 @commands.command()
@@ -41,4 +37,4 @@ def serve(
     """Serve the site on loopback."""
     from proofboard.publish import site
 
-    site.serve(repository_of(board), port, lambda url: say(f"Serving {url} (Ctrl-C stops it)"), trust=trust)
+    site.serve(repository_of(board, trust), port, lambda url: say(f"Serving {url} (Ctrl-C stops it)"), rebuild=trust)
