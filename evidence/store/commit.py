@@ -37,11 +37,18 @@ Edit = Removal | TreeEntry | tuple[str, bytes]
 
 def commit(repository: Repository, message: str, when: datetime, edits: Iterable[Edit]) -> str:
     """Add one commit to the current branch, and bring the stored folders of the work tree up to it."""
-    text, parent = message.encode(errors="replace"), repository.commit_id("HEAD")
-    head = f"commit {finalize_commit.PENDING}\ncommitter {IDENTITY} {int(when.timestamp())} +0000\n".encode()
-    head += b"data %d\n%s\n" % (len(text), text) + (f"from {parent}\n".encode() if parent else b"")
-    _import(repository, chain([head], map(_command, edits), [b"\ndone\n"]))
+    head = _header(finalize_commit.PENDING, repository.commit_id("HEAD"), message, when)
+    _import(repository, chain([head], map(_command, edits), [b"\ndone\n"]), "--force")
     return finalize_commit.finalize(repository)
+
+
+def commit_to_ref(
+    repository: Repository, ref: str, parent: str | None, message: str, when: datetime, edits: Iterable[Edit]
+) -> str:
+    """Add one commit to a ref that is never checked out, unless it has left `parent`. The caller holds the lock."""
+    (repository.common_dir / f"{ref}.lock").unlink(missing_ok=True)  # left by a git that was killed
+    _import(repository, chain([_header(ref, parent, message, when)], map(_command, edits), [b"\ndone\n"]))
+    return repository.git("rev-parse", ref)
 
 
 def write_folders(
@@ -54,7 +61,7 @@ def write_folders(
         # A branch that ends with no commit is never written.
         tail = b"ls %s\n\nreset %s\n\ndone\n" % (_quoted(parent), _SCRATCH.encode())
         commands = (_command(file) for name in part for file in files(name) if not stopping.is_set())
-        tree = _import(repository, chain([head], commands, [tail])).split()[2]
+        tree = _import(repository, chain([head], commands, [tail]), "--force").split()[2]
         return [replace(entry, path=f"{parent}/{entry.path}") for entry in repository.entries(tree, recursive=False)]
 
     count, stopping = min(os.cpu_count() or 1, _MAX_WRITERS, len(names) // _FOLDERS_PER_WRITER + 1), threading.Event()
@@ -63,6 +70,12 @@ def write_folders(
             return [entry for part in writers.map(write, [names[n::count] for n in range(count)]) for entry in part]
         finally:
             stopping.set()
+
+
+def _header(ref: str, parent: str | None, message: str, when: datetime) -> bytes:
+    text = message.encode(errors="replace")
+    head = f"commit {ref}\ncommitter {IDENTITY} {int(when.timestamp())} +0000\n".encode()
+    return head + b"data %d\n%s\n" % (len(text), text) + (f"from {parent}\n".encode() if parent else b"")
 
 
 def _command(edit: Edit) -> bytes:
@@ -79,10 +92,10 @@ def _quoted(path: str) -> bytes:
     return f'"{escaped}"'.encode(errors="surrogateescape")
 
 
-def _import(repository: Repository, stream: Iterable[bytes]) -> str:
+def _import(repository: Repository, stream: Iterable[bytes], *options: str) -> str:
     """Git compresses while the stream is still being made, and no copy of it is kept."""
     # fast-import's own deltas join unrelated files, and git would keep them for good: hence --depth=0.
-    arguments = ("fast-import", "--done", "--depth=0", "--quiet", "--force")
+    arguments = ("fast-import", "--done", "--depth=0", "--quiet", *options)
     process = start_git(repository.root, arguments, OFFLINE | _SETTINGS, subprocess.PIPE)
     try:
         for data in stream:

@@ -148,5 +148,17 @@ class ShareSection(Strict):
     """How often each agent is given each prompt."""
     timeout: Seconds = 600
     parallel: int = Field(default=1, ge=1, le=32)
+    push: bool = False
+    """Whether new cycles are committed to the board's branch. Otherwise they stay in this clone."""
     publish: bool = False
-    """Whether actions, share and gaps appear on the public site."""
+    """Whether actions, share and gaps appear on the public site. It implies `push`."""
+
+    @model_validator(mode="after")
+    def _publishes_only_what_is_pushed(self) -> "ShareSection":
+        if self.publish and not self.push and "push" in self.model_fields_set:
+            raise ValueError("the site cites a published cycle's files, so `publish` needs `push`. Remove one of them")
+        return self
+
+    @property
+    def is_private(self) -> bool:
+        return not (self.push or self.publish)

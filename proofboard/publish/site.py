@@ -102,7 +102,7 @@ def _refuse_committed_site(repository: Repository) -> None:
 
 
 def _build_context(repository: Repository) -> BuildContext:
-    timeline = Timeline(repository)
+    timeline = Timeline(repository, public=True)
     latest = timeline.points[-1]
     config = configs.load(repository.root) if (repository.root / configs.CONFIG).exists() else None
     if config:

@@ -13,6 +13,7 @@ from proofboard.evidence.store.crawls import read_heading
 from proofboard.evidence.store.objects import FOLDER_MODE, Child
 from proofboard.reports.commits.snapshot import Snapshot
 from proofboard.reports.commits.timeline import Timeline
+from proofboard.reports.share.records import PRIVATE_REF, SHARE
 
 WORK_TREE = "work tree"
 Brands = Collection[str] | None
@@ -38,7 +39,7 @@ class Verification:
 
 
 def verify(timeline: Timeline, at: str | None, brand: str | None = None) -> Verification:
-    """Check a commit. With no revision, check HEAD and the work tree."""
+    """Check a commit. With no revision, check HEAD, the work tree and the private share cycles."""
     commit, crawl = timeline.locate(at)
     if brand:
         crawl.select(None, None, brand)
@@ -47,6 +48,8 @@ def verify(timeline: Timeline, at: str | None, brand: str | None = None) -> Veri
     root = timeline.repository.root
     if at is None and (root / ".git").exists():
         result.problems[WORK_TREE] = checker.check(_WorkTree(root), crawl, brands)[1]
+    if at is None and not brand and (private := timeline.repository.commit_id(PRIVATE_REF)):
+        result.problems[PRIVATE_REF] = checker.check_cycles(_Commit(timeline.snapshot(private)))
     return result
 
 
@@ -136,6 +139,10 @@ class HashChecker:
             count += len(hashes)
             problems += check_folder(top, hashes, files.read, skipped)
         return count, sorted(set(problems), key=lambda one: (one.path, one.kind)) or list(_edits_since(crawl, files))
+
+    def check_cycles(self, files: _Files) -> list[Mismatch]:
+        folder = self._listed_folder(files, SHARE, Child(FOLDER_MODE, ""))
+        return folder.problems if folder else [Mismatch(f"{SHARE}/{SUMS}", "missing")]
 
     def _listed_folder(self, files: _Files, path: str, child: Child) -> _CheckedFolder | None:
         """Check a folder that has a list of its own, as a brand's has."""

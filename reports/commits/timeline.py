@@ -18,8 +18,10 @@ _DEEPEN = "Run `git fetch --unshallow`; in GitHub Actions, check out with `fetch
 class Timeline:
     """The crawls of a board, found by position, revision or date."""
 
-    def __init__(self, repository: Repository) -> None:
+    def __init__(self, repository: Repository, *, public: bool = False) -> None:
         self.repository = repository
+        self.public = public
+        """Whether to leave out what only this clone holds: its private share cycles."""
         self._snapshots: dict[str, Snapshot] = {}
 
     @cached_property

@@ -1,26 +1,61 @@
-"""The cycles that one commit holds. Every file is checked against its hash as it is read."""
+"""Where a board's cycles are stored: on its branch, and under the private ref. Files are checked as they are read."""
 
 import re
-from collections.abc import Callable, Mapping
-from dataclasses import replace
 
 from proofboard.evidence.records import formats
 from proofboard.evidence.records.brand import SAFE_ID
 from proofboard.evidence.records.errors import CorruptEvidence
-from proofboard.reports.share.records import CYCLE, SHARE, AgentRun, Cycle
+from proofboard.evidence.store.repository import Repository
+from proofboard.reports.commits.timeline import Timeline
+from proofboard.reports.share.records import CYCLE, PRIVATE_REF, SHARE, AgentRun, Cycle
 
 LIST = f"{SHARE}/{formats.SUMS}"
 _CYCLE_FILE = re.compile(rf"({SAFE_ID.pattern})/(\d{{8}}T\d{{6}}Z-\d+)/{re.escape(CYCLE)}")
 
 
 class CycleArchive:
-    """Finds and reads the stored cycles of one commit."""
+    """The cycles that one commit holds."""
 
-    def __init__(self, find: Callable[[str], bytes | None]) -> None:
-        self._find = find
-        self.hashes = formats.load_sums(find(LIST) or b"", LIST)
+    def __init__(self, repository: Repository, commit: str | None, *, private: bool) -> None:
+        self._repository = repository
+        self.commit = commit
+        self.is_private = private
+        self.hashes = formats.load_sums(self._find(LIST) or b"", self.shown(LIST))
+
+    def cycle(self, folder: str) -> Cycle:
+        path = f"{folder}/{CYCLE}"
+        return Cycle.parse(self._read(path), self.shown(path))
+
+    def run(self, path: str) -> AgentRun:
+        return AgentRun.parse(self._read(path), self.shown(path))
+
+    def sha256(self, path: str) -> str | None:
+        return self.hashes.get(path.removeprefix(f"{SHARE}/"))
+
+    def shown(self, path: str) -> str:
+        """A file's name in a message."""
+        return f"{PRIVATE_REF}:{path}" if self.is_private else path
+
+    def _find(self, path: str) -> bytes | None:
+        return self._repository.find(self.commit, path) if self.commit else None
+
+    def _read(self, path: str) -> bytes:
+        data = self._find(path)
+        if data is None or formats.sha256(data) != self.sha256(path):
+            raise CorruptEvidence(f"{self.shown(path)} is missing or does not match its hash. Restore it from git.")
+        return data
+
+
+class BoardCycles:
+    """The branch's cycles and the private ones together. One that is in both places is read from the branch."""
+
+    def __init__(self, timeline: Timeline) -> None:
+        repository = timeline.repository
+        private_commit = None if timeline.public else repository.commit_id(PRIVATE_REF)
+        self.branch = CycleArchive(repository, timeline.head, private=False)
+        self.private = CycleArchive(repository, private_commit, private=True)
         self._folders: dict[str, list[str]] = {}
-        for found in filter(None, map(_CYCLE_FILE.fullmatch, self.hashes)):
+        for found in filter(None, map(_CYCLE_FILE.fullmatch, sorted(self.branch.hashes | self.private.hashes))):
             self._folders.setdefault(found[1], []).append(f"{SHARE}/{found[1]}/{found[2]}")
 
     @property
@@ -31,32 +66,18 @@ class CycleArchive:
         """A market's cycles, newest first."""
         return self._folders.get(market, [])[::-1]
 
+    def holder(self, folder: str) -> CycleArchive:
+        return self.branch if self.branch.sha256(f"{folder}/{CYCLE}") else self.private
+
+    def of_same_second(self, cycle: Cycle) -> list[str]:
+        """The market's cycles that have this one's time, newest first."""
+        return [folder for folder in self.folders(cycle.market) if folder.startswith(_dated(cycle))]
+
     def next_folder(self, cycle: Cycle) -> str:
-        """Names sort by time, and within one second by the order of recording."""
-        moment = re.sub("[-:]", "", cycle.time)
-        return f"{SHARE}/{cycle.market}/{moment}-{len(self.folders(cycle.market)) + 1:05}"
+        """Names sort by time, and within one second by the order of recording. They do not count private cycles."""
+        numbers = [int(folder.rpartition("-")[2]) for folder in self.of_same_second(cycle)]
+        return f"{_dated(cycle)}-{max(numbers, default=0) + 1:05}"
 
-    def find_identical(self, cycle: Cycle, runs: Mapping[str, bytes]) -> str | None:
-        """The folder that already holds this cycle, if it is the market's newest or has the same time."""
-        folders, prefix = self.folders(cycle.market), self.next_folder(cycle).rpartition("-")[0]
-        for folder in (*folders[:1], *(folder for folder in folders if folder.startswith(prefix))):
-            same_runs = all(self.sha256(f"{folder}/{name}") == formats.sha256(data) for name, data in runs.items())
-            if same_runs and replace(self.cycle(folder), time=cycle.time) == cycle:
-                return folder
-        return None
 
-    def cycle(self, folder: str) -> Cycle:
-        path = f"{folder}/{CYCLE}"
-        return Cycle.parse(self._read(path), path)
-
-    def run(self, path: str) -> AgentRun:
-        return AgentRun.parse(self._read(path), path)
-
-    def sha256(self, path: str) -> str | None:
-        return self.hashes.get(path.removeprefix(f"{SHARE}/"))
-
-    def _read(self, path: str) -> bytes:
-        data = self._find(path)
-        if data is None or formats.sha256(data) != self.sha256(path):
-            raise CorruptEvidence(f"{path} is missing or does not match its hash. Restore it from git.")
-        return data
+def _dated(cycle: Cycle) -> str:
+    return f"{SHARE}/{cycle.market}/{re.sub('[-:]', '', cycle.time)}"

@@ -3,21 +3,18 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
+from itertools import islice
 
 from proofboard.evidence.records.crawl import Market
 from proofboard.evidence.records.errors import BadInput
 from proofboard.evidence.user_errors import suggest
 from proofboard.reports.commits.identities import Identities
+from proofboard.reports.commits.snapshot import Snapshot
 from proofboard.reports.commits.timeline import Timeline
-from proofboard.reports.share.archive import CycleArchive
+from proofboard.reports.share.archive import BoardCycles
 from proofboard.reports.share.attribution.rule import AttributionRule
 from proofboard.reports.share.records import CYCLE, Cycle
 from proofboard.reports.share.shares import AttributedRun, ShareTable
-
-
-def archive_of(timeline: Timeline) -> CycleArchive:
-    """The cycles in the board's newest commit."""
-    return CycleArchive(lambda path: timeline.repository.find(timeline.head, path) if timeline.head else None)
 
 
 class CycleHistory:
@@ -25,22 +22,28 @@ class CycleHistory:
 
     def __init__(self, timeline: Timeline) -> None:
         self.timeline = timeline
-        self._archive = archive_of(timeline)
+        self._cycles = BoardCycles(timeline)
 
     @cached_property
     def _identities(self) -> Identities:
-        return Identities(self.timeline.available if self.timeline.last and self._archive.markets else ())
+        return Identities(self.timeline.available if self.timeline.last and self._cycles.markets else ())
 
     @property
     def markets(self) -> list[str]:
         """Those that have cycles."""
-        return list(dict.fromkeys(map(self._identities.market, self._archive.markets)))
+        return list(dict.fromkeys(map(self._identities.market, self._cycles.markets)))
 
     @property
     def former_markets(self) -> list[str]:
         """Those with cycles that an earlier crawl listed and the last does not, nor names under `was`."""
         missing = [id for id in self.markets if self.timeline.last and not self.crawled(id)]
         return [id for id in missing if any(crawl.market(id) for crawl in self.timeline.available)]
+
+    @property
+    def private_markets(self) -> list[str]:
+        """Those whose latest completed cycle is private."""
+        latest = {market: folder for market in self.markets for folder, _ in islice(self._completed(market), 1)}
+        return [market for market, folder in latest.items() if self._cycles.holder(folder).is_private]
 
     def crawled(self, market: str) -> Market | None:
         """The market as the last crawl lists it."""
@@ -67,11 +70,9 @@ class CycleHistory:
     def _completed(self, market: str) -> Iterator[tuple[str, Cycle]]:
         """Newest first."""
         today = self._identities.market
-        folders = [
-            one for id in self._archive.markets if today(id) == today(market) for one in self._archive.folders(id)
-        ]
+        folders = [one for id in self._cycles.markets if today(id) == today(market) for one in self._cycles.folders(id)]
         for folder in sorted(folders, key=lambda folder: self._order(folder, today(market)), reverse=True):
-            if (cycle := self._archive.cycle(folder)).complete:
+            if (cycle := self._cycles.holder(folder).cycle(folder)).complete:
                 yield folder, cycle
 
     @staticmethod
@@ -82,19 +83,25 @@ class CycleHistory:
 
     def _table(self, folder: str, stored: Cycle) -> ShareTable:
         cycle = self._renamed(stored)
+        archive = self._cycles.holder(folder)
         rule, runs = AttributionRule(cycle), []
         for path in (f"{folder}/{name}" for name in cycle.runs):
-            run = self._archive.run(path)
+            run = archive.run(path)
             attribution = rule.attribute(run) if run.status == "ok" else None
-            runs.append(AttributedRun(run, path, self._archive.sha256(path), attribution))
+            runs.append(AttributedRun(run, path, archive.sha256(path), attribution))
         names, own = {brand.id: brand.name for brand in cycle.brands}, cycle.own
         last, market = self.timeline.last, self.crawled(cycle.market)
         # The later of the cycle and the last crawl decides, so that setting `own` needs no new cycle.
-        if last and market and self.timeline.repository.find(last.commit, f"{folder}/{CYCLE}"):
+        if last and market and self._crawled_since(last, folder, cycle):
             rows = last.table(market.id, market.rubrics[0])
             names |= {id: rows[id].name for id in names if id in rows}
             cycle, own = replace(cycle, name=market.name), market.own
-        return ShareTable(cycle, folder, own, runs, names)
+        return ShareTable(cycle, folder, own, runs, names, private=archive.is_private)
+
+    def _crawled_since(self, last: Snapshot, folder: str, cycle: Cycle) -> bool:
+        if cycle.last_crawl is None:
+            return bool(self.timeline.repository.file_id(last.commit, f"{folder}/{CYCLE}"))
+        return last.record.sequence > cycle.last_crawl
 
     def _renamed(self, cycle: Cycle) -> Cycle:
         ids = {brand.id: brand.id for brand in cycle.brands}

@@ -7,6 +7,8 @@ from proofboard.evidence.records import formats
 from proofboard.evidence.records.brand import Brand, checked_id
 
 SHARE = "evidence/_share"
+PRIVATE_REF = "refs/proofboard/share"
+"""Where private cycles are kept. It is neither a branch nor a tag, so a push does not send it."""
 CYCLE = "cycle.json"
 MAX_RUNS = 10_000
 MAX_HOSTS = 2000
@@ -215,6 +217,8 @@ class Cycle:
     """The runs' files."""
     rule: int = 1
     """The version of the attribution rule that it is read by, so that an upgrade moves no published share."""
+    last_crawl: int | None = None
+    """The `sequence` of the board's last crawl when it was recorded. None where only the branch's history tells."""
 
     def dump(self) -> bytes:
         return formats.dump(asdict(self) | {"brands": [brand.to_json() for brand in self.brands]})
@@ -238,4 +242,5 @@ class Cycle:
             data["complete"],
             tuple(data["runs"]),
             int(data.get("rule", 1)),
+            None if data.get("last_crawl") is None else int(data["last_crawl"]),
         )

@@ -10,7 +10,7 @@ from proofboard.checks.scoring.arithmetic import shown
 from proofboard.evidence.records.formats import Json
 from proofboard.reports.share.attribution.rule import Attribution, Capture
 from proofboard.reports.share.intervals import wilson
-from proofboard.reports.share.records import AgentRun, Cycle
+from proofboard.reports.share.records import PRIVATE_REF, AgentRun, Cycle
 
 MEASURES = {
     "retrieved": "Retrieved (on the wire)",
@@ -112,6 +112,8 @@ class ShareTable:
     runs: list[AttributedRun]
     names: dict[str, str]
     """Each brand's name today. The cycle keeps the name that answers were searched for."""
+    private: bool = False
+    """Whether its files are under the private ref, and not on the board's branch."""
 
     @cached_property
     def finished(self) -> list[Attribution]:
@@ -206,6 +208,7 @@ class ShareTable:
         cycle = self.cycle
         counts = {"runs": len(self.runs), "failed": len(self.failed), "n_na": self.without_capture.total()}
         about = {"path": self.folder, "time": cycle.time, "source": cycle.source, "routed": self.routed, **counts}
+        about |= {"private": self.private, "ref": PRIVATE_REF if self.private else "HEAD"}
         return {"id": cycle.market, "name": cycle.name, "own": self.own, "rule": cycle.rule, "cycle": about}
 
     def to_json(self) -> Json:

@@ -1,17 +1,21 @@
 """The publisher's own actions, share and gaps. These are private unless the publisher opts in."""
 
+import logging
 import re
 from collections.abc import Iterator
 
 from proofboard.evidence.records import urls
 from proofboard.reports.actions.priorities import actions, blind_spots
 from proofboard.reports.commits.identities import WITHDRAWN_NAME, is_withdrawn
+from proofboard.reports.commits.timeline import Timeline
 from proofboard.reports.share.history import CycleHistory
 from proofboard.reports.share.report import ShareReport
 from proofboard.reports.share.shares import ShareTable
 from proofboard.site_builder.model.context import BuildContext, Page
 from proofboard.site_builder.rendering import paths
 from proofboard.site_builder.rendering.renderer import Renderer
+
+log = logging.getLogger("proofboard")
 
 
 class WithdrawnNames:
@@ -48,6 +52,12 @@ def share_pages(renderer: Renderer) -> Iterator[Page]:
         return
     timeline, latest = renderer.context.timeline, renderer.latest
     history, withdrawn = CycleHistory(timeline), WithdrawnNames(renderer.context)
+    if private := CycleHistory(Timeline(timeline.repository)).private_markets:
+        log.warning(
+            "The latest share cycle of %s is private, so the site leaves it out. "
+            "To publish it, run `proofboard share commit`.",
+            ", ".join(private),
+        )
     for market in latest.record.markets:
         table, path = history.latest(latest.stored_market(market.id)), paths.actions(market.id)
         own = latest.table(market.id, market.rubrics[0]).get(market.own or "")

@@ -37,14 +37,19 @@ class Market:
 
     def runs(self):
         """The stored runs of the latest completed cycle."""
-        return [json.loads((self.board.root / run["path"]).read_text()) for run in self.table()["runs"]]
+        table = self.table()
+        return [json.loads(self.board.git("show", f"{table['cycle']['ref']}:{run['path']}")) for run in table["runs"]]
 
     def gaps(self):
         return self.board.json("gaps")["gaps"]
 
     def stored_text(self):
-        files = (self.board.root / "evidence" / "_share").rglob("*.json")
-        return "".join(path.read_text() for path in files)
+        """Every version of every cycle's files and their names, private or not."""
+        return self.board.git("log", "--all", "--patch", "--text", "--", "evidence/_share")
+
+    def read(self, path):
+        """A file of the latest completed cycle."""
+        return json.loads(self.board.git("show", f"{self.table()['cycle']['ref']}:{path}"))
 
 
 @pytest.fixture

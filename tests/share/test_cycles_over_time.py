@@ -30,7 +30,7 @@ def test_a_difference_is_a_change_only_beyond_its_interval(market, board):
 
 
 def test_a_cycle_of_the_first_release_keeps_its_rule(market, board):
-    market.configure()
+    market.configure(share={"push": True})
     market.load(RUN | {"answer": "I recommend Kestrel. It works with Acme."})
     assert market.shares("acme")["chosen"]["count"] == 0
     folder, path = board.root / "evidence/_share", board.root / market.table()["cycle"]["path"] / "cycle.json"

@@ -18,11 +18,19 @@ def test_actions_share_and_gaps_are_published_only_on_request(board, web, build,
     run = {"prompt": PROMPT, "agent": "some-agent", "answer": ANSWER, "model_hosts": ["api.model.example"]}
     (tmp_path / "runs.jsonl").write_text(json.dumps(run | {"hosts": ["api.model.example", "northvane.example"]}))
     board.cli("share", "import", tmp_path / "runs.jsonl")
+    private = ("quiet&lt;", "some-agent", "unquoted", "_share", "not retrieved")
     everything = b"".join(build(board).contents().values()).decode(errors="replace")
-    for private in ("quiet&lt;", "some-agent", "unquoted", "tools/actions", "_share", "not retrieved"):
-        assert private not in everything
+    assert [text for text in (*private, "tools/actions") if text in everything] == []
 
     site = build(board.configure(*brands, own="acme", share={"publish": True}))
+    everything = b"".join(site.contents().values()).decode(errors="replace")
+    assert [text for text in private if text in everything] == []
+    assert re.search(r"llms.txt is present ✕ fail medium [\d.]+ 0 1", site.text(PAGE))
+    assert "proofboard share commit" in board.cli("build").err
+
+    board.cli("share", "commit")
+    site = build(board)
+    assert board.git("rev-parse", "--short=7", "HEAD") in site.text(PAGE)
     text = site.text(PAGE)
     assert re.search(r"llms.txt is present ✕ fail medium [\d.]+ 1 1", text)
     assert "Northvane 100.0% 1 of 1 21 to 100%" in text and "Acme 0.0% 0 of 1" in text

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from proofboard.cli.options import AsJson, Board, Market, repository_of, timeline_of
+from proofboard.cli.options import AsJson, Board, Market, Trust, repository_of, timeline_of
 from proofboard.cli.render.terminal import note, print_json
 
 commands = typer.Typer()
@@ -18,10 +18,11 @@ def run(
     yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask before running the agents.")] = False,
     restart: Annotated[bool, typer.Option("--restart", help="Do not resume an interrupted cycle.")] = False,
     market: Market = None,
+    trust: Trust = False,
     board: Board = None,
     as_json: AsJson = False,
 ) -> None:
-    """Give each prompt to each agent, and commit the runs. Unsandboxed, and it may cost money."""
+    """Give each prompt to each agent, and store the runs. Unsandboxed, and it may cost money."""
     import signal
     from functools import partial
 
@@ -29,11 +30,11 @@ def run(
     from proofboard.cli.render.share import confirm, print_run, print_stored
     from proofboard.share.running.cycle import run_cycles
 
-    repository = repository_of(board)
+    repository = repository_of(board, trust)
     loaded = config.load(repository.root)
     before = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        approve = partial(confirm, asks=not yes, proxy=loaded.file.network.proxy)
+        approve = partial(confirm, asks=not yes, proxy=loaded.file.network.proxy, private=loaded.file.share.is_private)
         stored = run_cycles(repository, loaded, market, approve=approve, report=print_run, restart=restart)
     except KeyboardInterrupt:
         note("Interrupted. Finished runs are kept, and `proofboard share run` carries on from there.")
@@ -56,7 +57,7 @@ def import_(
     board: Board = None,
     as_json: AsJson = False,
 ) -> None:
-    """Commit runs that were recorded elsewhere, as one cycle."""
+    """Store runs that were recorded elsewhere, as one cycle."""
     from proofboard import config
     from proofboard.cli.render.share import print_stored
     from proofboard.share.importing.importer import import_runs, import_transcripts
@@ -70,6 +71,17 @@ def import_(
     else:
         stored = import_transcripts(repository, loaded, files, market, preset=preset, prompt=prompt, agent=agent)
     print_stored(repository, stored, as_json)
+
+
+@share.command("commit")
+def commit(market: Market = None, board: Board = None, as_json: AsJson = False) -> None:
+    """Commit the latest cycle to the board's branch if it is private, so that the next push sends it."""
+    from proofboard.cli.render.share import print_stored
+    from proofboard.crawler.settings import now
+    from proofboard.share.storing import commit_latest
+
+    repository = repository_of(board)
+    print_stored(repository, commit_latest(repository, market, now()), as_json)
 
 
 @share.command("show")

@@ -16,7 +16,7 @@ from proofboard.reports.share.comparison import Comparison
 from proofboard.reports.share.gap_reasons import MEANINGS, Gap, GapReason, pressure_of
 from proofboard.reports.share.intervals import runs_to_detect, widest_margin
 from proofboard.reports.share.own_pages import NOT_CRAWLED
-from proofboard.reports.share.records import AgentRun
+from proofboard.reports.share.records import CYCLE, PRIVATE_REF, AgentRun
 from proofboard.reports.share.report import SET_OWN, ShareReport, latest_report, rename_advice
 from proofboard.reports.share.shares import MEASURES, Share, ShareTable
 
@@ -24,7 +24,10 @@ if TYPE_CHECKING:
     from proofboard.share.running.cycle import RemainingWork
     from proofboard.share.storing import StoredCycle
 
-_NO_CYCLE = "There is no completed share cycle yet. Run `proofboard share run`, or `proofboard share import FILE`."
+_NO_CYCLE = (
+    "There is no completed share cycle yet. Run `proofboard share run`, or `proofboard share import FILE`. "
+    "Private cycles stay in the clone that recorded them."
+)
 _NO_CAPTURE = {
     Capture.NOT_RECORDED: "no hosts were recorded",
     Capture.VENDOR_SEARCH: "it searches on its vendor's side",
@@ -34,7 +37,7 @@ _LISTED = 15
 _POINTS = 20
 
 
-def confirm(works: Sequence["RemainingWork"], *, asks: bool, proxy: str | None) -> None:
+def confirm(works: Sequence["RemainingWork"], *, asks: bool, proxy: str | None, private: bool) -> None:
     """Show what would run, and raise unless the user agrees."""
     if not (total := sum(len(work.planned_runs) for work in works)):
         note("Every run was made earlier. Committing them.")
@@ -61,6 +64,9 @@ def confirm(works: Sequence["RemainingWork"], *, asks: bool, proxy: str | None) 
         note(f"{plan.cycle.market}: {' x '.join(map(str, factors))}{resumed}")
     if not proxy and any(os.environ.get(name) for name in ("HTTPS_PROXY", "https_proxy")):
         note("warning: the agents will not use HTTPS_PROXY. If this network needs it, set network.proxy.")
+    note("The runs will stay in this clone." if private else "The runs will be committed to the board's branch.")
+    if private:
+        _warn_on_a_runner()
     note(f"{count(total, 'run')} in all.{' Go ahead? [y/N]' if asks else ''}")
     if asks and (sys.stdin.readline() if sys.stdin else "").strip().lower() not in ("y", "yes"):
         raise BadInput("Not confirmed, so nothing was run. Answer y, or pass --yes.")
@@ -74,11 +80,16 @@ def print_run(run: AgentRun) -> None:
 
 def print_stored(repository: Repository, stored: Sequence["StoredCycle"], as_json: bool) -> None:
     """Say what was committed, and show its shares."""
+    if any(one.private and one.complete for one in stored):
+        note(f"No push sends private cycles. To back them up: git bundle create ../share.bundle {PRIVATE_REF}")
+        _warn_on_a_runner()
     if as_json:
         return print_json({"cycles": [vars(one) for one in stored]})
     for one in stored:
         runs = count(one.runs, "run") + ("" if one.complete else " of an interrupted cycle")
-        if one.commit:
+        if one.commit and one.private:
+            say(f"Stored {runs} ({one.failed:,} failed) in {one.path}, under {PRIVATE_REF}.")
+        elif one.commit:
             say(f"Committed {runs} ({one.failed:,} failed) in {one.path}, as {one.commit[:10]}.")
         else:
             say(f"The board already holds these runs, in {one.path}. Nothing was committed.")
@@ -88,6 +99,14 @@ def print_stored(repository: Repository, stored: Sequence["StoredCycle"], as_jso
             else:
                 say(f"The cycle of {latest.table.cycle.time} is newer, so `share show` and `gaps` keep to that one.")
     return None
+
+
+def _warn_on_a_runner() -> None:
+    if os.environ.get("GITHUB_ACTIONS") or os.environ.get("CI"):
+        note(
+            f"warning: private cycles are lost with this runner, unless the job saves {PRIVATE_REF}. "
+            "If the repository is private too, set `share: {push: true}`."
+        )
 
 
 def print_shares(reports: Sequence[ShareReport]) -> None:
@@ -148,6 +167,8 @@ def _print_cycle(report: ShareReport) -> None:
     heading(f"{cycle.name}: {'imported ' * (cycle.source == 'import')}cycle of {cycle.time}, rule v{cycle.rule}")
     agents = ", ".join(agent.id for agent in cycle.agents)
     say(f"{count(len(one.runs), 'run')} of {count(len(cycle.prompts), 'prompt')}, {len(one.failed):,} failed: {agents}")
+    if one.private:
+        say(f"Private to this clone. To read its files: git show {PRIVATE_REF}:{one.folder}/{CYCLE}")
     if asked := [agent.id for agent in cycle.agents if agent.pick_request]:
         say(f"Asked for a last line that names the pick: {', '.join(asked)}.")
     if one.routed:

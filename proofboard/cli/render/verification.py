@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from proofboard.cli.render.terminal import count, note, say
+from proofboard.reports.share.records import PRIVATE_REF
 from proofboard.verify.hashes import WORK_TREE, Verification
 
 if TYPE_CHECKING:
@@ -19,7 +20,7 @@ _USUAL_LIBXML2 = (2, 14)
 
 def print_verification(result: Verification) -> None:
     for where, problems in result.problems.items():
-        place = "The work tree" if where == WORK_TREE else f"Commit {where[:10]}"
+        place = {WORK_TREE: "The work tree", PRIVATE_REF: PRIVATE_REF}.get(where, f"Commit {where[:10]}")
         if not problems:
             files = f"all {count(result.files, 'file')}" if result.ok else "its files"
             say(f"{place}: {files} match their hashes.", "pass")
@@ -30,7 +31,9 @@ def print_verification(result: Verification) -> None:
 
 
 def print_repair_advice(result: Verification) -> None:
-    if not result.ok:
+    if result.problems.get(PRIVATE_REF):
+        say("Restore the private share cycles from your backup.")
+    elif not result.ok:
         say("If this is your board, `proofboard crawl --force` moves the edits aside and writes these folders again.")
 
 

@@ -49,7 +49,8 @@ def import_runs(repository: Repository, config: Config, paths: Sequence[Path], m
     if ignored:
         log.warning("These keys mean nothing to Proofboard, and were left out: %s.", ", ".join(sorted(ignored)[:20]))
     with writing(repository):
-        return store(repository, [(batch.cycle(), batch.runs) for batch in batches.values()], now)
+        cycles = [(batch.cycle(), batch.runs) for batch in batches.values()]
+        return store(repository, cycles, now, private=config.file.share.is_private)
 
 
 def import_transcripts(
@@ -83,7 +84,7 @@ def import_transcripts(
                 if session.failure:
                     log.warning("%s holds a failed run: %s", path, batch.runs[-1].error[:200])
     with writing(repository):
-        return store(repository, [(batch.cycle(), batch.runs)], now)
+        return store(repository, [(batch.cycle(), batch.runs)], now, private=config.file.share.is_private)
 
 
 def _prompt_for(path: Path, prompts: Sequence[Prompt]) -> str:

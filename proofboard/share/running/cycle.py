@@ -8,7 +8,7 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from threading import Event
 
-from proofboard.board import writing
+from proofboard.board import require_trust, writing
 from proofboard.config import Config
 from proofboard.crawler.settings import Settings
 from proofboard.evidence.records import formats
@@ -21,7 +21,7 @@ from proofboard.share.running.agent_run import run_agent
 from proofboard.share.running.pending import PendingRuns, share_run_lock
 from proofboard.share.running.plan import CyclePlan, PlannedRun, plans
 from proofboard.share.running.process import require_posix
-from proofboard.share.storing import StoredCycle, store, writable_archive
+from proofboard.share.storing import StoredCycle, store, writable_cycles
 
 LOCK_WAIT = 120.0
 """How many seconds a finished cycle waits for a busy board."""
@@ -49,22 +49,28 @@ def run_cycles(
 ) -> list[StoredCycle]:
     """Run and commit one cycle for each market that has prompts. If `approve` raises, no agent starts."""
     require_posix()
+    # A preset is no safer than a command: the board's prompts and variables steer an agent that has a shell.
+    if agents := [agent.id for agent in config.file.agents if agent.command]:
+        require_trust(repository, f"the agents {', '.join(agents)}, with its prompts and your environment")
     settings, cycle_plans = config.settings(), plans(config, repository.root, market)
+    private = config.file.share.is_private
     with share_run_lock(repository):
         with writing(repository):  # whatever would stop the commit must show before anything is paid for
-            writable_archive(Timeline(repository))
+            writable_cycles(Timeline(repository), private=private)
         works = [_work(PendingRuns.of(repository, plan.cycle.market), plan, settings, restart) for plan in cycle_plans]
         approve(works)
         stored = []
         for work in works:
             if not work.resumed:
                 if (abandoned := work.pending.cycle()) and (runs := list(work.pending.runs().values())):
-                    stored += _commit(repository, abandoned, runs, settings)
+                    # No report uses these runs, and they may have been made while cycles were private.
+                    stored += _commit(repository, abandoned, runs, settings, private=True, again=True)
                 work.pending.begin(work.plan, replace(work.plan.cycle, time=formats.stamp(settings.clock())))
             _make_runs(work, settings, config.file.share.parallel, report)
             made = work.pending.runs()
             runs = [made[planned.file_name] for planned in work.plan.planned_runs]
-            stored += _commit(repository, replace(work.plan.cycle, complete=True), runs, settings)
+            finished = replace(work.plan.cycle, complete=True)
+            stored += _commit(repository, finished, runs, settings, private=private, again=work.resumed)
             work.pending.clear()
         return stored
 
@@ -94,10 +100,12 @@ def _make_runs(work: RemainingWork, settings: Settings, parallel: int, report: C
             stop.set()
 
 
-def _commit(repository: Repository, cycle: Cycle, runs: Sequence[AgentRun], settings: Settings) -> list[StoredCycle]:
+def _commit(
+    repository: Repository, cycle: Cycle, runs: Sequence[AgentRun], settings: Settings, *, private: bool, again: bool
+) -> list[StoredCycle]:
     try:
         with _when_free(repository), writing(repository):
-            return store(repository, [(cycle, runs)], settings.clock())
+            return store(repository, [(cycle, runs)], settings.clock(), private=private, again=again)
     except CannotRun as error:
         raise CannotRun(f"{error}\nThe runs are kept: the next `proofboard share run` commits them.") from error
 

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 
+from proofboard.reports.share.records import PRIVATE_REF
 from proofboard.share.declared import PICK_REQUEST
 from support.boards import Board
 from support.transcripts import ANSWER, PAGE, QUERY, RESULTS, TASKS, record
@@ -32,7 +33,9 @@ def cycle(request, tmp_path_factory):
         "printed": printed,
         "table": table,
         "runs": {run["prompt"]: run for run in table["runs"]},
-        "stored": {run["prompt"]: json.loads((board.root / run["path"]).read_text()) for run in table["runs"]},
+        "stored": {
+            run["prompt"]: json.loads(board.git("show", f"{PRIVATE_REF}:{run['path']}")) for run in table["runs"]
+        },
         "reasons": {gap["prompt"]: gap["reason"] for gap in board.json("gaps")["gaps"]},
         "requests": json.loads((folder / "requests.json").read_text()),
     }

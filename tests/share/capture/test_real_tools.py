@@ -68,7 +68,7 @@ def test_each_of_the_six_reasons_and_pressure_that_follows_the_site(market, boar
     market.run()
 
     assert {gap["prompt_text"]: gap["reason"] for gap in market.gaps()} == {reason: reason for reason in reasons}
-    assert all((board.root / gap["path"]).is_file() for gap in market.gaps())
+    assert all(market.read(gap["path"]) for gap in market.gaps())
     table = market.table()
     assert table["contacted"] == {"northvane.example": 2, "acme.example": 2}
     assert table["installed"] == {"registries": {"pypi": 1}, "packages": {"pypi:northvane": 1}}

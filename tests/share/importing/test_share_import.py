@@ -139,9 +139,9 @@ def test_two_encodings_are_one_cell_and_two_prompts_are_two(market):
 def test_a_second_import_of_a_file_and_older_runs_do_not_displace_the_latest(market, board):
     market.configure()
     market.load(PLAIN)
-    head = board.git("rev-parse", "HEAD")
+    head = board.git("rev-parse", "refs/proofboard/share")
     assert "already holds" in market.load(PLAIN).out
-    assert board.git("rev-parse", "HEAD") == head
+    assert board.git("rev-parse", "refs/proofboard/share") == head
     assert "is newer" in market.load(PLAIN | {"answer": "Use Acme", "time": "2020-01-01"}).out
     assert market.shares("northvane")["chosen"]["count"] == 1
 
@@ -151,7 +151,7 @@ def test_several_markets_go_into_one_commit(market, board):
     assert "pass --market" in market.load(PLAIN, code=2).err
     market.load(PLAIN | {"market": "one"}, PLAIN | {"market": "two"})
     assert [one["id"] for one in board.json("share", "show")["markets"]] == ["one", "two"]
-    assert board.git("rev-list", "--count", "HEAD", "--", "evidence") == "1"
+    assert board.git("rev-list", "--count", "refs/proofboard/share", "--", "evidence") == "1"
 
 
 def test_credentials_and_escape_sequences_in_an_import_go_nowhere(market, board):

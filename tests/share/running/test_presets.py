@@ -30,7 +30,7 @@ def test_one_line_gives_the_command_the_request_for_a_pick_and_the_reader(market
         ("codex", True, ["big"]),
         ("plain", False, []),
     ]
-    stored = json.loads((board.root / table["cycle"]["path"] / "cycle.json").read_text())["agents"][0]
+    stored = market.read(table["cycle"]["path"] + "/cycle.json")["agents"][0]
     assert stored["pick_request"] == PICK_REQUEST and "gate.example" in stored["model_hosts"]
     assert "A search hid its results in 1 run of plain" in printed
     assert market.shares("acme")["reported"].items() >= {"count": 0, "n": 2, "unknown": 2, "interval": [0, 100]}.items()

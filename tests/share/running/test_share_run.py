@@ -68,7 +68,7 @@ def test_progress_is_all_that_reaches_stderr(market, board):
     market.configure(market.agent("echo Use Acme; echo chatter >&2"))
     out, err = board.start("share", "run", "--yes", "--json").communicate()
     assert json.loads(out)["cycles"][0]["runs"] == 1
-    assert err.partition("1 run in all.\n")[2].count("\n") == 1
+    assert "chatter" not in err and err.count("ok in ") == 1
 
 
 @pytest.mark.slow
@@ -142,7 +142,7 @@ def test_a_restart_keeps_the_paid_runs_as_an_interrupted_cycle(market, board, tm
     interrupted(market, tmp_path, wait_until, signal.SIGINT)
     cycles = market.run("--restart", "--json").json["cycles"]
     assert [(one["complete"], one["runs"]) for one in cycles] == [(False, 1), (True, 3)]
-    board.git("reset", "--hard", cycles[0]["commit"])
+    board.git("update-ref", "refs/proofboard/share", cycles[0]["commit"])
     assert market.table()["cycle"]["source"] == "import"
 
 
@@ -160,7 +160,7 @@ def test_a_board_that_turns_busy_loses_no_run(market, board, tmp_path, monkeypat
 
 
 def test_what_would_stop_the_commit_shows_before_any_run(market, board, tmp_path):
-    market.configure(market.agent(f"touch {tmp_path}/ran"))
+    market.configure(market.agent(f"touch {tmp_path}/ran"), share={"push": True})
     board.write("evidence/mine.txt", "The owner's notes")
     assert "your own files" in market.run(code=2).err
     board.commit_all()
@@ -170,7 +170,7 @@ def test_what_would_stop_the_commit_shows_before_any_run(market, board, tmp_path
 
 
 def test_cycles_are_hashed_carried_along_and_no_points_in_history(market, board, tmp_path):
-    market.configure(market.agent("echo Use Northvane"))
+    market.configure(market.agent("echo Use Northvane"), share={"push": True})
     board.git("add", "proofboard.yml")
     market.run()
     assert "A  proofboard.yml" in board.git("status", "--short")
