@@ -53,9 +53,8 @@ def render(url: str, load: Load, user_agent: str, timeout: float) -> Exchange:
         reason = "could not finish the page" if visit.began else "did not start"
         raise RequestFailed(ErrorCause.SERVICE_FAILED, f"The browser {reason}. {_HOW}") from error
     if visit.missed and read_page(dom).shell_sign:
-        raise RequestFailed(
-            ErrorCause.SERVICE_FAILED, f"The page needs {visit.missed[0]}, which the crawler could not fetch."
-        )
+        needed = visit.missed[0].partition("?")[0]  # a script may have put a token in the query
+        raise RequestFailed(ErrorCause.SERVICE_FAILED, f"The page needs {needed}, which the crawler could not fetch.")
     data = dom.encode(errors="replace")
     return Exchange(200, (("Content-Type", "text/html; charset=utf-8"),), data[:MAX_BODY], len(data) > MAX_BODY)
 

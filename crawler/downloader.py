@@ -1,31 +1,32 @@
 """Asks for one URL politely: within the budget, at the operator's pace, by its route, with one retry."""
 
-import contextlib
 import logging
 import math
 import time
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from email.utils import parsedate_to_datetime
 from urllib.parse import quote, urlsplit
 
 from requests import PreparedRequest
 
-from proofboard.crawler import decoding, ip_addresses
+from proofboard.crawler import api_answers, decoding, ip_addresses
 from proofboard.crawler.exchange import Exchange, RequestFailed
+from proofboard.crawler.retry_after import seconds_to_wait
 from proofboard.crawler.routes import forwarding_headers
-from proofboard.crawler.settings import MAX_WAIT, PUBLIC_DELAY, now
+from proofboard.crawler.settings import MAX_WAIT, PUBLIC_DELAY
 from proofboard.crawler.state import CrawlState
 from proofboard.crawler.throttle import Throttle, Turn
-from proofboard.crawler.transport import Attempt, Transport, prepare
+from proofboard.crawler.transport import Attempt, Transport, prepare, proxy_login_refused
 from proofboard.evidence.answers.answer import is_rate_limit
 from proofboard.evidence.answers.document import Document
-from proofboard.evidence.records import urls
-from proofboard.evidence.records.fetch import AS_AGENT, MARKDOWN, ErrorCause, Request, header
+from proofboard.evidence.records import services, urls
+from proofboard.evidence.records.fetch import AS_AGENT, MARKDOWN, ErrorCause, Request
+from proofboard.evidence.safe_headers import REDACTED
 
 _FILE_ENDINGS = (".txt", ".md", ".mdx", ".xml", ".gz", ".json", ".js", ".mjs", ".yaml", ".yml")
 _MAX_TIMEOUTS = 6
+_SECONDARY_LIMIT_WAIT = 60.0  # what GitHub's documentation asks for
 log = logging.getLogger("proofboard")
 
 
@@ -84,7 +85,7 @@ class Downloader:
             self._state.answered = True
             return found
         result = first = self._logged_try(request, url, budget, stored)
-        is_limited = isinstance(first, Exchange) and first.status == 429 and _is_limit(request, url, first)
+        is_limited = isinstance(first, Exchange) and _is_limit(request, url, first)
         is_broken = isinstance(first, RequestFailed) and first.failure.cause in (ErrorCause.TIMEOUT, ErrorCause.RESET)
         if retry and (is_limited or is_broken or _is_5xx(first)):
             self._state.stop.wait(0 if is_limited else 2 * self._settings.delay)
@@ -98,8 +99,9 @@ class Downloader:
     def _logged_try(
         self, request: Request, url: str, budget: Budget, stored: Document | None
     ) -> Exchange | RequestFailed:
-        """Logs the URL as it is stored. A token is added only to the one that goes out."""
-        name = f"{request.variant} {url}".lstrip()
+        """A log may be public, so it leaves out the query of a URL that a redirect gave."""
+        shown = url if url == request.url else url.partition("?")[0]
+        name = f"{request.variant} {shown}".lstrip()
         try:
             exchange = self._try(request, url, budget, stored)
         except RequestFailed as failed:
@@ -123,16 +125,22 @@ class Downloader:
                 self._timeouts[origin] += failed.failure.cause is ErrorCause.TIMEOUT
                 raise self._ours_or_theirs(failed) from None
             self._timeouts[origin] = 0
-            if _is_limit(request, url, exchange):
-                # GitHub's 403 means that the hour's requests are spent.
-                turn.retry_after = math.inf if exchange.status == 403 else self._retry_after(exchange)
-        return exchange
+            self._note_wait(request, url, exchange, turn)
+        api = request.api_at(url)
+        return api_answers.public_part(api, exchange) if api and api.token_variable else exchange
 
-    def _retry_after(self, exchange: Exchange) -> float:
-        stated = header(exchange.headers, "retry-after").strip()
-        with contextlib.suppress(ValueError, TypeError, OverflowError):
-            return float(stated) if stated.isdigit() else (parsedate_to_datetime(stated) - now()).total_seconds()
-        return min(5 * self._settings.delay, MAX_WAIT)
+    def _note_wait(self, request: Request, url: str, exchange: Exchange, turn: Turn) -> None:
+        """Tell the pace how long the host wants to be left alone."""
+        stated = seconds_to_wait(exchange.headers)
+        if _is_limit(request, url, exchange):
+            # GitHub's 403 means that the hour's requests are spent, unless it names a wait.
+            usual = math.inf if exchange.status == 403 else min(5 * self._settings.delay, MAX_WAIT)
+            turn.retry_after, turn.is_limited = usual if stated is None else stated, True
+        elif urls.origin(url) == services.GITHUB_API and api_answers.is_secondary_limit(exchange):
+            turn.retry_after, turn.is_limited = _SECONDARY_LIMIT_WAIT, True
+            raise RequestFailed(ErrorCause.RATE_LIMITED, "GitHub answered 403: a secondary rate limit")
+        elif exchange.status == 503 and not request.variant.startswith(AS_AGENT):
+            turn.retry_after = stated
 
     def _ours_or_theirs(self, failed: RequestFailed) -> RequestFailed:
         definite = failed.failure.cause in (ErrorCause.NO_SUCH_DOMAIN, ErrorCause.CONNECTION_REFUSED)
@@ -163,6 +171,8 @@ class Downloader:
             turn.sent_at = attempt.sent_at or time.monotonic()
             if attempt.proxy or (ip_addresses.is_public(attempt.peer[0]) if attempt.peer else not private):
                 turn.delay = max(turn.delay, PUBLIC_DELAY)
+        if attempt.proxy and exchange.status == 407:
+            raise proxy_login_refused()
         if attempt.peer:
             turn.peer = attempt.peer
             self._state.heard_from(attempt.peer)
@@ -202,6 +212,6 @@ def _check_behind_proxy(url: str, attempt: Attempt) -> None:
 
 
 def _without(secret: str, exchange: Exchange) -> Exchange:
-    """An API's error message may quote the key that it was given."""
-    headers = tuple((name, value.replace(secret, "[redacted]")) for name, value in exchange.headers)
-    return replace(exchange, headers=headers, body=exchange.body.replace(secret.encode(), b"[redacted]"))
+    """An API's answer may quote the key that it was given."""
+    headers = tuple((name, value.replace(secret, REDACTED)) for name, value in exchange.headers)
+    return replace(exchange, headers=headers, body=exchange.body.replace(secret.encode(), REDACTED.encode()))

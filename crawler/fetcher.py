@@ -9,13 +9,13 @@ from pathlib import Path
 from proofboard.crawler import browser, holding
 from proofboard.crawler.downloader import Budget, Downloader
 from proofboard.crawler.exchange import Exchange, RequestFailed
+from proofboard.crawler.redaction import Redactor
 from proofboard.crawler.settings import MAX_REDIRECTS, MAX_WAIT
 from proofboard.crawler.state import CrawlState
 from proofboard.crawler.transport import REDIRECTS
 from proofboard.evidence.answers.brand_evidence import BrandEvidence
 from proofboard.evidence.answers.document import Document, Facts
 from proofboard.evidence.answers.robots_status import RobotsStatus, robots_status
-from proofboard.evidence.readers.registries import read_members
 from proofboard.evidence.readers.robots import OUR_TOKEN
 from proofboard.evidence.records import formats, services, urls
 from proofboard.evidence.records.brand import Brand
@@ -31,6 +31,7 @@ from proofboard.evidence.records.fetch import (
     robots_request,
 )
 from proofboard.evidence.records.manifest import Manifest
+from proofboard.evidence.withdrawn_sites import HIDDEN_URL
 
 _MAX_RETRIES_BEFORE_HOLDING = 6
 
@@ -62,7 +63,7 @@ class Fetcher:
         self._folder = folder
         self._own = own
         self._previous = previous.documents if previous else {}
-        self._started = self._now()
+        self._started = formats.stamp(state.settings.clock())
         self._asked: dict[Request, Exchange | Fetch | RequestFailed] = {}
         self._seeking: list[str] = []  # the origins whose robots.txt is being fetched
         # Retries must not use up the requests that the last visit needed, or a fault would move the score after all.
@@ -70,6 +71,7 @@ class Fetcher:
         self._spare_retries = min(limit - needed, _MAX_RETRIES_BEFORE_HOLDING)
         self.budget = Budget(limit)
         self.site = BrandEvidence(brand, partial(_read_body, folder), (), previous_sample, facts)
+        self._redactor = Redactor(state.settings.routes, partial(_bodies, self.site))
         folder.mkdir(parents=True, exist_ok=True)
 
     def close(self) -> None:
@@ -84,12 +86,13 @@ class Fetcher:
         if request in self.site.documents:
             return self.site.documents[request]
         self._seeking.append(urls.origin(request.url) if request.role == "robots" else "")
-        fetch, body = self._retrieve(request)
+        received, body = self._retrieve(request)
         self._seeking.pop()
+        fetch, body = self._redactor.redact(received, body)
         if not fetch.error:
             fetch = replace(fetch, body=Body(request.file_name, len(body), formats.sha256(body)))
             failed = Exchange(fetch.status or 0, fetch.headers, body, fetch.cut) if fetch.is_passing_fault else None
-            self._asked[replace(request, url=fetch.final_url)] = failed or fetch
+            self._asked[replace(request, url=received.final_url)] = failed or fetch
         if fetch.is_passing_fault:
             attempt = Document(fetch, {fetch: body}.__getitem__, {})
             fetch, body = holding.after_failure(attempt, self._earlier(request), self._state.settings.grace_days)
@@ -100,17 +103,23 @@ class Fetcher:
     def _earlier(self, request: Request) -> Document | None:
         """The last visit's fetch. Its body may have to cross the network, so it is read once, and then not kept."""
         stored = self._previous.get(request)
+        if stored and self._is_withdrawn(stored.url):
+            return None
         return stored and Document(stored.fetch, cache(lambda _: stored.body), {})
 
     def _now(self) -> str:
-        return formats.stamp(self._state.settings.clock())
+        return max(formats.stamp(self._state.settings.clock()), self._started)
 
     def _retrieve(self, request: Request) -> tuple[Fetch, bytes]:
+        """The fetch as it happened, with nothing redacted yet."""
         routes = self._state.settings.routes
         hops: list[Hop] = []
         cookies: set[str] = set()
         url = request.url
         try:
+            url = self._redactor.reveal(url)
+            if self._is_withdrawn(url):
+                raise RequestFailed(ErrorCause.WITHDRAWN)
             while True:
                 exchange = self._ask(request, url)
                 location = header(exchange.headers, "location")
@@ -119,6 +128,9 @@ class Fetcher:
                 # http.client reads headers as Latin-1, and browsers take a Location for UTF-8.
                 onward = urls.normalize(location.encode("latin-1", "replace").decode(errors="surrogateescape"), url)
                 onward = onward and routes.restore(onward, url)
+                if onward and self._is_withdrawn(onward):
+                    hops.append(Hop(url, exchange.status, HIDDEN_URL))
+                    raise RequestFailed(ErrorCause.WITHDRAWN)
                 hops.append(Hop(url, exchange.status, onward or location))
                 if not onward:
                     raise RequestFailed(ErrorCause.BAD_REDIRECT, "the Location is not an http or https URL")
@@ -128,13 +140,11 @@ class Fetcher:
                 if len(hops) > MAX_REDIRECTS:
                     raise RequestFailed(ErrorCause.REDIRECT_LOOP, f"more than {MAX_REDIRECTS} redirects")
                 url = onward
-            may_be_private = request.service and request.service.may_show_private
-            if may_be_private and read_members(exchange.body.decode(errors="replace")).get("private"):
-                hops, url = [], request.url
-                raise RequestFailed(ErrorCause.NOT_PUBLIC)
             error = None
         except RequestFailed as failed:
             exchange, error = Exchange(0, ()), failed.failure
+            if error.cause is ErrorCause.NOT_PUBLIC:  # even where it moved to is private
+                hops, url = [], request.url
         fetch = Fetch(
             request=request,
             time=self._now(),
@@ -190,6 +200,9 @@ class Fetcher:
             return self._downloader.get(request, url, self.budget, same, retry=retry)
         finally:
             self._spare_retries -= self.budget.used > used + 1
+
+    def _is_withdrawn(self, url: str) -> bool:
+        return self._state.settings.withdrawn.bar(self.site.brand, url)
 
     def _refuse_if_private(self, url: str) -> None:
         """The address guard sees only where we connect, which behind a route or a proxy is not what the URL names."""
@@ -250,6 +263,10 @@ class Fetcher:
             yield
         finally:
             self.budget = brand_budget
+
+
+def _bodies(site: BrandEvidence) -> Iterator[bytes]:
+    return (doc.body for doc in site.documents.values())
 
 
 def _read_body(folder: Path, fetch: Fetch) -> bytes:

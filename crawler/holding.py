@@ -22,6 +22,8 @@ def after_failure(attempt: Document, earlier: Document | None, grace_days: float
     if is_refusal or classify_response(attempt).outcome == "challenge":
         return failed, attempt.body
     since = (earlier and first_failure(earlier.fetch)) or failed.time
+    if earlier and earlier.fetch.held:  # a publisher must not be able to stretch a hold that has begun
+        grace_days = min(grace_days, earlier.fetch.held.grace_days)
     held = Held(since, grace_days, replace(failed, body=None))
     may_hold = earlier and can_be_held(earlier.fetch) and earlier.fetch.time <= failed.time and held.is_within_grace
     if earlier and may_hold and (body := _whole_body(earlier)) is not None:

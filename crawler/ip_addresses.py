@@ -47,7 +47,7 @@ def resolve(host: str, port: int, deadline: float) -> list[str]:
     except (OSError, UnicodeError) as error:
         definite = isinstance(error, socket.gaierror) and error.errno in _NO_SUCH_NAME
         raise RequestFailed(
-            ErrorCause.NO_SUCH_DOMAIN if definite else ErrorCause.NETWORK_DOWN, f"no address for {host}"
+            ErrorCause.NO_SUCH_DOMAIN if definite else ErrorCause.NETWORK_DOWN, "its name has no address"
         ) from error
 
 
@@ -55,7 +55,7 @@ def permitted(host: str, port: int, deadline: float, allow_private: bool) -> lis
     allowed = [address for address in resolve(host, port, deadline) if allow_private or is_public(address)]
     if not allowed:
         raise RequestFailed(
-            ErrorCause.ADDRESS_REFUSED, f"{host} has no public address; network.allow_private would permit it"
+            ErrorCause.ADDRESS_REFUSED, "it has no public address; network.allow_private would permit it"
         )
     return allowed
 

@@ -71,7 +71,9 @@ class Report:
     delay: float = 0.0
     """The shortest delay that the operator's address permits."""
     retry_after: float | None = None
-    """Set when the host answered with a rate limit."""
+    """Set when the host told us to wait."""
+    is_limited: bool = False
+    """Whether it did so with a rate limit, and not because it is unavailable."""
     peer: Peer | None = None
 
 
@@ -160,7 +162,7 @@ class PaceOwner:
             if report.since_sent is not None:
                 pace.last_sent = host.last_sent = time.monotonic() - report.since_sent
             if report.retry_after is not None:
-                self._limit(holder.host, report.retry_after)
+                self._pause(holder.host, report.retry_after, report.is_limited)
             if report.peer:
                 self._witnesses = (*(peer for peer in self._witnesses if peer != report.peer), report.peer)[-WITNESSES:]
             pace.taken = False
@@ -196,11 +198,12 @@ class PaceOwner:
         may_keep = waiter.worker is not None and not pace.shared and host.crawl_delay <= pace.delay
         return Grant(id, wait, pace.delay, LEASE_SECONDS if may_keep else 0, self._witnesses)
 
-    def _limit(self, name: str, retry_after: float) -> None:
-        """A host's first rate limit is waited out, if that is short. Any other closes it."""
+    def _pause(self, name: str, retry_after: float, is_limited: bool) -> None:
+        """A short wait is waited out. A long one closes the host, and so does its second rate limit."""
         host = self._hosts[name]
-        host.closed = host.was_limited or retry_after > MAX_WAIT
-        host.was_limited, host.not_before = True, time.monotonic() + retry_after
+        host.closed = (is_limited and host.was_limited) or retry_after > MAX_WAIT
+        host.was_limited |= is_limited
+        host.not_before = time.monotonic() + retry_after
         if host.closed and name not in _API_HOSTS:
             self._closed_hosts.setdefault(urls.registrable(name), set()).add(name)
 

@@ -3,12 +3,14 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Self
+from urllib.parse import urlsplit
 
 from proofboard.evidence.records import services, urls
 from proofboard.evidence.records.errors import BadInput
 
 # Names for the shared services, so that a board can point one at a mirror without writing its address.
 ALIASES = {name: service.origin for name, service in services.SERVICES.items()}
+_THIS_MACHINE = ("127.0.0.1", "::1", "localhost")
 
 
 @dataclass(frozen=True)
@@ -54,7 +56,7 @@ class Routes:
         target = self.target(url)
         if self.is_untrusted(url):
             return False
-        return not target or urls.origin(url) in self.table or urls.host(target) in ("127.0.0.1", "::1", "localhost")
+        return not target or urls.origin(url) in self.table or urls.host(target) in _THIS_MACHINE
 
     def is_untrusted(self, url: str) -> bool:
         """Whether the URL takes a route that an untrusted board wrote."""
@@ -62,8 +64,18 @@ class Routes:
 
     def restore(self, location: str, url: str) -> str:
         """A routed server redirects to its own address. The evidence keeps the original's."""
-        base = self.target(urls.origin(url))
-        return f"{urls.origin(url)}/{location[len(base) :]}" if base and location.startswith(base) else location
+        origin = urls.origin(url)
+        routed = [(origin, self.target(origin)), *((source, f"{to}/") for source, to in self.table.items())]
+        for source, base in routed:
+            if base and source != "*" and _server(base) == _server(location):
+                return source + "/" + urls.target(location).removeprefix(urls.path(base)).removeprefix("/")
+        return location
+
+
+def _server(url: str) -> str:
+    """A server may not know its own scheme or port. On this machine, the port is all that tells two apart."""
+    host = urls.host(url)
+    return f"{host}:{urlsplit(url).port}" if host in _THIS_MACHINE else host
 
 
 def forwarding_headers(url: str) -> dict[str, str]:

@@ -3,9 +3,10 @@
 import os
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
+from datetime import datetime
 from importlib import metadata
 
+from proofboard.crawler.clock import SteadyClock
 from proofboard.crawler.exchange import Exchange
 from proofboard.crawler.routes import Routes
 from proofboard.evidence.readers.robots import OUR_TOKEN
@@ -13,6 +14,7 @@ from proofboard.evidence.records import urls
 from proofboard.evidence.records.errors import BadInput
 from proofboard.evidence.records.fetch import Request
 from proofboard.evidence.records.services import SERVICES
+from proofboard.evidence.withdrawn_sites import WithdrawnSites
 
 MAX_REDIRECTS = 5
 MAX_BODY = 2 * 1024 * 1024
@@ -21,10 +23,6 @@ MAX_WAIT = 30.0
 PUBLIC_DELAY = 1.0
 """The shortest pause between requests to a public address, whatever `delay` says."""
 PROXY_VARIABLE = "PROOFBOARD_PROXY"
-
-
-def now() -> datetime:
-    return datetime.now(UTC)
 
 
 def _tokens() -> dict[str, str]:
@@ -53,13 +51,14 @@ class Settings:
     grace_days: float = 7
     """How long a URL's last answer stands in for it, counted from the first failed attempt."""
     routes: Routes = field(default_factory=Routes)
+    withdrawn: WithdrawnSites = field(default_factory=WithdrawnSites)
     allow_private: bool = False
     typed_origins: frozenset[str] = frozenset()
     """Origins that the user typed on the command line, which may be private."""
     proxy: str | None = field(default_factory=proxy_of_environment, repr=False)
     local: Callable[[Request, str], Exchange | None] | None = None
     """Answers some URLs from a build folder, in place of the network."""
-    clock: Callable[[], datetime] = now
+    clock: Callable[[], datetime] = field(default_factory=SteadyClock)
     tokens: Mapping[str, str] = field(default_factory=_tokens, repr=False)
     """By the name of the service."""
 

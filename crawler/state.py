@@ -53,7 +53,7 @@ class CrawlState:
 
     def require_an_answer(self, consequence: str) -> None:
         if not self.answered:
-            raise no_answer(self.failures, consequence)
+            raise CannotRun(no_answer(self.failures, consequence))
 
     def heard_from(self, peer: Peer) -> None:
         self.answered = True
@@ -75,13 +75,13 @@ class CrawlState:
         return bool(witnesses)
 
 
-def no_answer(failures: Collection[str], consequence: str) -> CannotRun:
-    """The error for a crawl in which every request failed."""
+def no_answer(failures: Collection[str], consequence: str) -> str:
+    """The message for a crawl in which every request failed."""
     seen = ", ".join(sorted(failures)).replace("_", " ")
     advice = "Check the network, the addresses and any routes, then run again."
     if ErrorCause.ADDRESS_REFUSED in failures:
         advice = "To reach private addresses, set network.allow_private in proofboard.yml, or use a route."
-    return CannotRun(
+    return (
         f"No server gave an HTTP answer ({seen}), so an outage of theirs cannot be told from ours. "
         f"{consequence} {advice}"
     )

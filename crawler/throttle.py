@@ -26,6 +26,7 @@ class Turn:
     in_use: bool = True
     sent_at: float | None = None
     retry_after: float | None = None
+    is_limited: bool = False
     peer: Peer | None = None
 
     @property
@@ -83,7 +84,7 @@ class Throttle:
         while isinstance(reply := self._state.pace.ask(ask), Later):
             self._sleep(reply.wait)
         if isinstance(reply, Closed):
-            raise RequestFailed(ErrorCause.RATE_LIMITED, "not asked, after an earlier rate limit in this crawl")
+            raise RequestFailed(ErrorCause.RATE_LIMITED, "not asked, since the host had told us to wait")
         self._state.others_heard_from = reply.witnesses
         turn = self._turn = Turn(ask, reply, time.monotonic(), reply.delay)
         if reply.keep:
@@ -99,7 +100,8 @@ class Throttle:
         if turn := self._turn:
             self._turn = None
             since_sent = None if turn.sent_at is None else time.monotonic() - turn.sent_at
-            self._state.pace.report(Report(turn.grant.id, since_sent, turn.delay, turn.retry_after, turn.peer))
+            report = Report(turn.grant.id, since_sent, turn.delay, turn.retry_after, turn.is_limited, turn.peer)
+            self._state.pace.report(report)
 
     def _sleep(self, seconds: float) -> None:
         if self._state.stop.is_set() or (seconds > 0 and self._state.stop.wait(seconds)):

@@ -23,7 +23,7 @@ from urllib3.connection import HTTPConnection, HTTPSConnection
 from proofboard.crawler import decoding, ip_addresses, timers
 from proofboard.crawler.exchange import Exchange, RequestFailed
 from proofboard.crawler.response_head import Response
-from proofboard.crawler.settings import MAX_BODY
+from proofboard.crawler.settings import MAX_BODY, PROXY_VARIABLE
 from proofboard.evidence.records.fetch import ErrorCause, Headers
 from proofboard.evidence.user_errors import disk_errors
 
@@ -156,7 +156,7 @@ def _read(raw: Any) -> Exchange:
     headers = tuple(
         (name, value if name.lower() in _KEPT_WHOLE else value[:_MAX_HEADER])
         for name, value in pairs
-        if not name.lower().startswith(("set-cookie", "x-oauth-"))
+        if name.lower() != "set-cookie"
     )
     try:
         if raw.status in REDIRECTS and any(name.lower() == "location" for name, _ in pairs):
@@ -188,9 +188,15 @@ def _classify(error: BaseException) -> RequestFailed:
             return RequestFailed(ErrorCause.BAD_CERTIFICATE, getattr(link, "verify_message", ""))
         if isinstance(link, TimeoutError):
             return RequestFailed(ErrorCause.TIMEOUT)
+        if str(link).startswith("Tunnel connection failed: 407"):
+            return proxy_login_refused()
         if isinstance(link, ConnectionError | ssl.SSLEOFError | http.client.IncompleteRead):
             return RequestFailed(ErrorCause.RESET)
     return RequestFailed(ErrorCause.BAD_RESPONSE, type(link).__name__)
+
+
+def proxy_login_refused() -> RequestFailed:
+    return RequestFailed(ErrorCause.NETWORK_DOWN, f"the proxy wants a login; check {PROXY_VARIABLE}")
 
 
 def _chain(error: BaseException | None) -> Iterator[BaseException]:

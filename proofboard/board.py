@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from proofboard.evidence.records.errors import BadInput
-from proofboard.evidence.store import finalize_commit
+from proofboard.evidence.store import finalize_commit, remote
 from proofboard.evidence.store.lock import locked
 from proofboard.evidence.store.repository import Repository
 from proofboard.evidence.user_errors import disk_errors
@@ -68,4 +68,5 @@ def writing(repository: Repository) -> Iterator[None]:
     require_trust_for_git_settings(repository, _PROGRAMS_OF_A_CHECKOUT)
     with disk_errors(), locked(repository):
         finalize_commit.recover(repository)
+        remote.recover(repository)
         yield

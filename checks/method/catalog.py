@@ -72,6 +72,8 @@ COMMON_OUTCOMES = {
         "{url} was not requested: our limit on requests for one brand was reached, or robots.txt sets a Crawl-delay "
         "of over 30 seconds."
     ),
+    "address_redacted": "{url} was not requested: part of it is redacted, and the redirect that gives it did not come.",
+    "withdrawn": "{url} leads to the site of a withdrawn brand, which we do not crawl.",
     "not_public": "The repository is not public.",
     "service_off": "{detail}",
     "service_failed": "{detail}",

@@ -10,6 +10,7 @@ from proofboard.checks.core.verdict import Status, Verdict
 from proofboard.checks.scoring import arithmetic
 from proofboard.evidence.answers.answer import Reason
 from proofboard.evidence.records import formats
+from proofboard.evidence.records.fetch import ErrorCause
 
 HOME_UNREAD = "home_unread"
 LOW_COVERAGE = "low_coverage"
@@ -117,6 +118,8 @@ def score_brand(id: str, name: str, home: str, rubric: Rubric, verdicts: Mapping
 
 
 def _why_unranked(rubric: Rubric, verdicts: Mapping[str, Verdict], home: str, coverage: Fraction) -> str | None:
+    if home == ErrorCause.WITHDRAWN:
+        return FORWARDS
     if home != "content":
         return HOME_UNREAD
     # Reach is a product, so leaving out a stage that could not run would raise it.

@@ -12,6 +12,7 @@ _LEADS_NOWHERE = (
     ErrorCause.NEEDS_COOKIE,
     ErrorCause.BAD_REDIRECT,
     ErrorCause.ROBOTS_DISALLOWED,
+    ErrorCause.WITHDRAWN,
 )
 _OUR_SIDE = (ErrorCause.BUDGET_EXHAUSTED, ErrorCause.ADDRESS_REFUSED, ErrorCause.NETWORK_DOWN)
 

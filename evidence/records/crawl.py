@@ -126,6 +126,8 @@ class CrawlRecord:
     markets: tuple[Market, ...]
     visits: dict[str, Visit]
     fetched: tuple[str, ...] = ()
+    grace_days: float = 0
+    """For how long the board held an answer through a passing fault."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "fetched", _Ids(self.fetched))
@@ -141,7 +143,8 @@ class CrawlRecord:
     def _from_json(cls, data: formats.Json) -> Self:
         markets, publication = tuple(map(_market, data["markets"])), _publication(data["publication"])
         visits = {checked_id(id): _visit(visit) for id, visit in data["visits"].items()}
-        return cls(data["kind"], data["time"], data["sequence"], publication, markets, visits, tuple(data["fetched"]))
+        fetched, grace_days = tuple(data["fetched"]), float(data.get("grace_days", 0))
+        return cls(data["kind"], data["time"], data["sequence"], publication, markets, visits, fetched, grace_days)
 
 
 def renamed_brands(parent: CrawlRecord, markets: Iterable[Market]) -> dict[str, str]:

@@ -43,6 +43,8 @@ class ErrorCause(StrEnum):
     NOT_PUBLIC = "not_public"
     SERVICE_OFF = "service_off"
     SERVICE_FAILED = "service_failed"
+    ADDRESS_REDACTED = "address_redacted"
+    WITHDRAWN = "withdrawn"
 
 
 @dataclass(frozen=True)
@@ -110,7 +112,13 @@ class FetchError:
     detail: str = ""
 
 
-_PASSING = (ErrorCause.TIMEOUT, ErrorCause.RESET, ErrorCause.RATE_LIMITED, ErrorCause.NETWORK_DOWN)
+_PASSING = (
+    ErrorCause.TIMEOUT,
+    ErrorCause.RESET,
+    ErrorCause.RATE_LIMITED,
+    ErrorCause.NETWORK_DOWN,
+    ErrorCause.ADDRESS_REDACTED,
+)
 
 
 @dataclass(frozen=True)

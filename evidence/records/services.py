@@ -39,8 +39,6 @@ class Service:
     off_without_token: str | None = None
     """For a service that needs its token: what to tell the user when there is none."""
     timeout_factor: int = 1
-    may_show_private: bool = False
-    """Whether the token could reveal something that is not public, which must never be stored."""
 
 
 SERVICES = {
@@ -54,7 +52,6 @@ SERVICES = {
             GITHUB_API,
             accept="application/vnd.github+json",
             token_variable="GITHUB_TOKEN",
-            may_show_private=True,
         ),
         Service(
             "pagespeed",

@@ -5,7 +5,6 @@ index moves before the branch. In the other order, a commit by the user in betwe
 """
 
 import logging
-import os
 import shutil
 import tempfile
 from pathlib import Path
@@ -14,6 +13,7 @@ from proofboard.evidence.records.errors import CannotRun
 from proofboard.evidence.records.formats import BESIDE_BRANDS, STORED_FOLDERS
 from proofboard.evidence.store.checksums import is_desktop_file
 from proofboard.evidence.store.crawls import last_crawl
+from proofboard.evidence.store.index import changing_index, clear_abandoned
 from proofboard.evidence.store.repository import Repository
 
 PENDING = "refs/worktree/proofboard"
@@ -24,7 +24,6 @@ _UNFINISHED = {
     "CHERRY_PICK_HEAD": "cherry-pick",
     "REVERT_HEAD": "revert",
 }
-_CHECKOUT_SETTINGS = f"'checkout.workers={min(os.cpu_count() or 1, 4)}' 'checkout.thresholdForParallelism=1000'"
 log = logging.getLogger("proofboard")
 
 
@@ -40,22 +39,23 @@ def branch(repository: Repository) -> str:
 
 def recover(repository: Repository) -> None:
     """Clear up after a run that died, and finish its commit. The caller holds the board's lock."""
-    index_lock = repository.git_dir / "index.lock"
-    for leftover in repository.private_dir.glob("index-*"):
-        if index_lock.exists() and index_lock.samefile(leftover):
-            index_lock.unlink()
-        leftover.unlink(missing_ok=True)
+    clear_abandoned(repository)
     for leftover in (repository.git_dir / f"{PENDING}.lock", *repository.git_dir.glob("fast_import_crash_*")):
         leftover.unlink(missing_ok=True)
-    name = branch(repository)
+    branch(repository)
     if not (pending := repository.commit_id(PENDING)):
         return
-    for lock in (repository.common_dir / f"{name}.lock", repository.git_dir / "HEAD.lock"):
-        lock.unlink(missing_ok=True)
+    clear_branch_locks(repository)
     if repository.commit_id(f"{pending}^") == repository.commit_id("HEAD"):
         finalize(repository)
     else:
         _forget(repository)
+
+
+def clear_branch_locks(repository: Repository) -> None:
+    """For a run that is known to have died while it moved the branch."""
+    for lock in (repository.common_dir / f"{branch(repository)}.lock", repository.git_dir / "HEAD.lock"):
+        lock.unlink(missing_ok=True)
 
 
 def finalize(repository: Repository) -> str:
@@ -89,34 +89,10 @@ def _forget(repository: Repository) -> None:
 
 
 def _check_out(repository: Repository, commit: str) -> None:
-    """Git works on a copy of the index, which replaces the real one in a single step."""
-    index, lock = repository.git_dir / "index", repository.git_dir / "index.lock"
-    token = repository.private_dir / f"index-{os.getpid()}-token"
-    copy = repository.private_dir / f"index-{os.getpid()}"
-    _take(lock, token)
-    try:
-        if index.exists():
-            shutil.copy2(index, copy)
+    with changing_index(repository) as environment:
         folders = [entry.path for entry in repository.entries(commit, *STORED_FOLDERS, recursive=False)]
         _set_aside(repository, commit, folders)
-        environment = {"GIT_INDEX_FILE": str(copy), "GIT_CONFIG_PARAMETERS": _CHECKOUT_SETTINGS}
         repository.git("restore", f"--source={commit}", "--staged", "--worktree", "--", *folders, env=environment)
-        copy.replace(index)
-    finally:
-        for path in (lock, token, copy):
-            path.unlink(missing_ok=True)
-
-
-def _take(lock: Path, token: Path) -> None:
-    """Take git's own index lock, as a link to a file of ours, so that a later run knows whose it was."""
-    token.touch()
-    try:
-        try:
-            os.link(token, lock)
-        except OSError:  # it is taken, or this file system has no hard links
-            lock.touch(exist_ok=False)
-    except FileExistsError as error:
-        raise CannotRun(f"Another git command holds {lock}. Run again when it ends: the fetches are kept.") from error
 
 
 def _set_aside(repository: Repository, commit: str, folders: list[str]) -> None:

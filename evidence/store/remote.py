@@ -4,12 +4,23 @@ from functools import partial
 
 from proofboard.evidence.records.crawl import RECORD, CrawlRecord
 from proofboard.evidence.records.errors import BadInput, CannotRun
-from proofboard.evidence.store import finalize_commit
+from proofboard.evidence.store import fast_forward, finalize_commit
 from proofboard.evidence.store.repository import GitFailed, Repository
 
 _TRIES = 3
 _SECONDS = 600
 _PUSH_SECONDS = 1800
+_TRANSFERRING = "transferring"
+
+
+def recover(repository: Repository) -> None:
+    """Clear up after a run that died while it fetched, merged or pushed. The caller holds the board's lock."""
+    note = repository.private_dir / _TRANSFERRING
+    if note.exists():
+        for lock in (*repository.common_dir.glob("refs/remotes/**/*.lock"), repository.common_dir / "shallow.lock"):
+            lock.unlink(missing_ok=True)
+        note.unlink()
+    fast_forward.recover(repository)
 
 
 class Remote:
@@ -29,19 +40,19 @@ class Remote:
         repository = self._repository
         if not repository.git("ls-remote", self._name, self._ref, timeout=_SECONDS):
             return
-        repository.git("fetch", "--quiet", "--no-auto-gc", self._name, self._ref, timeout=_SECONDS)
+        self._transfer("fetch", "--quiet", "--no-auto-gc", self._name, self._ref, timeout=_SECONDS)
         theirs, ours = repository.git("rev-parse", "FETCH_HEAD"), repository.commit_id("HEAD")
         if ours and repository.is_ancestor(theirs, ours):
             return
         target = self._merged(ours, theirs) if ours and not repository.is_ancestor(ours, theirs) else theirs
-        repository.git("merge", "--ff-only", "--quiet", "--no-autostash", "--no-overwrite-ignore", target)
+        fast_forward.fast_forward(repository, target)
 
     def push(self) -> None:
         """Push the branch. If the remote has moved meanwhile, merge and try again."""
         repository = self._repository
         for tries_left in reversed(range(_TRIES)):
             try:
-                repository.git("push", "--quiet", self._name, f"HEAD:{self._ref}", timeout=_PUSH_SECONDS)
+                self._transfer("push", "--quiet", self._name, f"HEAD:{self._ref}", timeout=_PUSH_SECONDS)
                 return
             except GitFailed as refusal:
                 before = repository.commit_id("HEAD")
@@ -51,6 +62,13 @@ class Remote:
                     raise CannotRun(f"{refusal}\n{error}") from error
                 if not tries_left or before == repository.commit_id("HEAD"):
                     raise
+
+    def _transfer(self, *arguments: str, timeout: float) -> None:
+        """Git locks the remote's branch in this clone. A note tells the next run that such a lock was ours."""
+        note = self._repository.private_dir / _TRANSFERRING
+        note.touch()
+        self._repository.git(*arguments, timeout=timeout)
+        note.unlink()
 
     def _merged(self, ours: str, theirs: str) -> str:
         """A merge commit, made without touching the work tree.

@@ -36,6 +36,8 @@ class Config:
     rubrics: dict[str, Rubric]
     withdrawn_unlisted: tuple[str, ...] = ()
     """The withdrawn ids that no market lists any more, so that only the board's history can tell if they are real."""
+    withdrawn_listed: tuple[Brand, ...] = ()
+    """The withdrawn brands that a market still lists."""
 
     @property
     def own(self) -> set[str]:
@@ -69,6 +71,7 @@ def resolve(data: Any, root: Path) -> Config:
         {id: tuple(entry.aliases) for id, entry in entries.listed.items()},
         rubrics,
         entries.withdrawn_unlisted,
+        entries.withdrawn_listed,
     )
 
 
@@ -159,6 +162,7 @@ class _Entries:
         self.withdrawn = self._withdrawn(file.withdrawn)
         gone = set(self.withdrawn)
         self.withdrawn_unlisted = tuple(id for id in file.withdrawn if id not in self._by_id)
+        self.withdrawn_listed = tuple(to_brand(id, entry) for id, entry in self._by_id.items() if id in gone)
         self.listed = {id: entry for id, entry in self._by_id.items() if id not in gone}
 
     def own(self, market: MarketEntry, brands: tuple[str, ...], place: str) -> str | None:

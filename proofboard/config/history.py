@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterator
+from dataclasses import replace
 from datetime import date
 
 from proofboard.config import CONFIG, Config
@@ -9,8 +10,10 @@ from proofboard.evidence.records import urls
 from proofboard.evidence.records.brand import Brand
 from proofboard.evidence.records.errors import BadInput
 from proofboard.evidence.user_errors import suggest
+from proofboard.evidence.withdrawn_sites import WithdrawnSites
 from proofboard.reports.commits.snapshot import Snapshot
 from proofboard.reports.commits.timeline import Timeline
+from proofboard.reports.commits.withdrawn import withdrawn_brands
 from proofboard.reports.editions.period import check_edition
 
 log = logging.getLogger("proofboard")
@@ -45,6 +48,15 @@ def warn_of_renames(config: Config, timeline: Timeline) -> None:
             log.warning("%s", warning)
         if more := warnings[_MOST_WARNINGS:]:
             log.warning("There are %d more such changes of id.", len(more))
+
+
+def withdrawn_sites(config: Config, timeline: Timeline) -> WithdrawnSites:
+    """The sites of the withdrawn brands, as the config declares them and as the last crawl of each did."""
+    if not config.publication.withdrawn:
+        return WithdrawnSites()
+    crawls = timeline.available if timeline.last else []
+    known = withdrawn_brands(config.publication.withdrawn, crawls, config.brands.values())
+    return replace(known, brands=(*known.brands, *config.withdrawn_listed)).sites
 
 
 def _ever_listed(timeline: Timeline) -> set[str]:

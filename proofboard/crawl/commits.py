@@ -99,7 +99,14 @@ def record_crawl(
         return None
     sequence = last.record.sequence + 1 if last else 1
     record = CrawlRecord(
-        kind, formats.stamp(now), sequence, config.publication, config.markets, visits, tuple(sorted(new))
+        kind=kind if new else "crawl",
+        time=formats.stamp(now),
+        sequence=sequence,
+        publication=config.publication,
+        markets=config.markets,
+        visits=visits,
+        fetched=tuple(sorted(new)),
+        grace_days=config.file.crawl.grace_days,
     )
 
     def assess(brand: str) -> Assessment:

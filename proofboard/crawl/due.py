@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 
 from proofboard.config import Config
 from proofboard.crawler.holding import first_failure
+from proofboard.crawler.settings import Settings
 from proofboard.evidence.answers.answer import Reason
 from proofboard.evidence.records import formats
 from proofboard.evidence.records.errors import BadInput
@@ -35,8 +36,11 @@ def chosen_brands(config: Config, markets: Sequence[str], brands: Sequence[str])
     return [id for id in listed if not named or id in named]
 
 
-def due_brands(config: Config, last: Snapshot | None, chosen: Sequence[str], now: datetime, force: bool) -> list[str]:
+def due_brands(
+    config: Config, last: Snapshot | None, chosen: Sequence[str], settings: Settings, force: bool
+) -> list[str]:
     """Own brands first, then the stalest."""
+    now = settings.clock()
     visits, own = last.record.visits if last else {}, config.own
     latest = formats.stamp(now + CLOCK_SLACK)
     times = {id: visits[id].crawled_at for id in chosen if id in visits}
@@ -47,20 +51,24 @@ def due_brands(config: Config, last: Snapshot | None, chosen: Sequence[str], now
             times[ahead[0]],
         )
     times = {id: time for id, time in times.items() if time <= latest}
-    due = [id for id in chosen if force or id in own or not last or id not in times or _is_due(config, last, id, now)]
+    due = [
+        id for id in chosen if force or id in own or not last or id not in times or _is_due(config, last, id, settings)
+    ]
     return sorted(due, key=lambda id: (id not in own, times.get(id, "")))
 
 
-def _is_due(config: Config, last: Snapshot, id: str, now: datetime) -> bool:
+def _is_due(config: Config, last: Snapshot, id: str, settings: Settings) -> bool:
     limits = config.file.crawl
     visited = datetime.fromisoformat(last.record.visits[id].crawled_at)
-    age = (now - visited) / (1 - _SLACK)
+    age = (settings.clock() - visited) / (1 - _SLACK)
     if age >= timedelta(days=limits.freshness_days):
         return True
     manifest = last.manifest(id)
     reports = [last.assessment(market.id, id) for market in last.record.markets if id in market.brands]
     reasons = {verdict.reason for report in reports for each in report.verdicts.values() for verdict in each.values()}
     if manifest.brand != config.brands[id] or reasons & {Reason.NOT_FETCHED, Reason.CHECK_DEGRADED}:
+        return True
+    if settings.withdrawn.were_reached(manifest):
         return True
     if failing_since := max(filter(None, map(first_failure, manifest.fetches)), default=None):
         # Past the grace period, each wait is as long as the fault had then outlasted it: 1, 2, 4 days and so on.

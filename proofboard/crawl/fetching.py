@@ -5,21 +5,33 @@ import time
 from collections.abc import Iterator
 from concurrent.futures import Future
 from contextlib import closing
+from dataclasses import dataclass
 from functools import partial
 
 from proofboard.crawl import executors
+from proofboard.crawl.dating import commit_time, misdated
 from proofboard.crawl.executors.base import Executor
 from proofboard.crawl.options import Progress, Summary
+from proofboard.crawl.outage import is_online
 from proofboard.crawl.plan import Plan
 from proofboard.crawl.spool import Spool
 from proofboard.crawl.task import Outcome
 from proofboard.crawler.pool import admit
-from proofboard.crawler.state import no_answer
 from proofboard.evidence.records.fetch import ErrorCause
 
 # What the commit is allowed to take: several times what it takes on the machine in docs/figures.md.
 _COMMIT_BYTES_PER_SECOND = 10_000_000
 _COMMIT_SECONDS_PER_BRAND = 0.005
+
+
+@dataclass(frozen=True)
+class Results:
+    """What fetching gave."""
+
+    outcomes: dict[str, Outcome]
+    """The brands to commit, in the plan's order."""
+    outage: set[str] | None
+    """If no server answered us: how the requests failed."""
 
 
 class TimeLimit:
@@ -40,8 +52,8 @@ class TimeLimit:
         return self.left() - min(self._for_commit, self._seconds / 3)
 
 
-def fetch(plan: Plan, spool: Spool, limit: TimeLimit, summary: Summary, progress: Progress) -> dict[str, Outcome]:
-    """The outcomes of the finished brands, in the plan's order. Their evidence is in the spool."""
+def fetch(plan: Plan, spool: Spool, limit: TimeLimit, summary: Summary, progress: Progress) -> Results:
+    """Run the plan. The evidence of the finished brands is in the spool."""
     done = _resumed(plan, spool)
     summary.resumed = list(done)
     plan.warn_of_budget()
@@ -56,16 +68,27 @@ def fetch(plan: Plan, spool: Spool, limit: TimeLimit, summary: Summary, progress
         else:
             summary.lost.append(id)
         progress(len(done), len(plan.due))
-    outcomes = {id: done[id] for id in plan.due if id in done}
+    failures = _drop_if_offline(plan, done, summary)
+    summary.misdated = misdated(done, plan.last, commit_time(done, plan.settings.clock()))
+    outcomes = {id: done[id] for id in plan.due if id in done and id not in summary.misdated}
     _summarize(plan, outcomes, summary)
     unspent = plan.config.file.crawl.per_crawl - summary.requests >= plan.config.file.crawl.per_brand
-    summary.out_of_time = bool(plan.options.max_seconds) and unspent and len(summary.waiting) > len(summary.lost)
-    if summary.requests and not any(outcome.answered for outcome in outcomes.values()):
-        bridged = f" but the change of method, in {summary.bridge[:10]}" if summary.bridge else ""
-        raise no_answer(
-            {cause for one in outcomes.values() for cause in one.failures}, f"Nothing was committed{bridged}."
-        )
-    return outcomes
+    is_unfinished = len(done) + len(summary.lost) < len(plan.due) and failures is None
+    summary.out_of_time = bool(plan.options.max_seconds) and unspent and is_unfinished
+    return Results(outcomes, failures)
+
+
+def _drop_if_offline(plan: Plan, done: dict[str, Outcome], summary: Summary) -> set[str] | None:
+    """In an outage of ours, take out the brands that this run fetched, and give the ways in which they failed."""
+    tried = {id: outcome for id, outcome in done.items() if id not in summary.resumed}
+    if not any(outcome.requests for outcome in tried.values()):
+        return None
+    if any(outcome.answered for outcome in tried.values()) or is_online(plan, tried):
+        return None
+    for id in tried:
+        del done[id]
+    summary.offline = list(tried)
+    return {cause for outcome in tried.values() for cause in outcome.failures}
 
 
 def _resumed(plan: Plan, spool: Spool) -> dict[str, Outcome]:

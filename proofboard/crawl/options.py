@@ -66,6 +66,8 @@ class Summary:
     """An earlier answer stands in for a request that failed."""
     lost: list[str] = field(default_factory=list)
     """The part of `waiting` whose workers kept dying."""
+    misdated: list[str] = field(default_factory=list)
+    """The part of `waiting` that was fetched while the clock was set before the last crawl."""
     out_of_time: bool = False
     lacked_token: bool = False
     """GitHub's API limited our requests, and no token was set."""

@@ -1,19 +1,24 @@
 """A crawl in three steps: plan, fetch and commit."""
 
+from dataclasses import replace
+
 from proofboard.board import writing
 from proofboard.checks.method.files import Method
 from proofboard.checks.scoring import assessment as scoring
 from proofboard.config import Config
-from proofboard.config.history import check_against_history, warn_of_renames
+from proofboard.config.history import check_against_history, warn_of_renames, withdrawn_sites
 from proofboard.config.rubrics import warn_of_newer_parents
 from proofboard.crawl import commits
+from proofboard.crawl.dating import commit_time
 from proofboard.crawl.due import chosen_brands, due_brands
 from proofboard.crawl.fetching import TimeLimit, fetch
 from proofboard.crawl.options import CrawlOptions, Progress, Summary
+from proofboard.crawl.outage import Outage
 from proofboard.crawl.plan import Plan
 from proofboard.crawl.renames import follow_renames
 from proofboard.crawl.spool import Spool
 from proofboard.crawler.settings import Settings
+from proofboard.crawler.state import no_answer
 from proofboard.evidence.store.packing import keep_packed
 from proofboard.evidence.store.repository import Repository
 from proofboard.reports.commits.snapshot import Snapshot
@@ -29,7 +34,7 @@ def crawl(
     settings: Settings | None = None,
     progress: Progress = lambda done, total: None,
 ) -> Summary:
-    """Fetch the brands that are due, score them, and commit."""
+    """Fetch the brands that are due, score them, and commit. Raises Outage if no server answers."""
     limit = TimeLimit(options.max_seconds, len(config.brands))
     settings = settings or config.settings(trusted=repository.is_trusted)
     chosen = chosen_brands(config, options.markets, options.brands)
@@ -46,17 +51,28 @@ def crawl(
         elif bridged := commits.bridge(config, method, last, settings.clock()):
             summary.bridge, last = bridged, Snapshot(repository, bridged)
         last = last and follow_renames(config, last, settings.clock())
-        due = due_brands(config, last, chosen, settings.clock(), options.force)
+        settings = replace(settings, withdrawn=withdrawn_sites(config, timeline))
+        due = due_brands(config, last, chosen, settings, options.force)
         summary.fresh = sorted(set(chosen) - set(due))
 
         spool = Spool(repository.private_dir / "spool")
-        outcomes = fetch(Plan(config, options, settings, last, due), spool, limit, summary, progress)
+        results = fetch(Plan(config, options, settings, last, due), spool, limit, summary, progress)
 
-        degraded = scoring.degraded_checks(outcome.blind for outcome in outcomes.values())
+        degraded = scoring.degraded_checks(outcome.blind for outcome in results.outcomes.values())
         summary.degraded = list(degraded)
-        fetched = commits.Fetched(spool, outcomes, degraded)
-        summary.commit = commits.record_crawl(repository, config, method, last, fetched, options.kind, settings.clock())
+        fetched = commits.Fetched(spool, results.outcomes, degraded)
+        when = commit_time(results.outcomes, settings.clock())
+        summary.commit = commits.record_crawl(repository, config, method, last, fetched, options.kind, when)
         spool.clear()
         if last:  # a first crawl has no earlier versions to share bytes with
             keep_packed(repository, last.commit, limit.left())
+    if results.outage is not None:
+        raise Outage(no_answer(results.outage, _what_was_kept(summary)), summary)
     return summary
+
+
+def _what_was_kept(summary: Summary) -> str:
+    commit = summary.commit or summary.bridge
+    return (
+        f"Nothing was committed but what needed no request, in {commit[:10]}." if commit else "Nothing was committed."
+    )

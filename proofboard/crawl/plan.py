@@ -87,7 +87,8 @@ class Plan:
         # Once the last crawl has moved on, what is spooled was either committed or outdated.
         base = self.last.commit if self.last else None
         rubrics = {id: [rubric.digest, rubric.sampling.seed] for id, rubric in self.config.rubrics.items()}
-        return formats.digest([base, rubrics, dict(self.settings.routes.table), installed_engine()])
+        settings = [dict(self.settings.routes.table), self.settings.grace_days, self.config.publication.withdrawn]
+        return formats.digest([base, rubrics, settings, installed_engine()])
 
 
 def _last_sample(last: Snapshot, id: str) -> tuple[str, ...]:

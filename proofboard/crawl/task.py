@@ -53,6 +53,7 @@ class Outcome:
 
     brand: str
     crawled_at: str
+    ended_at: str
     home: str
     blind: frozenset[str]
     causes: frozenset[ErrorCause]
@@ -68,9 +69,11 @@ class Outcome:
 
     @classmethod
     def of(cls, manifest: Manifest, assessment: Assessment) -> Self:
+        attempts = (fetch.held.attempt if fetch.held else fetch for fetch in manifest.fetches)
         return cls(
             brand=manifest.brand.id,
             crawled_at=manifest.crawled_at,
+            ended_at=max(attempt.time for attempt in attempts),
             home=assessment.home,
             blind=frozenset(assessment.blind),
             causes=frozenset(fetch.error.cause for fetch in manifest.fetches if fetch.error),
@@ -199,7 +202,8 @@ class TaskRunner:
 
 
 def _is_limited(fetch: Fetch) -> bool:
-    return bool(fetch.request.service) and fetch.status in (403, 429) and fetch.is_passing_fault
+    is_limit = fetch.error.cause is ErrorCause.RATE_LIMITED if fetch.error else fetch.status in (403, 429)
+    return bool(fetch.request.service) and is_limit and fetch.is_passing_fault
 
 
 def _requests(

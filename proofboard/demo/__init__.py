@@ -11,7 +11,7 @@ import yaml
 
 from proofboard import config as configs
 from proofboard.crawl.pipeline import CrawlOptions, crawl
-from proofboard.crawler.settings import now
+from proofboard.crawler.clock import now
 from proofboard.demo.agents import PROMPTS, SHARE_CONFIG, run_scripted_cycle
 from proofboard.demo.market import OWN, SAMPLES, WEEKS, SampleBrand
 from proofboard.demo.server import Server, serving

@@ -7,27 +7,30 @@ from pathlib import Path
 
 from proofboard import config as configs
 from proofboard.board import PROGRAMS_OF_A_REMOTE, require_trust_for_git_settings, writing
+from proofboard.crawl.outage import Outage
 from proofboard.crawl.pipeline import CrawlOptions, Progress, Summary, crawl
 from proofboard.evidence.records.errors import CannotRun, ProofboardError
 from proofboard.evidence.store.remote import Remote
 from proofboard.evidence.store.repository import Repository
 from proofboard.publish import github
 from proofboard.publish.site import build, require_whole_site
+from proofboard.reports.commits.timeline import Timeline
 
 log = logging.getLogger("proofboard")
 
 
 @dataclass(frozen=True)
 class Run:
-    """What a run did. A failed push is returned and not raised, because the site was still built."""
+    """What a run did. An outage or a failed push is returned and not raised, because the site was still built."""
 
     summary: Summary
     site: Path
-    push_failure: CannotRun | None
+    pushed: bool
+    failure: CannotRun | None
 
 
 def run(repository: Repository, *, push: bool, progress: Progress, options: CrawlOptions | None = None) -> Run:
-    """Crawl, push if asked, and build. A remote that is down or refuses stops neither the crawl nor the build."""
+    """Crawl, push if asked, and build. Neither an outage nor a remote that refuses stops the build."""
     if warning := github.workflow_warning(repository):
         log.warning("%s", warning)
     if push:
@@ -43,14 +46,22 @@ def run(repository: Repository, *, push: bool, progress: Progress, options: Craw
         config = configs.load(repository.root)
         if warning := github.push_protection_warning(repository):
             log.warning("%s", warning)
-        summary = crawl(repository, config, options or CrawlOptions(), progress=progress)
-        failure = _push(repository, remote) if remote else None
+        outage = None
         try:
-            return Run(summary, build(repository), failure)
+            summary = crawl(repository, config, options or CrawlOptions(), progress=progress)
+        except Outage as error:
+            if not Timeline(repository).last:
+                raise
+            summary, outage = error.summary, error
+        refusal = _push(repository, remote) if remote else None
+        said = "\n".join(str(failure) for failure in (outage, refusal) if failure)
+        try:
+            site = build(repository)
         except ProofboardError as error:
-            if failure:
-                raise type(error)(f"{failure}\n{error}") from error
+            if said:
+                raise type(error)(f"{said}\n{error}") from error
             raise
+    return Run(summary, site, bool(remote and not refusal), CannotRun(said) if said else None)
 
 
 def _push(repository: Repository, remote: Remote) -> CannotRun | None:

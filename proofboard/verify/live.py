@@ -12,16 +12,20 @@ from typing import Literal
 from proofboard.checks.scoring.assessment import rubrics_for
 from proofboard.crawler.fetcher import Fetcher
 from proofboard.crawler.pool import Job, run_jobs
+from proofboard.crawler.redaction import PLACEHOLDER
 from proofboard.crawler.routes import Routes
 from proofboard.crawler.settings import Settings
 from proofboard.crawler.state import CrawlState
 from proofboard.evidence.answers.answer import classify_response
+from proofboard.evidence.answers.brand_evidence import BrandEvidence
 from proofboard.evidence.answers.document import Document
 from proofboard.evidence.records import urls
 from proofboard.evidence.records.fetch import ErrorCause, Request
 from proofboard.evidence.records.formats import Json
+from proofboard.evidence.records.manifest import Manifest
 from proofboard.reports.commits.snapshot import Snapshot
 from proofboard.verify.drift import Drift, has_drifted
+from proofboard.verify.unsent import unsent
 
 MAX_PER_BRAND = 300
 
@@ -74,12 +78,8 @@ def verify_live(
     """Fetch every brand again, or one. The board may be a stranger's, so its network settings are ignored."""
     url = urls.normalize(snapshot.record.publication.url or "")
     state = CrawlState(Settings(board_url=url, delay=delay, routes=Routes.from_flags(route_flags)))
-    entries = [
-        (id, fetch.request)
-        for id in ([brand] if brand else snapshot.record.visits)
-        for fetch in snapshot.manifest(id).fetches
-        if not (fetch.error and fetch.error.cause is ErrorCause.SERVICE_OFF and fetch.request.is_optional)
-    ]
+    ids = [brand] if brand else snapshot.record.visits
+    entries = [(id, request) for id in ids for request in _requests(snapshot.manifest(id))]
     by_brand: dict[str, list[Request]] = {}
     # Not seeded: a publisher must not be able to tell which fetches a reader will look at.
     for id, request in random.sample(entries, min(sample, len(entries))) if sample else entries:
@@ -104,7 +104,7 @@ def _verify_brand(
         tempfile.TemporaryDirectory(prefix="proofboard-live-") as folder,
         closing(Fetcher(state, stored.brand, Path(folder), limit, own=own)) as fetcher,
     ):
-        live = {request: fetcher.fetch(request) for request in requests}
+        live = {request: fetcher.fetch(request) for request in _in_order(stored, requests)}
         reached = {request: doc for request, doc in live.items() if not _is_lost(stored.documents[request], doc)}
         drift = Drift(stored, reached, rubrics, fetcher.fetch)
         changed = drift.changed_checks()
@@ -121,6 +121,17 @@ def _verify_brand(
         checks_now = {check: NewlyMeasurable(brand, check, *rest) for check, *rest in drift.newly_measurable(committed)}
         result.newly_measurable += checks_now.values()
     return fetcher.budget.used, result
+
+
+def _requests(manifest: Manifest) -> list[Request]:
+    skipped = unsent(manifest)
+    return [fetch.request for fetch in manifest.fetches if fetch not in skipped]
+
+
+def _in_order(stored: BrandEvidence, requests: list[Request]) -> list[Request]:
+    """As the crawl sent them. A redacted URL can be asked for only after the fetch that gave it."""
+    by_time = sorted(requests, key=lambda request: stored.documents[request].fetch.time)
+    return sorted(by_time, key=lambda request: bool(PLACEHOLDER.search(request.url)))
 
 
 def _is_lost(stored: Document, live: Document) -> bool:

@@ -16,7 +16,7 @@ from proofboard.checks.scoring.brand_score import AWAITING_CRAWL, FORWARDS, HOME
 from proofboard.evidence.answers.brand_evidence import BrandEvidence
 from proofboard.evidence.records.crawl import EXCLUDED
 from proofboard.evidence.records.errors import CorruptEvidence
-from proofboard.evidence.records.fetch import Fetch
+from proofboard.evidence.records.fetch import ErrorCause, Fetch
 from proofboard.evidence.records.formats import Json, Read
 from proofboard.evidence.records.manifest import Manifest
 from proofboard.reports.commits.snapshot import Snapshot
@@ -232,6 +232,8 @@ def why_unranked(brand_score: BrandScore, rubric: Rubric) -> str | None:
         return f"The home page was not read ({outcome})."
     if brand_score.unranked == EXCLUDED:
         return "The publisher has excluded this brand from the ranking. Its notes say why."
+    if brand_score.unranked == FORWARDS and brand_score.home == ErrorCause.WITHDRAWN:
+        return "Its domain forwards to a withdrawn brand."
     if brand_score.unranked == FORWARDS:
         return "Its domain now forwards to another brand on this leaderboard."
     if brand_score.unranked == AWAITING_CRAWL:

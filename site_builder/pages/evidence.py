@@ -7,6 +7,7 @@ from proofboard.evidence.answers.document import Document
 from proofboard.evidence.readers import text as texts
 from proofboard.evidence.records.crawl import Market
 from proofboard.evidence.records.fetch import ErrorCause, Fetch, Headers
+from proofboard.evidence.safe_headers import safe_headers
 from proofboard.reports.scores.scorecard import Scorecard
 from proofboard.site_builder.model.context import Page
 from proofboard.site_builder.rendering import paths
@@ -38,9 +39,9 @@ class Source:
         return () if is_off else self.fetch.request_headers
 
     def headers(self, always_sent: Collection[tuple[str, str]]) -> str:
-        """The request's, marked with `>`, and then the answer's."""
+        """The request's, marked with `>`, and then the answer's. An old commit may hold values that are not safe."""
         sent = (f"> {name}: {value}" for name, value in self.sent if (name, value) not in always_sent)
-        return "\n".join([*sent, *(f"{name}: {value}" for name, value in self.fetch.headers)])
+        return "\n".join([*sent, *(f"{name}: {value}" for name, value in safe_headers(self.fetch.headers))])
 
     def excerpt(self, card: Scorecard) -> list[tuple[int, bool, str]]:
         """The deciding lines and their neighbours: each one's number, whether it decides, and its text."""

@@ -5,15 +5,24 @@ import os
 import random
 import time
 import zlib
+from functools import partial
 from itertools import pairwise
 
+import brotli
 import pytest
 
-from proofboard.crawler.decoding import decode
+from proofboard.crawler.decoding import decode, zstd
+from proofboard.crawler.exchange import RequestFailed
 from proofboard.crawler.settings import MAX_BODY
 from support.web import Reply, page, redirect
 
 BOMB = gzip.compress(bytes(1 << 20)) * 500
+BROTLI = {"Content-Encoding": "br"}
+
+
+def brotli_bomb():
+    packer = brotli.Compressor(quality=1)
+    return b"".join(packer.process(bytes(1 << 20)) for _ in range(400)) + packer.finish()
 
 
 def raw(data):
@@ -59,6 +68,8 @@ ANSWERS = {
     "two-lengths": (raw(OK + b"Content-Length: 2\r\nContent-Length: 3\r\n\r\nhi"), "bad_response"),
     "false-gzip": (Reply("plain", headers={"Content-Encoding": "gzip"}), "bad_response"),
     "brotli": (Reply(b"\x1b\x00", headers={"Content-Encoding": "br"}), "bad_response"),
+    "brotli-bomb": (lambda _: Reply(brotli_bomb(), 200, BROTLI), "cut"),
+    "zstd-bomb": (Reply(zstd.compress(bytes(1 << 20)) * 500, headers={"Content-Encoding": "zstd"}), "cut"),
     "wrong-charset": (
         Reply(page("/").encode() + b"\xff\xfe", headers={"Content-Type": "text/html; charset=rot13"}),
         None,
@@ -109,8 +120,19 @@ def test_decoding_gives_back_what_was_encoded(seed):
     rng = random.Random(seed)
     body = rng.randbytes(rng.randrange(50)) * rng.choice([1, 1000, 100_000])
     packers = [("gzip", gzip.compress), ("deflate", zlib.compress), ("deflate", lambda data: zlib.compress(data)[2:-4])]
+    packers += [("br", partial(brotli.compress, quality=1)), ("zstd", zstd.compress)]
     layers = rng.choices(packers, k=rng.randint(1, 3))
     sent = body
     for _, pack in layers:
         sent = pack(sent)
     assert decode(sent, ", ".join(name for name, _ in layers)) == (body[:MAX_BODY], len(body) > MAX_BODY)
+
+
+@pytest.mark.parametrize(("name", "pack"), [("gzip", gzip.compress), ("br", brotli.compress), ("zstd", zstd.compress)])
+def test_a_body_in_any_encoding_is_read_unless_it_ends_early(board, web, name, pack):
+    brand, packed = web.brand("acme"), pack(page("https://acme.example/").encode())
+    web.pages["https://acme.example/"] = Reply(packed, headers={"Content-Encoding": name, "Content-Type": "text/html"})
+    board.configure(brand).crawl()
+    assert board.brands()["acme"]["rank"] == 1
+    with pytest.raises(RequestFailed):
+        decode(packed[:-9], name)

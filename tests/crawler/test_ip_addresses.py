@@ -1,5 +1,6 @@
 """Which addresses are contacted, and what travels with a request."""
 
+import base64
 import json
 import socket
 import ssl
@@ -204,3 +205,23 @@ def test_a_route_for_every_origin_gets_no_token_off_this_machine():
     url = f"{services.GITHUB_API}/repos/a/b"
     assert not Routes.parse({"*": "https://preview.example"}).may_carry_secrets(url)
     assert Routes.parse({"github-api": "https://mirror.example"}).may_carry_secrets(url)
+
+
+def test_a_proxys_login_comes_from_the_environment_and_is_stored_nowhere(board, private, monkeypatch):
+    sent = f"Basic {base64.b64encode(b'ann:pass/word').decode()}"
+    private.pages["*"] = lambda asked: page("/") if asked.headers["Proxy-Authorization"] == sent else Reply("", 407)
+    board.configure({"id": "acme", "domain": "http://acme.example"}, network={})
+    resolving(monkeypatch, "acme.example", socket.EAI_NONAME)
+    monkeypatch.setattr("proofboard.crawler.downloader.PUBLIC_DELAY", 0)
+    monkeypatch.setenv("PROOFBOARD_PROXY", private.origin.replace("://", "://ann:wrong@"))
+    assert "network down" in board.cli("crawl", code=3).err
+    monkeypatch.setenv("PROOFBOARD_PROXY", private.origin.replace("://", "://ann:pass%2Fword@"))
+    done = board.cli("--debug", "crawl")
+    assert board.brands()["acme"]["rank"] == 1
+    assert "Fword" not in done.out + done.err + board.git("log", "-p")
+
+
+def test_a_proxys_login_in_the_config_is_refused_with_the_step(board):
+    board.configure("acme.example", network={"proxy": "http://ann:hunter2@proxy.example:3128"})
+    error = board.cli("crawl", code=2).err
+    assert "PROOFBOARD_PROXY" in error and "hunter2" not in error

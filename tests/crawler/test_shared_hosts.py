@@ -90,7 +90,7 @@ def test_many_headers_and_long_ones_are_read(board, web):
     board.configure(brand).crawl()
     fetches = board.fetches("acme")
     assert len(link) > 75_000 and ["Link", link] in fetches[f"{HOME}/llms.txt"]["headers"]
-    assert ["X-Header-129", "1"] in fetches[f"{HOME}/"]["headers"]
+    assert ["X-Header-129", "REDACTED"] in fetches[f"{HOME}/"]["headers"]
     assert board.brands()["acme"]["scores"]["overall"] == 100
 
 

@@ -155,7 +155,7 @@ def hostile(tmp_path_factory, bare_environment):
     board.crawl_on("2026-01-01")
     escaped = text.replace("&", "&amp;").replace("<", "&lt;")
     home = page("https://acme.example/", f'<h1>{escaped}</h1>\n```\n--8<-- "secret.txt"\n\x02')
-    header = {"X-Robots-Tag": "noindex, <script>planted()</script>", "X-Note": "<img src=x onerror=planted()>"}
+    header = {"X-Robots-Tag": "noindex, <script>planted()</script>", "Server": "<img src=x onerror=planted()>"}
     web.pages["https://acme.example/"] = Reply(home.replace("Acme, an invented product", escaped), 200, header)
     web.pages["https://acme.example/robots.txt"] = f"User-agent: PerplexityBot # {text}\nDisallow: / # {text}\n"
     del web.pages["https://plain.example/llms.txt"]

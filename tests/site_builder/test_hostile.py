@@ -36,7 +36,7 @@ def test_in_html(hostile):
     assert tree.xpath("//meta[@property='og:title']/@content")[0].startswith(name)
     assert json.loads(tree.xpath("string(//script[@type='application/ld+json'])"))["about"]["name"] == name
     evidence = hostile.text(f"{ACME}evidence/")
-    assert "X-Note: <img src=x onerror=planted()>".lower() in evidence.lower()
+    assert "Server: <img src=x onerror=planted()>".lower() in evidence.lower()
     assert "Disallow: / # </title></script><script>planted()" in evidence
 
 

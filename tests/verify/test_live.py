@@ -81,3 +81,22 @@ def test_a_check_that_the_commit_left_out_is_reported_once_it_can_be_measured(bo
     ]
     assert "llms-full-present was not measured in the commit" in board.cli(*flags, "acme", code=1).out
     board.cli(*flags, "bolt")
+
+
+@pytest.mark.parametrize("per_brand", [3, 6, 12])
+def test_a_brand_that_spent_its_budget_is_confirmed(board, web, per_brand):
+    board.configure(web.brand("acme", docs=True), rubric="standard", crawl={"per_brand": per_brand}).crawl()
+    assert "budget_exhausted" in json.dumps(board.fetches("acme"))
+    assert {result for result, _ in live(board, "--route", f"*={web.origin}").values()} == {"same"}
+
+
+def test_a_budget_that_the_visit_cannot_have_spent_is_no_excuse(crawled, web):
+    def starve(manifest):
+        fetch = next(one for one in manifest["fetches"] if one["url"] == f"{HOME}/llms-full.txt")
+        (crawled.root / "evidence/acme" / fetch["body"]["path"]).unlink()
+        error = {"cause": "budget_exhausted", "detail": "the budget of 60 requests was spent"}
+        fetch.update(status=None, body=None, headers=[], error=error)
+
+    forge(crawled, "evidence/acme/manifest.json", starve, amend=True)
+    found = crawled.json("verify", "--live", "--delay", 0, "--route", f"*={web.origin}", code=1)
+    assert [one["check"] for one in found["newly_measurable"]] == ["llms-full-present"]

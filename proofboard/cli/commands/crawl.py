@@ -72,15 +72,14 @@ def run(
     repository = repository_of(board, trust)
     with progress("Crawling") as tick:
         done = running.run(repository, push=push, progress=tick, options=options)
-    pushed = push and not done.push_failure
     if as_json:
-        print_json(asdict(done.summary) | {"site": str(done.site), "pushed": pushed})
+        print_json(asdict(done.summary) | {"site": str(done.site), "pushed": done.pushed})
     else:
         print_summary(repository, done.summary)
-        say(f"{'Pushed, and built' if pushed else 'Built'} {done.site}")
+        say(f"{'Pushed, and built' if done.pushed else 'Built'} {done.site}")
     warn_of_size(repository, done.site)
-    if done.push_failure:
-        raise done.push_failure
+    if done.failure:
+        raise done.failure
 
 
 def _options(workers: int | None, cluster: str | None, max_time: str | None) -> "CrawlOptions":

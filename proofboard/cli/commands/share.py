@@ -77,7 +77,7 @@ def import_(
 def commit(market: Market = None, board: Board = None, as_json: AsJson = False) -> None:
     """Commit the latest cycle to the board's branch if it is private, so that the next push sends it."""
     from proofboard.cli.render.share import print_stored
-    from proofboard.crawler.settings import now
+    from proofboard.crawler.clock import now
     from proofboard.share.storing import commit_latest
 
     repository = repository_of(board)

@@ -19,7 +19,9 @@ _TOKEN_HINT = " (GITHUB_TOKEN raises GitHub's limit)"
 def print_summary(repository: Repository, summary: "Summary") -> None:
     if summary.bridge:
         say(f"The method changed. The stored evidence was scored under the new one first: {summary.bridge[:10]}")
-    if summary.commit:
+    if summary.commit and not summary.fetched:
+        say(f"Fetched no brand. Committed the board's changes as {summary.commit[:10]}.")
+    elif summary.commit:
         resumed = f", {len(summary.resumed)} of them kept from an interrupted crawl" if summary.resumed else ""
         crawled = f"{count(len(summary.fetched), 'brand')}{resumed}, with {count(summary.requests, 'request')}"
         say(f"Crawled {crawled}. Committed {summary.commit[:10]}.")
@@ -41,8 +43,8 @@ def warn_of_size(repository: Repository, site: Path) -> None:
 
 
 def _notices(summary: "Summary") -> list[tuple[list[str], str]]:
-    lost = set(summary.lost)
-    waiting = [id for id in summary.waiting if id not in lost]
+    explained = {*summary.lost, *summary.misdated, *summary.offline}
+    waiting = [id for id in summary.waiting if id not in explained]
     why = f"raise crawl.per_crawl to {summary.per_crawl_needed} to hold them all"
     unread = f"{len(summary.unread):,} of {count(len(summary.fetched), 'brand')}"
     return [
@@ -53,6 +55,7 @@ def _notices(summary: "Summary") -> list[tuple[list[str], str]]:
         (summary.held, "Some requests failed for these, so their last answers are held and they stay due"),
         (waiting, f"Left waiting ({'the time ran out, and the next run goes on' if summary.out_of_time else why})"),
         (summary.lost, "Left waiting (the workers that fetched them kept dying)"),
+        (summary.misdated, "Left waiting (this machine's clock dated their visit before the last crawl)"),
         (summary.cut_short, "Ran out of requests (raise crawl.per_brand)"),
         (summary.offline, "Our own network failed for these, and they stay due"),
         (summary.degraded, f"Degraded on our side for this crawl{_TOKEN_HINT if summary.lacked_token else ''}"),

@@ -31,7 +31,6 @@ from proofboard.evidence.records.errors import BadInput, CannotRun
 
 CONNECT_SECONDS = 15
 WORKERLESS_SECONDS = 60
-MAX_CLOCK_SKEW = 60
 _POLL_SECONDS = 1
 _DOWNLOADS = 4
 _KEPT = "Run again when it is back: the finished brands are kept."
@@ -95,22 +94,14 @@ class Cluster:
             self._client.wait_for_workers(1, timeout=WORKERLESS_SECONDS)
         except TimeoutError as error:
             raise self._workerless() from error
-        began = time.time()
         found = self._client.run(cluster_worker.describe, on_error="return")
         for address, answer in found.items():
             if isinstance(answer, OSError):  # it has just died
                 continue
-            engine, clock, _ = (
-                (f"no Proofboard that can crawl ({answer})", began, 0) if isinstance(answer, Exception) else answer
-            )
+            engine = f"no Proofboard that can crawl ({answer})" if isinstance(answer, Exception) else answer[0]
             if engine != self._engine:
                 raise cluster_worker.other_engine(address, engine, self._engine)
-            if not began - MAX_CLOCK_SKEW < clock < time.time() + MAX_CLOCK_SKEW:
-                raise CannotRun(
-                    f"The clock of the worker {address} is {abs(clock - began):.0f} s off this machine's, and it dates "
-                    "the evidence. Set both clocks."
-                )
-        if any(answer[2] for answer in found.values() if isinstance(answer, tuple)):
+        if any(answer[1] for answer in found.values() if isinstance(answer, tuple)):
             # The tasks of a crawl that was killed may still hold turns.
             time.sleep(LEASE_SECONDS + self._delay)
         return len(found)

@@ -57,9 +57,9 @@ def engine() -> str:
     return f"Proofboard {metadata.version('proofboard')} with engine {installed_engine()[:12]}"
 
 
-def describe() -> tuple[str, float, bool]:
-    """This worker's engine, its clock, and whether tasks of an earlier crawl may still be running."""
-    return engine(), time.time(), bool(_sessions)
+def describe() -> tuple[str, bool]:
+    """This worker's engine, and whether tasks of an earlier crawl may still be running."""
+    return engine(), bool(_sessions)
 
 
 def other_engine(address: str, theirs: str, ours: str) -> CannotRun:

@@ -4,10 +4,10 @@ import logging
 from collections.abc import Callable
 from dataclasses import replace
 
-from proofboard.crawl.executors.messages import GetSetup, Logged, ReadPrevious, Setup, ShiftedClock
+from proofboard.crawl.executors.messages import GetSetup, Logged, ReadPrevious, Setup
 from proofboard.crawl.plan import Plan
+from proofboard.crawler.clock import SteadyClock
 from proofboard.crawler.pace import Ask, PaceOwner, Report
-from proofboard.crawler.settings import now
 from proofboard.evidence.records.errors import CorruptEvidence
 
 log = logging.getLogger("proofboard")
@@ -19,8 +19,7 @@ class Coordinator:
     def __init__(self, plan: Plan, memory_per_worker: int) -> None:
         self._plan = plan
         self.pace = PaceOwner(plan.settings.delay)
-        clock = plan.settings.clock
-        settings = replace(plan.settings, tokens={}, clock=now if clock is now else ShiftedClock(clock() - now()))
+        settings = replace(plan.settings, tokens={}, clock=SteadyClock(plan.settings.clock()))
         self._setup = Setup(settings, plan.config.rubrics, memory_per_worker, log.getEffectiveLevel())
 
     def handle(self, worker: str, message: object, reply: Callable[[object], None]) -> None:

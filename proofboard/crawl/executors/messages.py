@@ -3,10 +3,9 @@
 import traceback
 from collections.abc import Mapping
 from dataclasses import dataclass
-from datetime import datetime, timedelta
 
 from proofboard.checks.core.rubric import Rubric
-from proofboard.crawler.settings import Settings, now
+from proofboard.crawler.settings import Settings
 from proofboard.evidence.records.errors import ProofboardError
 
 
@@ -38,16 +37,6 @@ class Logged:
 
     level: int
     text: str
-
-
-@dataclass(frozen=True)
-class ShiftedClock:
-    """A simulated clock, in a form that can be sent."""
-
-    shift: timedelta
-
-    def __call__(self) -> datetime:
-        return now() + self.shift
 
 
 def sendable(error: BaseException) -> BaseException:

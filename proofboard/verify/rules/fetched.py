@@ -2,8 +2,7 @@
 
 import json
 from collections.abc import Iterator
-from dataclasses import replace
-from datetime import datetime, timedelta
+from datetime import datetime
 
 from proofboard.checks.inputs.docs_sample import Sample
 from proofboard.checks.scoring.assessment import report_path, rubrics_for
@@ -15,10 +14,9 @@ from proofboard.evidence.records.formats import Json
 from proofboard.evidence.records.manifest import MANIFEST, Manifest, brand_folder
 from proofboard.reports.commits.snapshot import Snapshot
 from proofboard.verify.differences import Difference, broken_rule
-from proofboard.verify.rules.times import CLOCK_SLACK, moment
+from proofboard.verify.rules.held import check_held
+from proofboard.verify.rules.times import CLOCK_SLACK, earliest_visit, moment
 
-_LONGEST_CRAWL = timedelta(days=7)
-_MAX_GRACE_DAYS = 365
 _Broken = tuple[str, object, object]
 """What is wrong, its stored value, and what was expected."""
 
@@ -33,11 +31,12 @@ def check_fetched(crawl: Snapshot, brand: str, parent: Snapshot | None) -> Itera
         *_declaration(crawl, brand, manifest),
         *_times(crawl, manifest, parent),
         *_omissions(crawl, brand, manifest),
+        *_withdrawn(crawl, manifest),
         *(one for fetch in manifest.fetches for one in _fetch(fetch, is_own)),
     ]
     if parent or not crawl.repository.is_shallow:
         earlier = parent if parent and brand in parent.record.visits else None
-        broken += [*_held(crawl, brand, manifest, earlier), *_previous_sample(brand, manifest, earlier)]
+        broken += [*check_held(crawl, manifest, earlier), *_previous_sample(brand, manifest, earlier)]
     yield from (broken_rule(f"{brand_folder(brand)}/{MANIFEST}", *one) for one in broken)
 
 
@@ -66,9 +65,7 @@ def _declaration(crawl: Snapshot, brand: str, manifest: Manifest) -> Iterator[_B
 
 def _times(crawl: Snapshot, manifest: Manifest, parent: Snapshot | None) -> Iterator[_Broken]:
     start, committed = moment(manifest.crawled_at), moment(crawl.record.time)
-    earliest = committed - _LONGEST_CRAWL
-    if parent and (previous := moment(parent.record.time)) <= committed:  # or else its clock was ahead
-        earliest = max(earliest, previous)
+    earliest = earliest_visit(committed, moment(parent.record.time) if parent else None)
     if not _is_between(earliest, start, committed):
         expected = f"after the previous crawl, and in the week before this one ({crawl.record.time})"
         yield "the time of the visit", manifest.crawled_at, expected
@@ -92,6 +89,12 @@ def _omissions(crawl: Snapshot, brand: str, manifest: Manifest) -> Iterator[_Bro
         yield f"a fetch that {check} needs", "missing", "one, since a crawl records every fetch that a check needs"
 
 
+def _withdrawn(crawl: Snapshot, manifest: Manifest) -> Iterator[_Broken]:
+    for fetch in manifest.fetches:
+        if fetch.error and fetch.error.cause is ErrorCause.WITHDRAWN and not crawl.record.publication.withdrawn:
+            yield fetch.request.key, fetch.error.cause, "an answer or another error, since no brand is withdrawn"
+
+
 def _fetch(fetch: Fetch, is_own: bool) -> Iterator[_Broken]:
     request, cause = fetch.request, fetch.error and fetch.error.cause
     if bool(fetch.error) == bool(fetch.status) or bool(fetch.error) == bool(fetch.body):
@@ -113,25 +116,6 @@ def _fetch(fetch: Fetch, is_own: bool) -> Iterator[_Broken]:
         yield request.key, cause, "an answer or another error, since it needs no optional service"
     if request.variant.startswith(AS_AGENT) and is_off == is_own:
         yield request.key, "not sent" if is_off else "sent", "sent exactly when the brand is a market's own"
-
-
-def _held(crawl: Snapshot, brand: str, manifest: Manifest, parent: Snapshot | None) -> Iterator[_Broken]:
-    """A held answer is the previous visit's, and stands in for a passing fault within the grace period."""
-    earlier = parent.manifest(brand).by_key if parent and manifest.held else {}
-    for fetch in manifest.fetches:
-        if not (held := fetch.held):
-            continue
-        what, last = f"the held answer for {fetch.request.key}", earlier.get(fetch.request.key)
-        if crawl.record.kind == "recheck":
-            yield what, "held", "none, since a recheck holds nothing"
-        elif not last or last.error or last.is_passing_fault or replace(last, held=None) != replace(fetch, held=None):
-            yield what, "another answer", "the one that the previous visit got"
-        elif held.attempt.request != fetch.request or not held.attempt.is_passing_fault:
-            yield what, "no passing fault", "a timeout, a reset, a 5xx or a rate limit in this visit"
-        elif held.since != (since := last.held.since if last.held else held.attempt.time):
-            yield what, f"failing since {held.since}", f"since {since}"
-        elif not held.is_within_grace or held.grace_days > _MAX_GRACE_DAYS:
-            yield what, f"failing since {held.since}", f"within its grace period of {held.grace_days:g} days"
 
 
 def _previous_sample(brand: str, manifest: Manifest, parent: Snapshot | None) -> Iterator[_Broken]:

@@ -6,6 +6,13 @@ from proofboard.evidence.records import formats
 
 CLOCK_SLACK = timedelta(minutes=15)
 """Workers on other machines have other clocks, and a clock may be corrected during a crawl."""
+_LONGEST_CRAWL = timedelta(days=7)
+
+
+def earliest_visit(committed: datetime, previous: datetime | None) -> datetime:
+    """The earliest that a visit of a crawl may begin: after the previous crawl, unless that one's clock was ahead."""
+    earliest = committed - _LONGEST_CRAWL
+    return max(earliest, previous) if previous and previous <= committed else earliest
 
 
 def moment(stamp: str) -> datetime:
