@@ -41,6 +41,7 @@ format: $(READY)
 # The files that follow from the code. DRAFT=--draft overwrites a rubric version that is not released.
 generated: $(READY)
 	$(BIN)/python scripts/write_catalog.py
+	$(BIN)/python scripts/write_pin_hashes.py
 	$(BIN)/python tests/checks/golden.py $(DRAFT)
 	PYTHONPATH=tests $(BIN)/python tests/release/interface.py
 

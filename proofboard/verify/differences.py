@@ -59,13 +59,16 @@ def _compare(path: str, stored: Json, fresh: Json) -> Iterator[Difference]:
 
 
 def _report(report: Json) -> Json:
-    """Every verdict and score of a brand's report, by name."""
+    """The sample, and every verdict and score, of a brand's report, by name."""
     found: Json = {key: report[key] for key in ("name", "home")}
+    found["the sample"] = report.get("sample")
     for id, rubric in report["rubrics"].items():
         found |= {f"{id} {key}": rubric[key] for key in _SUMMARY_KEYS}
         found[f"{id} ceilings"] = rubric.get("ceilings", rubric["scores"])
         for check in rubric["checks"]:
             found |= {f"{id} {check['id']} {key}": check.get(key) for key in _VERDICT_KEYS}
+            for subject in check.get("subjects", ()):
+                found[f"{id} {check['id']} on {subject['name']}"] = subject["outcome"]
     return found
 
 

@@ -1,7 +1,6 @@
 """Reproducing commits offline: their hashes, the rules that honest commits follow, and their scores."""
 
 import logging
-import platform
 from collections.abc import Collection, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import asdict, dataclass, field, replace
@@ -15,10 +14,7 @@ from proofboard.reports.commits.snapshot import Snapshot
 from proofboard.reports.commits.timeline import Timeline
 from proofboard.verify import rescoring
 from proofboard.verify.differences import Difference, broken_rule
-from proofboard.verify.engines import Engine
-from proofboard.verify.engines.installed import InstalledEngine
-from proofboard.verify.engines.recorded import RecordedEngine
-from proofboard.verify.engines.releases import installed_release, releases, shipped_by
+from proofboard.verify.engines.choice import EngineChoice
 from proofboard.verify.hashes import Brands, HashChecker, Verification
 from proofboard.verify.rules.fetched import check_fetched
 from proofboard.verify.rules.kept import check_kept, check_restored
@@ -38,6 +34,8 @@ class Reproduction:
     """Whether the engine that ran is not the one that the commit holds."""
     release: str | None = None
     """The version of a release that shipped the commit's engine, if one did."""
+    python: str | None = None
+    """The version of Python that the commit names."""
     verdicts: int = 0
     differences: list[Difference] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
@@ -65,9 +63,8 @@ def reproduce(
     commit, crawl = timeline.locate(at)
     if brand:
         crawl.select(None, None, brand)
-    engine: Engine = RecordedEngine() if recorded_engine else InstalledEngine()
-    with closing(engine):
-        reproducer = _Reproducer(timeline.repository, engine, recorded_engine)
+    with closing(EngineChoice(recorded=recorded_engine)) as engines:
+        reproducer = _Reproducer(timeline.repository, engines)
         brands = _ids_of(crawl, brand) if brand else None
         if not every:
             yield reproducer.with_its_sources(commit, crawl.commit, brands)
@@ -100,11 +97,9 @@ def _history(repository: Repository, tip: str, last: str) -> list[str]:
 class _Reproducer:
     """Reproduces commits in turn. What two of them share is read and scored once."""
 
-    def __init__(self, repository: Repository, engine: Engine, is_recorded: bool) -> None:
-        self._repository, self._is_recorded = repository, is_recorded
-        self._hashes, self._rescorer = HashChecker(), rescoring.Rescorer(engine)
-        self._installed = installed_release()
-        self._releases = (*releases(), self._installed)
+    def __init__(self, repository: Repository, engines: EngineChoice) -> None:
+        self._repository, self._engines = repository, engines
+        self._hashes, self._rescorer = HashChecker(), rescoring.Rescorer(engines)
         self._snapshots: dict[str, Snapshot] = {}
         self._method_problems: dict[str | None, list[Difference]] = {}
 
@@ -141,10 +136,8 @@ class _Reproducer:
         return result
 
     def _identify_engine(self, crawl: Snapshot, result: Reproduction) -> None:
-        shipped = shipped_by(crawl, self._releases)
-        same_python = crawl.method.python.split(".")[:2] == list(platform.python_version_tuple()[:2])
-        result.engine_differs = not self._is_recorded and not (self._installed in shipped and same_python)
-        result.release = shipped[0].version if shipped else None
+        result.release, result.python = self._engines.release_of(crawl), crawl.method.python
+        result.engine_differs = not self._engines.runs_own_engine(crawl)
 
     def _apply_rules(self, crawl: Snapshot, brands: Brands, result: Reproduction) -> None:
         record, parent, found = crawl.record, self._parent(crawl), result.differences
@@ -152,7 +145,7 @@ class _Reproducer:
             found += check_restored(crawl, parent)
             return
         if (method := self._repository.folder_id(crawl.commit, "method")) not in self._method_problems:
-            self._method_problems[method] = list(check_method(crawl, self._releases))
+            self._method_problems[method] = list(check_method(crawl, self._engines.releases))
         found += self._method_problems[method]
         found += check_record(crawl)
         result.warnings += doubtful_times(record, parent.record if parent else None)

@@ -8,6 +8,7 @@ from datetime import date, timedelta
 import pytest
 
 from proofboard.evidence.records import services
+from support.forging import RECORD, edit, forge
 from support.web import Reply, as_json
 
 HOME, DOCS = "https://acme.example", "https://docs.acme.example"
@@ -129,3 +130,26 @@ def test_no_score_moves_while_a_random_few_urls_answer_503_each_day(board, web):
     print(f"{BRANDS} brands, {DAYS} days, {len(urls)} URLs, {visits} visits, {held} held answers, and no score moved")
     assert held >= share * len(urls) / BRANDS * visits / 2 > 0
     board.cli("reproduce")
+
+
+def test_a_hold_keeps_the_grace_period_that_it_began_with(crawled, web):
+    brands = web.brand("acme", docs=True), web.brand("bolt")
+    web.pages[f"{DOCS}/"] = Reply("Down", 503)
+    crawled.crawl_on(day(7))
+    crawled.configure(*brands, crawl={"grace_days": 30}).crawl_on(day(8))
+    assert crawled.fetches("acme")[f"{DOCS}/"]["held"]["grace_days"] == 7
+    crawled.cli("reproduce", "--all")
+
+
+@pytest.mark.parametrize("visits", [1, 2])
+def test_a_raised_grace_period_is_caught(crawled, web, visits):
+    def stretch(manifest):
+        next(fetch for fetch in manifest["fetches"] if "held" in fetch)["held"]["grace_days"] = 300
+
+    web.pages[f"{DOCS}/"] = Reply("Down", 503)
+    for visit in range(visits):
+        crawled.crawl_on(day(7 + visit))
+    if visits == 2:  # the record too
+        edit(crawled, RECORD, lambda record: record.update(grace_days=300))
+    forge(crawled, "evidence/acme/manifest.json", stretch, amend=True)
+    assert "a grace period of 300 days" in crawled.cli("reproduce", code=1).out

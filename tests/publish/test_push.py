@@ -7,6 +7,7 @@ import pytest
 import yaml
 
 from support.boards import Board, cli, git
+from support.git_killer import killing_at
 
 
 @pytest.fixture
@@ -167,3 +168,51 @@ def test_on_a_runner_a_refused_push_leaves_a_site_and_a_bundle_of_the_commits(bo
     subprocess.run(["bash", "-ec", script], cwd=runner.root, env=os.environ | {"RUNNER_TEMP": tmp_path}, check=True)
     board.git("pull", "--quiet", tmp_path / "unpushed.bundle")
     assert board.git("rev-parse", "HEAD") == runner.git("rev-parse", "HEAD")
+
+
+def push_from_elsewhere(remote, folder):
+    other = remote.clone(folder)
+    other.write("proofboard.yml", (other.root / "proofboard.yml").read_text() + "title: Edited elsewhere\n")
+    other.write("docs/about.md", "# About\n")
+    other.git("rm", "--quiet", ".github/secret_scanning.yml")
+    other.commit_all()
+    other.git("push", "--quiet")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("command", "left_behind"),
+    [
+        ("fetch", "mkdir -p .git/refs/remotes/origin; touch .git/refs/remotes/origin/main.lock"),
+        ("read-tree", ""),
+        ("read-tree", '$GIT "$@"; truncate -s 20 proofboard.yml; touch "$GIT_INDEX_FILE.lock"'),
+        ("read-tree", '$GIT "$@"; rm proofboard.yml'),
+        ("update-ref", "touch .git/HEAD.lock .git/refs/heads/main.lock"),
+        ("push", "touch .git/refs/remotes/origin/main.lock"),
+    ],
+)
+def test_the_next_run_recovers_from_a_kill_while_merging_or_pushing(board, remote, tmp_path, command, left_behind):
+    push_from_elsewhere(remote, tmp_path / "other")
+    board.write("draft.md", "staged")
+    board.git("add", "draft.md")
+    process = board.start("run", "--push", env=killing_at(tmp_path / "bin", command, left_behind))
+    process.communicate()
+    assert process.returncode == -9
+    assert "without the remote" not in board.cli("run", "--push").err
+    assert remote.git("rev-parse", "main") == board.git("rev-parse", "HEAD")
+    assert board.git("status", "--porcelain") == "A  draft.md"
+    assert "Edited elsewhere" in (board.root / "site/index.html").read_text()
+    assert not list((board.root / ".git").rglob("*.lock"))
+    board.cli("reproduce", "--all")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "name", ["proofboard.yml", "docs/about.md", "docs/about.md/inside", ".github/secret_scanning.yml"]
+)
+def test_uncommitted_work_is_never_overwritten_by_the_remotes_commits(board, remote, tmp_path, name):
+    push_from_elsewhere(remote, tmp_path / "other")
+    mine = f"# Mine\n{(board.root / 'proofboard.yml').read_text()}"
+    board.write(name, mine)
+    assert name in board.cli("run", "--push", code=3).err
+    assert (board.root / name).read_text() == mine

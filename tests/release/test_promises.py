@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from proofboard.checks.rubrics.registry import RubricRegistry
 from proofboard.evidence.records.formats import FORMAT
+from proofboard.verify.engines.pins import shipped_hashes
 from support.boards import Board, git
 
 HERE = Path(__file__).parent
@@ -36,10 +36,9 @@ def test_a_released_board_opens_shows_reproduces_and_takes_a_new_crawl(format, w
     for command, shown in json.loads((HERE / f"format-{format}.json").read_text()).items():
         assert within(shown, board.json(*command.split())) == shown, command
     board.cli("verify")
-    board.cli("reproduce", "--all", "--recorded-engine")
-    versions = json.loads((board.root / "method/method.json").read_text())["rubrics"]
-    if all(RubricRegistry().get(id).version == version for id, version in versions.items()):
-        board.cli("reproduce")
+    done = board.cli("reproduce", "--all", "--json")
+    assert not done.err and not any(commit["engine_differs"] for commit in done.json["commits"])
+    assert set((board.root / "method/engine/requirements.txt").read_text().split()) <= shipped_hashes().keys()
     board.configure(web.brand("acme"), rubric="standard").cli("run")
-    board.cli("verify")
+    board.cli("reproduce", "--all")
     assert len(board.json("history", "acme")["history"]) > 3

@@ -142,8 +142,12 @@ def who_can_tell(board, web, name, path):
     if board.cli("reproduce", code=None).code:
         return "offline"
     brand = ["--brand", name.split("/")[1]] if name.endswith("manifest.json") else []
-    if board.cli("verify", "--live", "--delay", 0, "--route", f"*={web.origin}", *brand, code=None).code:
+    live = board.json("verify", "--live", "--delay", 0, "--route", f"*={web.origin}", *brand, code=None)
+    if not live["ok"]:
         return "live"
+    refusing = {fetch["url"] for fetch in live["fetches"] if fetch["result"] == "unreachable"}
+    if brand and path[0] == "fetches" and path[1:] and load(board, name)["fetches"][path[1]]["url"] in refusing:
+        return "uncatchable"  # as docs/trust.md says of a URL that refuses the reader
     if name == RECORD and "editorial" in path:
         board.cli("build")
         is_excluded = board.brands()["corvid"]["unranked"] == "excluded"

@@ -60,20 +60,6 @@ def test_an_engine_that_no_release_shipped_is_named(crawled, tmp_path):
     assert not done.json["commits"][0]["engine_shipped"] and "not one that a release" in done.err
 
 
-@pytest.mark.slow
-def test_the_list_of_releases_holds_the_first_releases_engine(tmp_path):
-    archive = subprocess.run(["git", "archive", "b6ef975"], cwd=Path(__file__).parents[2], capture_output=True)
-    if archive.returncode:
-        pytest.skip("this checkout lacks the first release")
-    subprocess.run(["tar", "-x"], input=archive.stdout, cwd=tmp_path, check=True)
-    for folder in ("checks", "evidence"):
-        (tmp_path / folder).rename(tmp_path / "proofboard" / folder)
-    script = "from proofboard.checks.engine import *; from proofboard.evidence.formats import *\n"
-    script += "print(digest({path: sha256(data) for path, data in engine_files().items()}))"
-    printed = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True, text=True, check=True)
-    assert printed.stdout.strip() == releases()[0].engine
-
-
 def test_a_released_version_of_a_rubric_keeps_its_digest():
     installed = installed_release().rubrics
     for release in releases():

@@ -16,7 +16,7 @@ def reproduce(
     rev: Annotated[str | None, typer.Argument(metavar="[REV]", help="A commit or a date. HEAD by default.")] = None,
     every: Annotated[bool, typer.Option("--all", help="Every crawl up to it.")] = False,
     recorded_engine: Annotated[
-        bool, typer.Option("--recorded-engine", help="Use the commit's own engine. This runs code from the board.")
+        bool, typer.Option("--recorded-engine", help="Run an engine that no release shipped. It is the board's code.")
     ] = False,
     brand: Brand = None,
     board: Board = None,

@@ -1,5 +1,6 @@
 """Printing the results of `verify` and `reproduce`."""
 
+import platform
 from collections import Counter
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
@@ -91,22 +92,23 @@ def print_engine_notes(results: Sequence["Reproduction"], recorded_engine: bool,
         note(f"warning: the engine of {_name(unknown)} is not one that a release of Proofboard shipped. {meaning}")
     others = [result for result in checked if result.engine_differs]
     if differing := [result for result in others if _has_other_results(result)]:
-        risk = (
-            "That engine is a release's, byte for byte, so it is safe to run"
-            if all(result.release for result in differing)
-            else "To run it, which is to run the publisher's code"
-        )
         command = " ".join(["proofboard reproduce", *filter(None, [arguments]), "--recorded-engine"])
         note(f"Another engine than yours scored {_name(differing)}, so results may differ in good faith.")
-        note(f"{risk}: {command}")
+        note(f"To run it, which is to run the publisher's code: {command}")
     elif others and all(result.ok for result in others):
         note(f"Another engine scored {_name(others)}, so only results were compared. --recorded-engine compares all.")
-    if any(map(_has_other_results, checked)):
+    if mismatched := list(filter(_has_other_results, checked)):
+        _note_python(mismatched[-1].python or "")
         _note_html_parser()
 
 
 def _has_other_results(result: "Reproduction") -> bool:
     return any(one.kind == "result" for one in result.differences)
+
+
+def _note_python(recorded: str) -> None:
+    if recorded.split(".")[:2] != list(platform.python_version_tuple()[:2]):
+        note(f"The commit names Python {recorded}. To rule that out as the cause, reproduce it under that version.")
 
 
 def _note_html_parser() -> None:

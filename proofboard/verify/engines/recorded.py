@@ -1,4 +1,4 @@
-"""Running the engine that a commit holds, with its pins. This runs the board's code under method/engine/, and no other.
+"""Running the engine that a commit holds, with its pins. This runs the code under method/engine/, and no other.
 
 Python starts isolated and in an empty folder, so nothing else in the board can be imported. It also starts without
 `site`, so a pinned package runs only if the engine imports it.
@@ -13,22 +13,21 @@ import sys
 import tempfile
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, suppress
-from importlib import metadata
 from pathlib import Path
 
 from proofboard.checks.method.engine import ENTRY_POINT, REQUIREMENTS
 from proofboard.checks.method.files import ENGINE
 from proofboard.evidence.programs import find_program
+from proofboard.evidence.records import formats
 from proofboard.evidence.records.crawl import RECORD
 from proofboard.evidence.records.errors import CannotRun, CorruptEvidence
 from proofboard.evidence.records.manifest import brand_folder
 from proofboard.evidence.store.objects import FOLDER_MODE
 from proofboard.reports.commits.snapshot import Snapshot
-from proofboard.verify.engines import Reports
+from proofboard.verify.engines import Reports, pins
+from proofboard.verify.engines.releases import engine_hashes
 
 log = logging.getLogger("proofboard")
-# A version as PEP 440 normalizes it. Anything looser, such as `a==1.zip`, pip may take for a file.
-_PIN = re.compile(r"[A-Za-z0-9][\w.-]*==(\d+!)?\d+(\.\d+)*((a|b|rc)\d+)?(\.post\d+)?(\.dev\d+)?", re.ASCII)
 _PLAIN_NAME = re.compile(r"[\w.-]*[\w-]", re.ASCII)
 _HOST = Path(__file__).with_name("host.py")
 _OUR_PYTHON = "{}.{}".format(*sys.version_info)
@@ -39,7 +38,8 @@ _KEPT_VARIABLES = ("SYSTEMROOT", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH")
 class RecordedEngine:
     """Each commit's own engine. One process serves consecutive commits that have the same method."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, under_its_python: bool) -> None:
+        self._under_its_python = under_its_python
         self._resources = ExitStack()
         self._host: _Host | None = None
 
@@ -48,7 +48,7 @@ class RecordedEngine:
             method = snapshot.repository.folder_id(snapshot.commit, "method")
             if not self._host or self._host.method != method:
                 self.close()
-                self._host = _Host(snapshot, method, self._resources)
+                self._host = _Host(snapshot, method, self._resources, self._under_its_python)
             yield self._host.score(snapshot, brand, record)
 
     def close(self) -> None:
@@ -59,15 +59,16 @@ class RecordedEngine:
 class _Host:
     """A running engine, and the temporary folder in which it finds a commit's files."""
 
-    def __init__(self, snapshot: Snapshot, method: str | None, resources: ExitStack) -> None:
+    def __init__(self, snapshot: Snapshot, method: str | None, resources: ExitStack, under_its_python: bool) -> None:
         self.method = method
         temporary = tempfile.TemporaryDirectory(prefix="proofboard-engine-", ignore_cleanup_errors=True)
         folder = Path(resources.enter_context(temporary))
         self._board, self._log = folder / "board", folder / "errors.txt"
+        python = _interpreter(snapshot.method.python, folder) if under_its_python else sys.executable
         _extract(snapshot, "method", self._board)
-        python = _interpreter(snapshot.method.python, folder)
-        packages = _install(_pins(snapshot), python, folder)
-        paths = map(str, (self._board, self._board / ENGINE, packages))
+        _extract_engine(snapshot, folder / "engine")
+        packages = pins.install(snapshot.read(f"{ENGINE}/{REQUIREMENTS}"), python, folder)
+        paths = map(str, (self._board, folder / "engine", packages))
         self._process = resources.enter_context(
             subprocess.Popen(
                 [python, "-I", "-S", "-B", str(_HOST), ENTRY_POINT, *paths],
@@ -90,7 +91,7 @@ class _Host:
         with suppress(OSError):  # it has ended, and its log says why
             self._process.stdin.write(b"\n")
         if not self._process.stdout.readline():
-            raise CannotRun(f"The recorded engine failed: {_last_line(self._log.read_bytes())}")
+            raise CannotRun(f"The recorded engine failed: {pins.last_line(self._log.read_bytes())}")
         files = (self._board / "reports").rglob("*.json")
         return {path.relative_to(self._board).as_posix(): path.read_bytes() for path in files}
 
@@ -108,11 +109,14 @@ def _extract(snapshot: Snapshot, folder: str, board: Path) -> None:
             (board / path).write_bytes(snapshot.read(path))
 
 
-def _pins(snapshot: Snapshot) -> list[str]:
-    pins = snapshot.read(f"{ENGINE}/{REQUIREMENTS}").decode(errors="replace").split()
-    if odd := [pin for pin in pins if not _PIN.fullmatch(pin)]:
-        raise CorruptEvidence(f"{ENGINE}/{REQUIREMENTS} may hold only exact pins, and it holds {odd[0]!r}.")
-    return pins
+def _extract_engine(snapshot: Snapshot, folder: Path) -> None:
+    """Only the files that identify the engine, with the bytes that do, so that nothing else can be imported."""
+    for name, hash in engine_hashes(snapshot).items():
+        data = snapshot.read(f"{ENGINE}/{name}")
+        if not all(map(_PLAIN_NAME.fullmatch, name.split("/"))) or formats.sha256(data) != hash:
+            raise CorruptEvidence(f"{ENGINE}/{name} is not a file that Proofboard wrote.")
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(data)
 
 
 def _interpreter(recorded: str, folder: Path) -> str:
@@ -121,45 +125,7 @@ def _interpreter(recorded: str, folder: Path) -> str:
         return sys.executable
     if found := find_program(f"python{wanted[0]}"):
         with suppress(CannotRun):
-            _run([found, "-I", "-c", ""], folder, "It is only a stub")
+            pins.run([found, "-I", "-c", ""], folder, "It is only a stub")
             return found
     log.warning("The commit was scored with Python %s, which is not on PATH. Using %s.", wanted[0], _OUR_PYTHON)
     return sys.executable
-
-
-def _install(pins: list[str], python: str, folder: Path) -> Path:
-    """A folder with the pinned packages. Only wheels are taken, since building a package would run its code."""
-    (packages := folder / "packages").mkdir()
-    if missing := [pin for pin in pins if python != sys.executable or not _copy_installed(pin, packages)]:
-        log.warning("The recorded engine needs %s, which pip will now download.", ", ".join(missing))
-        _run([python, "-I", "-m", "venv", "pip"], folder, "A temporary environment for pip could not be made")
-        pip = [str(folder / "pip" / ("Scripts" if os.name == "nt" else "bin") / "python"), "-I", "-m", "pip"]
-        install = ["install", "--quiet", "--no-deps", "--only-binary=:all:", "--no-compile", "--target", str(packages)]
-        _run([*pip, *install, *missing], folder, f"{' '.join(missing)} could not be installed from a package index")
-    return packages
-
-
-def _copy_installed(pin: str, packages: Path) -> bool:
-    """A pin that is installed here already needs no download."""
-    name, _, version = pin.partition("==")
-    try:
-        distribution = metadata.distribution(name)
-    except metadata.PackageNotFoundError:
-        return False
-    if distribution.version != version or not distribution.files:
-        return False
-    for file in distribution.files:
-        if ".." not in file.parts and file.suffix != ".pyc":
-            (packages / file).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copy(str(file.locate()), packages / file)
-    return True
-
-
-def _run(command: list[str], folder: Path, failure: str) -> None:
-    done = subprocess.run(command, capture_output=True, cwd=folder, check=False)
-    if done.returncode:
-        raise CannotRun(f"{failure}: {_last_line(done.stderr)}")
-
-
-def _last_line(output: bytes) -> str:
-    return "".join(output.decode(errors="replace").strip().splitlines()[-1:])

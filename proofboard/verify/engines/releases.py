@@ -25,7 +25,7 @@ class Release:
 
 @cache
 def releases() -> tuple[Release, ...]:
-    """The earlier releases, oldest first."""
+    """The earlier releases, oldest first. Two builds went by 0.1.0, and each has its engine listed."""
     listed = json.loads((resources.files("proofboard.verify") / "data" / "releases.json").read_bytes())
     return tuple(Release(**entry) for entry in listed)
 
