@@ -22,7 +22,7 @@ test-corpus: $(READY)
 test-browser: $(READY) $(NPM)
 	$(PYTEST) -m chromium
 
-test-real: installed build/actionlint
+test-real: installed build/actionlint build/pywb/.ready
 	$(PYTEST) --dist loadscope -m real
 
 test-agents: $(READY) build/agents/.ready
@@ -106,3 +106,9 @@ build/agents/.ready: Makefile | build/agents/node
 
 build/actionlint:
 	micromamba create --quiet --yes --prefix $(CURDIR)/$@ --override-channels -c conda-forge actionlint shellcheck
+
+# pywb pins old versions of libraries that we use, so it has an environment of its own.
+build/pywb/.ready:
+	$(PYTHON) -m venv build/pywb
+	build/pywb/bin/python $(PIP_INSTALL) pywb==2.10.0 'setuptools<81'
+	touch $@

@@ -16,6 +16,7 @@ inputs:
   fail-under: {description: "Thresholds as N or NAME=N, such as 'access=90 readability=70'.", default: ""}
   routes: {description: "Routes as FROM=TO, to audit a preview in the place of the live site.", default: ""}
   delay: {description: Seconds between requests. Under 1 applies only to private addresses., default: "1"}
+  token: {description: "For GitHub's API, which limits requests that have none.", default: "${{ github.token }}"}
 
 outputs:
   score:
@@ -69,5 +70,6 @@ runs:
         AUDIT_FAIL_UNDER: ${{ inputs.fail-under }}
         AUDIT_ROUTES: ${{ inputs.routes }}
         AUDIT_DELAY: ${{ inputs.delay }}
+        GITHUB_TOKEN: ${{ inputs.token }}
       # -P keeps the caller's checkout off the import path.
       run: '"$RUNNER_TEMP/proofboard/bin/python" -P -m proofboard.cli.github_action'

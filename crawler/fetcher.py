@@ -8,7 +8,7 @@ from pathlib import Path
 
 from proofboard.crawler import browser, holding
 from proofboard.crawler.downloader import Budget, Downloader
-from proofboard.crawler.exchange import Exchange, RequestFailed
+from proofboard.crawler.exchange import Exchange, RequestFailed, Stopped
 from proofboard.crawler.redaction import Redactor
 from proofboard.crawler.settings import MAX_REDIRECTS, MAX_WAIT
 from proofboard.crawler.state import CrawlState
@@ -88,6 +88,8 @@ class Fetcher:
         self._seeking.append(urls.origin(request.url) if request.role == "robots" else "")
         received, body = self._retrieve(request)
         self._seeking.pop()
+        if self._state.stop.is_set():  # another crawl may have the folder by now
+            raise Stopped
         fetch, body = self._redactor.redact(received, body)
         if not fetch.error:
             fetch = replace(fetch, body=Body(request.file_name, len(body), formats.sha256(body)))

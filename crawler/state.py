@@ -17,12 +17,12 @@ from proofboard.evidence.records.fetch import ErrorCause
 class CrawlState:
     """One crawl's state in one process. A worker is given the way to the crawl's `pace`; any other owns its own."""
 
-    def __init__(self, settings: Settings, pace: Pace | None = None) -> None:
+    def __init__(self, settings: Settings, pace: Pace | None = None, stop: threading.Event | None = None) -> None:
         self.settings = settings
         self.user_agent = settings.user_agent
         self.pace = pace or PaceOwner(settings.delay)
         self.ranks = itertools.count()
-        self.stop = threading.Event()
+        self.stop = stop or threading.Event()
         self.answered = False
         self.failures: set[str] = set()
         self.others_heard_from: tuple[Peer, ...] = ()

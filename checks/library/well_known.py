@@ -18,6 +18,8 @@ from proofboard.evidence.records import urls
 
 API_CATALOG = "/.well-known/api-catalog"
 _ADVERTISED_TRIED = 2
+_UCP_HOSTING_RULES = "2026-04-08"
+_UNCACHED = re.compile("private|no-store|no-cache")
 _MAX_AGE = re.compile(r"(?<![\w-])max-age=(\d{1,12})")
 
 
@@ -41,7 +43,8 @@ def _asked_at(doc: Document, ending: str) -> bool:
     rule=(
         "The catalog that the site advertises, else /.well-known/ard.json, else ai-catalog.json, has entries that each "
         "have a `urn:air:` identifier, a display name, a type, and a URL or data. "
-        "An entry with no sample queries is a warning."
+        "An ARD entry with no sample queries is a warning. An AI Catalog, which declares a `specVersion` of 1.x, needs "
+        "no display names and may use any identifier."
     ),
     reason="Registries for Agentic Resource Discovery index these catalogs, and agents search the registries.",
     severity="low",
@@ -51,8 +54,10 @@ def _asked_at(doc: Document, ending: str) -> bool:
 def agent_catalog(site: BrandEvidence, origin: str) -> Verdict:
     """Fix the JSON field shown, and give each entry two to five `representativeQueries`."""
     doc = published(site, catalog_places(site, origin))
-    verdict = validity(site, doc, discovery.agent_catalog(value(doc), legacy=_asked_at(doc, "/ai-catalog.json")))
-    entries = discovery.catalog_entries(value(doc))
+    declares_version = "specVersion" in mapping(value(doc)) and not _asked_at(doc, "/ard.json")
+    is_ai_catalog = declares_version or _asked_at(doc, "/ai-catalog.json")
+    verdict = validity(site, doc, discovery.agent_catalog(value(doc), ai_catalog=is_ai_catalog))
+    entries = filter(discovery.is_ard_entry, discovery.catalog_entries(value(doc)))
     if verdict.status is Status.PASS and not all(entry.get("representativeQueries") for entry in entries):
         return warned("no_queries", doc, url=doc.url)
     return verdict
@@ -87,6 +92,9 @@ def oauth_resource(site: BrandEvidence, origin: str) -> Verdict:
     """Set `resource` to the URL that the file's own address was built from, and serve it as application/json."""
     path = "/.well-known/oauth-protected-resource"
     doc = published(site, [origin + path, f"{origin}{path}/mcp"])
+    if _asked_at(doc, path) and str(mapping(value(doc)).get("resource")).rstrip("/") == f"{origin}/mcp":
+        # MCP clients read the file for /mcp first, so a copy of it at the root does no harm.
+        doc = published(site, [f"{origin}{path}/mcp", origin + path])
     identifiers = [url.replace(path, "", 1).rstrip("/") for url in (doc.fetch.request.url, doc.url)]
     return validity(site, doc, discovery.oauth_resource(value(doc), *identifiers), "application/json")
 
@@ -103,11 +111,12 @@ def oauth_resource(site: BrandEvidence, origin: str) -> Verdict:
     outcomes=OUTCOMES | WRONG_TYPE,
 )
 def oauth_server(site: BrandEvidence, origin: str) -> Verdict:
-    """Fix the JSON field shown. If another host issues the tokens, redirect to its file and serve no copy."""
+    """Fix the JSON field shown. If another host issues the tokens, serve nothing here, and name that host
+    under `authorization_servers` in the protected resource metadata.
+    """
     path = "/.well-known/oauth-authorization-server"
     doc = published(site, [origin + path])
-    issuers = (origin, doc.url.replace(path, "", 1).rstrip("/"))
-    return validity(site, doc, discovery.oauth_server(value(doc), *issuers), "application/json")
+    return validity(site, doc, discovery.oauth_server(value(doc), origin), "application/json")
 
 
 @check(
@@ -130,8 +139,8 @@ def a2a_agent_card(site: BrandEvidence, origin: str) -> Verdict:
 @check(
     title="The Universal Commerce Protocol profile is valid",
     rule=(
-        "/.well-known/ucp has a version, services and payment handlers, and is served over https with no redirect "
-        "and a public Cache-Control of 60 seconds or more."
+        "/.well-known/ucp has the services and payment handlers that its version requires. From version 2026-04-08, it "
+        "is served over https with no redirect, and with a public Cache-Control of 60 seconds or more."
     ),
     reason="Shopping agents read the Universal Commerce Protocol profile before they check out.",
     severity="low",
@@ -139,19 +148,23 @@ def a2a_agent_card(site: BrandEvidence, origin: str) -> Verdict:
     outcomes=OUTCOMES
     | {
         "not_direct": "{url} must be served over https and without a redirect.",
-        "not_cacheable": "{url} must be public with a max-age of 60 or more, and its Cache-Control is: {cache_control}",
+        "not_cacheable": (
+            "{url} must be public with a max-age of 60 or more and without no-cache, and its Cache-Control is: "
+            "{cache_control}"
+        ),
     },
 )
 def ucp_profile(site: BrandEvidence, origin: str) -> Verdict:
     """Fix the problem shown, and serve the profile directly with `Cache-Control: public, max-age=300`."""
     doc = published(site, [f"{origin}/.well-known/ucp"])
     verdict = validity(site, doc, discovery.ucp_profile(value(doc)))
-    if verdict.status is Status.FAIL or doc.fetch.from_folder:
+    if verdict.status is Status.FAIL or doc.fetch.from_folder or discovery.ucp_version(value(doc)) < _UCP_HOSTING_RULES:
         return verdict
     if doc.fetch.hops or not doc.url.startswith("https://"):
         return failed("not_direct", doc, url=doc.fetch.request.url)
     caching = ", ".join(doc.fetch.header_values("cache-control")).lower()
-    if "public" not in caching or not (age := _MAX_AGE.search(caching)) or int(age[1]) < 60:
+    age = _MAX_AGE.search(caching)
+    if "public" not in caching or _UNCACHED.search(caching) or not age or int(age[1]) < 60:
         return failed("not_cacheable", doc, url=doc.url, cache_control=texts.brief(caching) or "not set")
     return verdict
 
@@ -172,12 +185,12 @@ def mcp_server_card(site: BrandEvidence, origin: str) -> Verdict:
     catalog = look_for(site, catalog_places(site, origin), "discovery", strict=False)
     listed, named = catalog.answer.doc, []
     for index, entry in enumerate(discovery.catalog_entries(value(listed)) if catalog.found else []):
-        if str(entry.get("type")).startswith(discovery.MCP_CARD_TYPE):
+        if str(entry.get("type") or entry.get("mediaType")).startswith(discovery.MCP_CARD_TYPE):
             if "data" in entry:
                 return validity(site, listed, discovery.mcp_server_card(entry["data"], ("entries", index, "data")))
             named.append(urls.normalize(str(entry.get("url")), listed.url))
-    own = [url for url in named if url and site.is_own(url)][:1]
-    doc = published(site, [*own, f"{origin}/.well-known/mcp/server-card.json", f"{origin}/mcp/server-card"])
+    public = [url for url in named if url and not site.is_private(url)][:1]  # it may be on another domain
+    doc = published(site, [*public, f"{origin}/.well-known/mcp/server-card.json", f"{origin}/mcp/server-card"])
     verdict = validity(site, doc, discovery.mcp_server_card(value(doc)))
     if verdict.status is Status.FAIL and discovery.is_early_mcp_card(value(doc)):
         return warned("early_draft", at_text(doc, '"serverInfo"'), url=doc.url)

@@ -40,6 +40,7 @@ _TEXT = _matching("text", r"\s*+.+")
 _ARRAY = Shape("an array", lambda value: isinstance(value, list))
 _FILLED_ARRAY = Shape("an array that is not empty", lambda value: bool(items(value)))
 _OBJECT = Shape("an object", lambda value: isinstance(value, dict))
+_OBJECT_OR_ARRAY = Shape("an object", lambda value: isinstance(value, dict | list))
 _URN = _matching("of the form urn:air:<publisher>:<name>", r"urn:air(?::[^:\s]++){2,}")
 
 
@@ -83,12 +84,22 @@ def catalog_entries(catalog: object) -> list[Json]:
     return [mapping(entry) for entry in items(mapping(catalog).get("entries"))]
 
 
-def agent_catalog(catalog: object, *, legacy: bool) -> Flaws:
-    """ARD 0.91, or with `legacy` the ai-catalog.json of 0.9."""
-    yield from _members(catalog, (), {"entries": _ARRAY} | ({"specVersion": _exactly("1.0")} if legacy else {}))
-    if legacy and "host" in mapping(catalog):
-        yield from _members(mapping(catalog)["host"], ("host",), {"displayName": _TEXT})
-    yield from _each(catalog, (), "entries", {"identifier": _URN, "displayName": _TEXT, "type": _TEXT})
+def is_ard_entry(entry: Json) -> bool:
+    return _URN.fits(entry.get("identifier"))
+
+
+def agent_catalog(catalog: object, *, ai_catalog: bool) -> Flaws:
+    """ARD 0.91, or with `ai_catalog` any 1.x of the AI Catalog specification, which ARD 0.9 narrowed."""
+    if ai_catalog:
+        yield from _members(catalog, (), {"entries": _ARRAY, "specVersion": _matching("a 1.x version", r"1\.\d+")})
+        if "host" in mapping(catalog):
+            yield from _members(mapping(catalog)["host"], ("host",), {"displayName": _TEXT})
+        for index, entry in enumerate(items(mapping(catalog).get("entries"))):
+            media_type = "mediaType" if "mediaType" in mapping(entry) else "type"  # its drafts differ
+            yield from _members(entry, ("entries", index), {"identifier": _TEXT, media_type: _TEXT})
+    else:
+        yield from _members(catalog, (), {"entries": _ARRAY})
+        yield from _each(catalog, (), "entries", {"identifier": _URN, "displayName": _TEXT, "type": _TEXT})
     for index, entry in enumerate(catalog_entries(catalog)):
         if ("url" in entry) == ("data" in entry):
             yield ("entries", index), "must have exactly one of url and data"
@@ -121,10 +132,10 @@ def oauth_resource(metadata: object, *identifiers: str) -> Flaws:
         yield from _members(metadata, (), {"authorization_servers": _ARRAY})
 
 
-def oauth_server(metadata: object, *issuers: str) -> Flaws:
+def oauth_server(metadata: object, issuer: str) -> Flaws:
     """RFC 8414. A server with no grant that uses the authorization endpoint has no response types to list."""
     grants = items(mapping(metadata).get("grant_types_supported")) or ["authorization_code", "implicit"]
-    shapes = {"issuer": _identifier(*issuers)}
+    shapes = {"issuer": _identifier(issuer)}
     if "authorization_code" in grants or "implicit" in grants:
         shapes |= {"authorization_endpoint": _TEXT, "response_types_supported": _ARRAY}
     if grants != ["implicit"]:
@@ -146,13 +157,21 @@ def agent_card(card: object, *, legacy: bool) -> Flaws:
     yield from _each(card, (), "skills", {"id": _TEXT, "name": _TEXT, "description": _TEXT, "tags": _ARRAY})
 
 
+def ucp_version(profile: object) -> str:
+    return str(mapping(mapping(profile).get("ucp")).get("version"))
+
+
 def ucp_profile(profile: object) -> Flaws:
+    """By the version that it declares. The first has an object for each service, and its handlers elsewhere."""
     yield from _members(profile, (), {"ucp": _OBJECT})
     ucp = mapping(mapping(profile).get("ucp"))
-    version = _matching("a date, YYYY-MM-DD", r"\d{4}-\d\d-\d\d")
-    yield from _members(ucp, ("ucp",), {"version": version, "services": _OBJECT, "payment_handlers": _OBJECT})
+    is_first = ucp_version(profile) < "2026-01-23"
+    shapes = {"version": _matching("a date, YYYY-MM-DD", r"\d{4}-\d\d-\d\d"), "services": _OBJECT}
+    yield from _members(ucp, ("ucp",), shapes if is_first else shapes | {"payment_handlers": _OBJECT})
     services = mapping(ucp.get("services"))
-    yield from _members(services, ("ucp", "services"), dict.fromkeys(services, _ARRAY))
+    yield from _members(
+        services, ("ucp", "services"), dict.fromkeys(services, _OBJECT_OR_ARRAY if is_first else _ARRAY)
+    )
     yield from ((("ucp", "services", name), "must have a reverse-DNS name") for name in services if "." not in name)
 
 

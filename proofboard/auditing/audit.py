@@ -6,6 +6,7 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
+from threading import Event
 from typing import TypeVar
 
 from proofboard.auditing.build_folder import BuildFolder
@@ -16,9 +17,9 @@ from proofboard.checks.method.catalog import Catalog
 from proofboard.checks.rubrics.registry import DEFAULT_RUBRIC, RubricRegistry
 from proofboard.checks.scoring.assessment import Assessment
 from proofboard.checks.scoring.brand_score import rank, score_brand
-from proofboard.config import default_id, to_brand
+from proofboard.config import to_brand
 from proofboard.config.crawl import CrawlSection
-from proofboard.config.model import BrandEntry
+from proofboard.config.model import BrandEntry, default_id
 from proofboard.crawler.fetcher import Fetcher
 from proofboard.crawler.routes import Routes
 from proofboard.crawler.settings import Settings
@@ -129,9 +130,10 @@ def assess_once(
     *,
     progress: Progress | None = None,
     also: Callable[[BrandEvidence], object] | None = None,
+    stop: Event | None = None,
 ) -> Scorecard:
     """Fetch and score a brand as its owner, and keep the evidence in memory only. `also` may ask for more."""
-    state = CrawlState(settings)
+    state = CrawlState(settings, stop=stop)
     with fetching(state, brand, limit) as fetcher:
         _fetch(fetcher, rubric, progress or (lambda doing: None))
         if also:

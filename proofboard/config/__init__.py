@@ -9,13 +9,12 @@ from proofboard.checks.core.rubric import Rubric
 from proofboard.checks.rubrics.registry import DEFAULT_RUBRIC
 from proofboard.config.crawl import crawler_settings
 from proofboard.config.editorial import check_former_ids
-from proofboard.config.model import MAX_BRANDS, BrandEntry, ConfigFile, MarketEntry
+from proofboard.config.market_brands import with_lists_read
+from proofboard.config.model import MAX_BRANDS, BrandEntry, ConfigFile, MarketEntry, default_id
 from proofboard.config.rubrics import board_rubrics
-from proofboard.config.surfaces import slug
 from proofboard.crawler.routes import Routes
 from proofboard.crawler.settings import Settings
-from proofboard.evidence.records import urls
-from proofboard.evidence.records.brand import SAFE_ID, Brand, Package
+from proofboard.evidence.records.brand import Brand, Package
 from proofboard.evidence.records.crawl import Edition, Editorial, Market, Note, Publication
 from proofboard.evidence.records.errors import BadInput
 from proofboard.evidence.user_errors import suggest
@@ -58,7 +57,7 @@ def load(root: Path) -> Config:
 def resolve(data: Any, root: Path) -> Config:
     """Check the data of a proofboard.yml. Its brand lists and rubrics are read from under `root`."""
     source = str(root / CONFIG)
-    file = validate(ConfigFile, _with_lists_read(data, root), source)
+    file = validate(ConfigFile, _with_lists_read(data, root, source), source)
     entries = _Entries(file, source)
     markets = _markets(file, entries, source)
     used = dict.fromkeys(id for market in markets.values() for id in market.rubrics)
@@ -77,27 +76,15 @@ def resolve(data: Any, root: Path) -> Config:
 
 def to_brand(id: str, entry: BrandEntry) -> Brand:
     packages = tuple(Package(*text.split(":", 1)) for text in dict.fromkeys(entry.packages))
-    return Brand(id, entry.name or entry.id or _address(entry), entry.domain, entry.docs, packages, entry.repo)
+    return Brand(id, entry.name or entry.id or entry.address, entry.domain, entry.docs, packages, entry.repo)
 
 
-def default_id(entry: BrandEntry) -> str:
-    """Made from the brand's address, so that reordering the list or correcting a name does not change it."""
-    id = slug(_address(entry))
-    return id if SAFE_ID.fullmatch(id) else f"{id}-site"
-
-
-def _address(entry: BrandEntry) -> str:
-    return (urls.origin(entry.domain).partition("://")[2] + urls.path(entry.domain)).removeprefix("www.").rstrip("/")
-
-
-def _with_lists_read(data: Any, root: Path) -> Any:
-    """`brands` may be the path of a list."""
+def _with_lists_read(data: Any, root: Path, source: str) -> Any:
     markets = data.get("markets") if isinstance(data, dict) else None
-    for market in markets if isinstance(markets, list) else ():
-        if isinstance(market, dict) and isinstance(market.get("brands"), str):
-            from proofboard.config.brand_lists import read_brand_list
-
-            market["brands"] = read_brand_list(root / market["brands"].strip().replace("\\", "/"))
+    for index, market in enumerate(markets) if isinstance(markets, list) else ():
+        if isinstance(market, dict) and "brands" in market:
+            place = f"{source}: markets[{index}] ({market.get('id')}).brands"
+            market["brands"] = with_lists_read(market["brands"], root, place)
     return data
 
 
@@ -169,7 +156,7 @@ class _Entries:
         if not market.own:
             return None
         for id in brands:
-            if market.own == id or market.own.lower().removeprefix("www.") == _address(self._by_id[id]):
+            if market.own == id or market.own.lower().removeprefix("www.") == self._by_id[id].address:
                 if id not in self.listed:
                     raise BadInput(f"{place}: own: {id!r} is withdrawn. Remove it from `own` or from `withdrawn`.")
                 return id

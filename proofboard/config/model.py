@@ -8,7 +8,9 @@ from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 from proofboard.config.crawl import CrawlSection, NetworkSection
 from proofboard.config.editorial import EditionEntry, NoteEntry
 from proofboard.config.share import AgentEntry, PromptEntry, ShareSection
-from proofboard.config.surfaces import parse_id, parse_package, parse_repo, parse_url
+from proofboard.config.surfaces import parse_id, parse_package, parse_repo, parse_url, slug
+from proofboard.evidence.records import urls
+from proofboard.evidence.records.brand import SAFE_ID
 from proofboard.evidence.user_files import Strict
 
 MAX_BRANDS = 100_000
@@ -56,6 +58,17 @@ class BrandEntry(Strict):
     def _bare_domain(cls, value: Any) -> Any:
         return {"domain": value} if isinstance(value, str) else value
 
+    @property
+    def address(self) -> str:
+        """The home page with no scheme and no `www.`."""
+        return (urls.origin(self.domain).partition("://")[2] + urls.path(self.domain)).removeprefix("www.").rstrip("/")
+
+
+def default_id(entry: BrandEntry) -> str:
+    """Made from the brand's address, so that reordering the list or correcting a name does not change it."""
+    id = slug(entry.address)
+    return id if SAFE_ID.fullmatch(id) else f"{id}-site"
+
 
 class MarketEntry(Strict):
     """One market, with the brands that compete in it."""
@@ -67,6 +80,17 @@ class MarketEntry(Strict):
     rubric: str | None = None
     brands: list[BrandEntry] = Field(max_length=MAX_BRANDS)
     prompts: list[PromptEntry] = []
+    prompts_file: str | None = None
+    """Written as `prompts: FILE`."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _named_file(cls, value: Any) -> Any:
+        if not isinstance(value, dict) or not isinstance(name := value.get("prompts"), str):
+            return value
+        if not re.fullmatch(r"[^?\n]*[^.\s]\.[A-Za-z]{2,4}|\S+", name.strip()):
+            raise ValueError("`prompts` is a list, or the name of a file. Put a single prompt in [brackets]")
+        return value | {"prompts": [], "prompts_file": name}
 
 
 class SiteSection(Strict):

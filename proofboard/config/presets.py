@@ -36,10 +36,11 @@ PRESETS = {
         "@openai/codex",
         # A login shell would reset PATH, and so drop the wrappers that record installs.
         "codex exec --json --skip-git-repo-check -s workspace-write"
-        " -c sandbox_workspace_write.network_access=true -c allow_login_shell=false",
+        " -c sandbox_workspace_write.network_access=true -c allow_login_shell=false"
+        # Its plugins are synced from GitHub at each start, which would count as using the web.
+        " -c features.plugins=false",
         "api.openai.com chatgpt.com",
         "auth.openai.com",
-        "OPENAI_BASE_URL",
     ),
     "gemini": Preset(
         "@google/gemini-cli",

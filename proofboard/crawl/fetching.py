@@ -105,11 +105,16 @@ def _run(plan: Plan, ids: list[str], spool: Spool, limit: TimeLimit) -> Iterator
         return
     budget = plan.config.file.crawl
     expected = min(len(ids), budget.per_crawl // plan.estimate(ids[0]).requests)
+
+    def seconds_left() -> float:
+        plan.options.end_if_stopped()
+        return limit.left_for_fetching()
+
     with closing(executors.start(plan, spool, expected)) as executor:
         starts = (
             (plan.estimate(id).requests, partial(_start, executor, plan, rank, id)) for rank, id in enumerate(ids)
         )
-        yield from admit(starts, budget.per_brand, budget.per_crawl, executor.capacity, limit.left_for_fetching)
+        yield from admit(starts, budget.per_brand, budget.per_crawl, executor.capacity, seconds_left)
 
 
 def _start(

@@ -1,9 +1,11 @@
 """What a crawl is asked to do, and what it reports."""
 
 import re
+import threading
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
+from proofboard.crawler.exchange import Stopped
 from proofboard.evidence.answers.brand_evidence import BrandEvidence
 from proofboard.evidence.records.crawl import Kind
 from proofboard.evidence.records.errors import BadInput
@@ -24,6 +26,8 @@ class CrawlOptions:
     brands: Sequence[str] = ()
     force: bool = False
     kind: Kind = "crawl"
+    stop: threading.Event = field(default_factory=threading.Event)
+    """Another thread sets it to end the crawl with no commit."""
     also: Callable[[BrandEvidence], object] | None = None
     """Called on each brand's evidence. What it finds missing is fetched and stored too, and no score reads it."""
     workers: int | None = None
@@ -39,6 +43,10 @@ class CrawlOptions:
             raise BadInput(f"--workers is {self.workers}. Give 1 or more.")
         if self.cluster == "":
             raise BadInput("--cluster is empty. Give the scheduler's address, such as tcp://10.0.0.1:8786.")
+
+    def end_if_stopped(self) -> None:
+        if self.stop.is_set():
+            raise Stopped
 
 
 @dataclass

@@ -62,6 +62,7 @@ def crawl(
         summary.degraded = list(degraded)
         fetched = commits.Fetched(spool, results.outcomes, degraded)
         when = commit_time(results.outcomes, settings.clock())
+        options.end_if_stopped()
         summary.commit = commits.record_crawl(repository, config, method, last, fetched, options.kind, when)
         spool.clear()
         if last:  # a first crawl has no earlier versions to share bytes with

@@ -3,18 +3,22 @@
 In every result, our own words are at the top level, and whatever a site could have written is under `untrusted`.
 """
 
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+import asyncio
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Annotated
 
-from mcp.server.mcpserver import MCPServer
+from mcp.server.mcpserver import Context, MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 from pydantic import Field
 
+from proofboard.crawler.exchange import Stopped
 from proofboard.evidence.records.errors import BadInput, ProofboardError
 from proofboard.evidence.records.formats import Json
+from proofboard.evidence.safe_headers import safe_headers
 from proofboard.evidence.store.repository import Repository
 from proofboard.fixes import recheck as rechecking
 from proofboard.reports.actions.findings import find
@@ -41,6 +45,7 @@ When = Annotated[str | None, Field(description="A commit or a date.")]
 def make_server(root: Path) -> MCPServer:
     """Build the server for the board at `root`."""
     server = MCPServer("proofboard", instructions=_INSTRUCTIONS, log_level="WARNING")
+    one_recheck = threading.Lock()  # one that was cancelled may still be ending
 
     @contextmanager
     def board() -> Iterator[Timeline]:
@@ -75,7 +80,8 @@ def make_server(root: Path) -> MCPServer:
             return _evidence_excerpt(timeline.at(at), path, offset, min(length, MAX_EXCERPT))
 
     @server.tool(annotations=_FETCHES)
-    def recheck(
+    async def recheck(
+        context: Context,
         finding: FindingId,
         folder: Annotated[str | None, Field(description="The absolute path of a build folder to try.")] = None,
         preview: Annotated[str | None, Field(description="A preview server to try: http://127.0.0.1:8000.")] = None,
@@ -86,8 +92,12 @@ def make_server(root: Path) -> MCPServer:
         With `folder` or `preview`, try a fix before it is deployed. That commits nothing and closes nothing.
         """
         stand_in = rechecking.Preview(folder=Path(folder) if folder else None, server=preview, url=url)
-        with board() as timeline:
-            return rechecking.recheck(timeline.repository, finding, stand_in).to_json()
+
+        def work(stop: threading.Event) -> Json:
+            with one_recheck, board() as timeline:
+                return rechecking.recheck(timeline.repository, finding, stand_in, stop).to_json()
+
+        return await _with_progress(context, work)
 
     @server.tool(annotations=_READS)
     def explain_change(brand: str, start: When = None, end: When = None) -> Json:
@@ -101,6 +111,27 @@ def make_server(root: Path) -> MCPServer:
     return server
 
 
+async def _with_progress(context: Context, work: Callable[[threading.Event], Json]) -> Json:
+    """A polite fetch can outlast a client's time limit, which each report of progress restarts."""
+    stop = threading.Event()
+
+    def until_stopped() -> Json:
+        with suppress(Stopped):
+            return work(stop)
+        return {}
+
+    task = asyncio.create_task(asyncio.to_thread(until_stopped))
+    seconds = 0
+    try:
+        while not task.done():
+            await context.report_progress(seconds, message=f"Fetching at the site's own pace, for {seconds} s so far")
+            await asyncio.wait([task], timeout=1)
+            seconds += 1
+        return task.result()
+    finally:
+        stop.set()
+
+
 def _evidence_excerpt(snapshot: Snapshot, path: str, offset: int, length: int) -> Json:
     """The path is only looked up in a manifest, and never opened, so nothing else can be read."""
     brand = "".join(path.split("/")[1:2])
@@ -108,7 +139,7 @@ def _evidence_excerpt(snapshot: Snapshot, path: str, offset: int, length: int) -
     for doc in site.documents.values() if site else ():
         if doc.fetch.body and path == f"evidence/{brand}/{doc.fetch.body.path}":
             text, end = doc.text, offset + length
-            headers = [(name[:100], value[:300]) for name, value in doc.fetch.headers[:40] if not offset]
+            headers = [(name[:100], value[:300]) for name, value in safe_headers(doc.fetch.headers)[:40] if not offset]
             return {
                 "commit": snapshot.commit,
                 "sha256": doc.fetch.body.sha256,

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from threading import Event
 
 from proofboard import config as configs
 from proofboard.auditing.audit import assess_once
@@ -102,8 +103,12 @@ class Recheck:
         }
 
 
-def recheck(repository: Repository, id: str, preview: Preview | None = None) -> Recheck:
-    """Fetch a finding's brand again. All of it is fetched, so that its evidence still comes from one visit."""
+def recheck(repository: Repository, id: str, preview: Preview | None = None, stop: Event | None = None) -> Recheck:
+    """Fetch a finding's brand again. All of it is fetched, so that its evidence still comes from one visit.
+
+    Once another thread sets `stop`, this raises Stopped and commits no fetch.
+    """
+    stop = stop or Event()
     config = configs.load(repository.root)
     finding = find(Timeline(repository).points, id)
     market = next((one for one in config.markets if (one.id, one.own) == (finding.market, finding.brand)), None)
@@ -118,11 +123,11 @@ def recheck(repository: Repository, id: str, preview: Preview | None = None) -> 
     config = _with_more_requests(config, _REQUESTS_PER_PAGE * len(finding.unconfirmed))
     if preview:
         settings = preview.settings(config, brand, trusted=repository.is_trusted)
-        card = assess_once(brand, rubric, settings, config.file.crawl.per_brand, also=read_failed_pages)
+        card = assess_once(brand, rubric, settings, config.file.crawl.per_brand, also=read_failed_pages, stop=stop)
         _require_preview_used(card, preview, settings)
         folder_url = settings.local.base if isinstance(settings.local, BuildFolder) else None
     else:
-        options = CrawlOptions(brands=[brand.id], force=True, kind="recheck", also=read_failed_pages)
+        options = CrawlOptions(brands=[brand.id], force=True, kind="recheck", also=read_failed_pages, stop=stop)
         summary = crawl(repository, config, options)
         if brand.id not in summary.fetched:
             raise CannotRun(

@@ -9,10 +9,10 @@ from pathlib import Path
 import yaml
 
 from proofboard.checks.rubrics.registry import DEFAULT_RUBRIC
-from proofboard.config import CONFIG, default_id, resolve, to_brand
+from proofboard.config import CONFIG, resolve, to_brand
 from proofboard.config.brand_lists import read_brand_list
 from proofboard.config.crawl import CrawlSection
-from proofboard.config.model import BrandEntry
+from proofboard.config.model import BrandEntry, default_id
 from proofboard.config.surfaces import parse_id, slug
 from proofboard.evidence.records import urls
 from proofboard.evidence.records.crawl import RECORD

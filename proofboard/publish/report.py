@@ -6,6 +6,7 @@ from proofboard import config as configs
 from proofboard.config.history import check_against_history
 from proofboard.evidence.records.errors import BadInput
 from proofboard.evidence.user_errors import suggest
+from proofboard.reports.commits.public import PublicTimeline
 from proofboard.reports.commits.timeline import Timeline
 from proofboard.reports.editions.period import asked_period, edition_period, known_editions, period_crawls
 from proofboard.reports.editions.report import Report, report
@@ -22,6 +23,7 @@ def asked_report(timeline: Timeline, start: str | None, end: str | None, market:
         check_against_history(config, timeline)
         publication = config.publication
         withdrawn.update(publication.withdrawn)
+    timeline = PublicTimeline(timeline.repository, timeline.latest.record.markets, sorted(withdrawn))
     editions = {edition.id: edition for edition in publication.editions}
     if start and not end and not _DATE.fullmatch(start) and not timeline.repository.commit_id(start):
         editions = {edition.id: edition for edition in known_editions(timeline.points, publication.editions)}

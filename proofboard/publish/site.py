@@ -18,6 +18,8 @@ from proofboard.evidence.user_errors import disk_errors
 from proofboard.publish import site_folder
 from proofboard.publish.install_source import install_source
 from proofboard.publish.site_server import SiteServer
+from proofboard.publish.waiting_edits import waiting_edits
+from proofboard.reports.commits.public import PublicTimeline
 from proofboard.reports.commits.timeline import Timeline
 from proofboard.site_builder.model.context import Bot, BuildContext
 
@@ -102,12 +104,16 @@ def _refuse_committed_site(repository: Repository) -> None:
 
 
 def _build_context(repository: Repository) -> BuildContext:
-    timeline = Timeline(repository, public=True)
-    latest = timeline.points[-1]
+    stored = Timeline(repository)
+    recorded = stored.points[-1].record
     config = configs.load(repository.root) if (repository.root / configs.CONFIG).exists() else None
     if config:
-        check_against_history(config, timeline)
-    publication = config.publication if config else latest.record.publication
+        check_against_history(config, stored)
+        if waiting := waiting_edits(config, recorded):
+            log.warning("%s", waiting)
+    declared = config or recorded
+    publication = declared.publication
+    timeline = PublicTimeline(repository, declared.markets, publication.withdrawn)
     limits = config.file.crawl if config else CrawlSection()
     bot = Bot(
         token=OUR_TOKEN,

@@ -4,6 +4,7 @@ import os
 from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
+from pathlib import Path
 
 from proofboard.config import CONFIG, Config
 from proofboard.config.presets import PRESETS
@@ -12,6 +13,7 @@ from proofboard.evidence.records.crawl import Market
 from proofboard.evidence.records.errors import BadInput
 from proofboard.evidence.user_errors import suggest
 from proofboard.reports.share.records import RULE_VERSION, Cycle, DeclaredAgent, Prompt
+from proofboard.share.prompts import read_prompts
 from proofboard.share.redaction import Redactor
 
 PICK_REQUEST = (
@@ -27,9 +29,9 @@ def chosen_markets(config: Config, market: str | None) -> list[Market]:
     return found
 
 
-def declared_cycle(config: Config, market: Market) -> Cycle:
+def declared_cycle(config: Config, root: Path, market: Market) -> Cycle:
     """The market as declared now, with no runs yet."""
-    prompts = next(entry.prompts for entry in config.file.markets if entry.id == market.id)
+    prompts = read_prompts(next(entry for entry in config.file.markets if entry.id == market.id), root)
     _require_distinct((prompt.id for prompt in prompts), f"the prompts of {market.id!r}")
     _require_distinct((agent.id for agent in config.file.agents), "agents")
     return Cycle(

@@ -9,9 +9,12 @@ from proofboard.evidence.records import urls
 from proofboard.evidence.records.crawl import EXCLUDED, UNDER_REVIEW, Market
 from proofboard.reports.changes.causes import BrandAtCommit
 from proofboard.reports.commits.identities import is_withdrawn
+from proofboard.reports.commits.public import ChangedNote
 from proofboard.reports.scores.scorecard import why_unranked
 
-EventKind = Literal["joined", "left", "unranked", "ranked", "moved", "renamed", "under-review", "reviewed", "note"]
+EventKind = Literal[
+    "joined", "left", "unranked", "ranked", "moved", "renamed", "under-review", "reviewed", "note", "note-changed"
+]
 _WORDS: dict[EventKind, str] = {
     "joined": "joined the board",
     "left": "left the board",
@@ -22,6 +25,7 @@ _WORDS: dict[EventKind, str] = {
     "under-review": "is under review",
     "reviewed": "is no longer under review",
     "note": "has a new note",
+    "note-changed": "had a note changed or removed",
 }
 
 
@@ -67,8 +71,12 @@ def _happenings(
     earlier, later = old.about(now.id), new.about(now.id)
     if earlier.status != later.status and UNDER_REVIEW in (earlier.status, later.status):
         yield "under-review" if later.status == UNDER_REVIEW else "reviewed", None
+    if any(note not in later.notes for note in earlier.notes):
+        yield "note-changed", None
     for note in later.notes:
-        if note not in earlier.notes:
+        if isinstance(note, ChangedNote) and note not in earlier.notes:
+            yield "note", note.text
+        elif note not in earlier.notes:
             yield "note", f"{'The brand replied' if note.by == 'brand' else 'The publisher wrote'}: {note.text}"
 
 

@@ -11,6 +11,7 @@ from itertools import chain
 from typing import Self
 
 from proofboard.checks.scoring.assessment import Assessment
+from proofboard.checks.scoring.brand_score import rank
 from proofboard.evidence.records.crawl import CrawlRecord, Editorial, Market
 from proofboard.evidence.records.manifest import Manifest
 from proofboard.reports.commits.snapshot import Snapshot, Table
@@ -147,6 +148,9 @@ class _View(Snapshot):
         super().release()
         self._crawl.release()
 
+    def read(self, path: str) -> bytes:
+        return self._crawl.read(path)
+
     def stored_brand(self, id: str) -> str:
         return self._crawl.stored_brand(self._stored_brands.get(id, id))
 
@@ -196,7 +200,7 @@ class _View(Snapshot):
 
 
 class _WithoutWithdrawn(_View):
-    """The other brands keep the ranks that the commit gives them."""
+    """The other brands close up, as they will in the next commit."""
 
     def _read_record(self) -> CrawlRecord:
         record = super()._read_record()
@@ -208,4 +212,4 @@ class _WithoutWithdrawn(_View):
         return replace(market, brands=tuple(id for id in market.brands if not is_withdrawn(id)), own=own)
 
     def _table(self, table: Table) -> Table:
-        return {id: row for id, row in table.items() if not is_withdrawn(id)}
+        return {row.id: row for row in rank(row for row in table.values() if not is_withdrawn(row.id))}

@@ -43,6 +43,11 @@ class Snapshot:
         return self.repository.read(self.commit, path)
 
     @cached_property
+    def cache_key(self) -> object:
+        """The same for all snapshots that read the same bytes."""
+        return self.commit
+
+    @cached_property
     def record(self) -> CrawlRecord:
         return self._read_record()
 
@@ -96,10 +101,10 @@ class Snapshot:
 
     def assessment(self, market: str, brand: str) -> Assessment:
         path = report_path(market, brand)
-        return _RECENT.get((self.commit, path), lambda: _assessment(self.read(path), path))
+        return _RECENT.get((self.cache_key, path), lambda: _assessment(self.read(path), path))
 
     def manifest(self, brand: str) -> Manifest:
-        return _RECENT.get((self.commit, brand), lambda: Manifest.load(self.read, brand))
+        return _RECENT.get((self.cache_key, brand), lambda: Manifest.load(self.read, brand))
 
     def brand_evidence(self, brand: str) -> BrandEvidence:
         return BrandEvidence.stored(self.manifest(brand), self.read)
@@ -145,10 +150,10 @@ class _Recent:
 
     def __init__(self, size: int) -> None:
         self._size = size
-        self._items: dict[tuple[str, str], Any] = {}
+        self._items: dict[tuple[object, str], Any] = {}
         self._lock = threading.Lock()
 
-    def get(self, key: tuple[str, str], load: Callable[[], T]) -> T:
+    def get(self, key: tuple[object, str], load: Callable[[], T]) -> T:
         item: T = self._items.get(key) or load()
         with self._lock:
             self._items[key] = item

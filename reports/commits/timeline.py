@@ -58,8 +58,11 @@ class Timeline:
 
     def snapshot(self, commit: str) -> Snapshot:
         if commit not in self._snapshots:
-            self._snapshots[commit] = Snapshot(self.repository, commit)
+            self._snapshots[commit] = self._open(commit)
         return self._snapshots[commit]
+
+    def _open(self, commit: str) -> Snapshot:
+        return Snapshot(self.repository, commit)
 
     def previous(self, snapshot: Snapshot) -> Snapshot | None:
         if commit := previous_crawl(self.repository, snapshot.commit):

@@ -1,6 +1,7 @@
 """The evidence as WARC."""
 
 import io
+import itertools
 import uuid
 from collections.abc import Iterable
 from http.client import responses
@@ -10,7 +11,8 @@ from warcio.statusandheaders import StatusAndHeaders
 from warcio.warcwriter import WARCWriter
 
 from proofboard.evidence.records import formats, urls
-from proofboard.evidence.records.fetch import RENDERED, Fetch
+from proofboard.evidence.records.fetch import RENDERED, Fetch, Headers
+from proofboard.evidence.safe_headers import REDACTED
 from proofboard.reports.commits.snapshot import Snapshot
 
 # Bodies are stored decoded, so these would make a reader decode them again.
@@ -18,7 +20,7 @@ _RENAMED = ("content-encoding", "transfer-encoding", "content-length")
 
 
 def write_warc(crawls: Iterable[Snapshot], out: BinaryIO, *, gzip: bool, market: str | None = None) -> None:
-    """A response and a request for each answered fetch, and its manifest entry as metadata for every fetch."""
+    """A response and a request for each redirect and answer, and its manifest entry as metadata for every fetch."""
     writer = WARCWriter(out, gzip=gzip, warc_version="1.1")
     writer.write_record(writer.create_warcinfo_record("evidence.warc", {"software": "Proofboard"}))
     written, answers = set(), set()
@@ -35,30 +37,45 @@ def write_warc(crawls: Iterable[Snapshot], out: BinaryIO, *, gzip: bool, market:
                     is_new = not fetch.held or hash(answer) not in answers
                     answers.add(hash(answer))
                     path = manifest.body_path(fetch)
-                    _write_fetch(writer, fetch, crawl.read(path) if path and is_new else None, entry, identity)
+                    body = crawl.read(path) if path and is_new else None
+                    _write_fetch(writer, fetch, body, entry, identity, is_new=is_new)
         crawl.release()
 
 
-def _write_fetch(writer: Any, fetch: Fetch, body: bytes | None, entry: bytes, identity: str) -> None:
-    def write(kind: str, url: str, payload: bytes, **more: Any) -> None:
-        id = uuid.uuid5(uuid.NAMESPACE_URL, f"{identity} {kind} {url}")
-        fields = {"WARC-Date": fetch.time, "WARC-Record-ID": f"<{id.urn}>"}
-        if fetch.cut and kind == "response":
-            fields["WARC-Truncated"] = "length"
-        record = writer.create_warc_record(
-            url, kind, io.BytesIO(payload), len(payload), warc_headers_dict=fields, **more
-        )
-        writer.write_record(record)
+def _write_fetch(writer: Any, fetch: Fetch, body: bytes | None, entry: bytes, identity: str, *, is_new: bool) -> None:
+    """A replay tool serves any record of a URL as that page, so only the answer to a plain request has the URL."""
+    numbers = itertools.count()
 
-    url = fetch.final_url
-    if body is not None and fetch.request.variant == RENDERED:
-        write("conversion", url, body, warc_content_type="text/html; charset=utf-8")
-    elif body is not None:
-        headers = [(f"X-Original-{n}" if n.lower() in _RENAMED else n, " ".join(v.split())) for n, v in fetch.headers]
-        line = f"{fetch.status} {responses.get(fetch.status or 0, 'Unknown')}"
-        head = StatusAndHeaders(line, [*headers, ("Content-Length", str(len(body)))], protocol="HTTP/1.1")
-        write("response", url, body, http_headers=head)
+    def write(kind: str, url: str, payload: bytes, **more: Any) -> None:
+        id = uuid.uuid5(uuid.NAMESPACE_URL, f"{identity} {next(numbers)}")
+        fields = {"WARC-Date": fetch.time, "WARC-Record-ID": f"<{id.urn}>"}
+        if fetch.cut and kind == "response" and payload:
+            fields["WARC-Truncated"] = "length"
+        label = ":".join(filter(None, ["metadata" if kind == "metadata" else "", fetch.request.variant]))
+        target = f"urn:{label}:{url}" if label else url
+        writer.write_record(
+            writer.create_warc_record(target, kind, io.BytesIO(payload), len(payload), warc_headers_dict=fields, **more)
+        )
+
+    def exchange(url: str, status: int, headers: Headers, payload: bytes) -> None:
+        line = f"{status} {responses.get(status, 'Unknown')}"
+        head = StatusAndHeaders(line, [*headers, ("Content-Length", str(len(payload)))], protocol="HTTP/1.1")
+        write("response", url, payload, http_headers=head)
         asked = [("Host", urls.origin(url).partition("://")[2]), *fetch.request_headers]
         request = StatusAndHeaders(f"GET {urls.target(url)} HTTP/1.1", asked, is_http_request=True)
         write("request", url, b"", http_headers=request)
+
+    for hop in fetch.hops if is_new else ():
+        if (source := urls.normalize(hop.url)) and (location := urls.normalize(hop.location)):
+            exchange(source, hop.status, (("Location", location),), b"")
+    if body is not None and fetch.request.variant == RENDERED:
+        write("conversion", fetch.final_url, body, warc_content_type="text/html; charset=utf-8")
+    elif body is not None:
+        exchange(fetch.final_url, fetch.status or 0, tuple(map(_replayable, fetch.headers)), body)
     write("metadata", fetch.request.url, entry, warc_content_type="application/json")
+
+
+def _replayable(header: tuple[str, str]) -> tuple[str, str]:
+    name, value = header
+    is_renamed = name.lower() in _RENAMED or value == REDACTED
+    return f"X-Original-{name}" if is_renamed else name, " ".join(value.split())

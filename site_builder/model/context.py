@@ -6,8 +6,8 @@ from functools import cached_property
 from proofboard.evidence.records.crawl import Publication
 from proofboard.evidence.records.formats import Json
 from proofboard.reports.commits.identities import Identities
+from proofboard.reports.commits.public import PublicTimeline
 from proofboard.reports.commits.snapshot import Snapshot
-from proofboard.reports.commits.timeline import Timeline
 
 INTRO = "<!--intro-->"
 """In a page's HTML, where the user's own page of the same address is shown."""
@@ -31,7 +31,7 @@ class Bot:
 class BuildContext:
     """The history and the settings that one build of the site is made from."""
 
-    timeline: Timeline
+    timeline: PublicTimeline
     publication: Publication
     bot: Bot
     with_share: bool
@@ -40,8 +40,7 @@ class BuildContext:
 
     @cached_property
     def identities(self) -> Identities:
-        recorded = self.timeline.points[-1].record.publication
-        return Identities(self.timeline.points, withdrawn={*self.publication.withdrawn, *recorded.withdrawn})
+        return Identities(self.timeline.points, withdrawn=self.timeline.withdrawn_ids)
 
     @cached_property
     def crawls(self) -> list[Snapshot]:

@@ -9,6 +9,7 @@ from markupsafe import Markup
 from proofboard.checks.method.catalog import format_value
 from proofboard.evidence.records.crawl import Market
 from proofboard.reports.changes.causes import MEANINGS
+from proofboard.reports.commits.public import HIDDEN
 from proofboard.reports.commits.snapshot import Snapshot
 from proofboard.reports.scores.conformance import conformance
 from proofboard.reports.scores.leaderboard import leaderboards
@@ -129,6 +130,7 @@ class Renderer:
             "publication": self.context.publication,
             "install_source": self.context.install_source,
             "with_share": self.context.with_share,
+            "hidden_name": HIDDEN,
             "latest": latest,
             "known_checks": latest.catalog.checks,
             "known_rubrics": latest.method.rubrics,

@@ -127,3 +127,41 @@ def test_a_bad_list_leaves_no_half_made_board(tmp_path):
     (tmp_path / "brands.csv").write_text("domain\nftp://a.example\n")
     assert "row 2" in cli("init", tmp_path / "new", "--from", tmp_path / "brands.csv", code=2).err
     assert not (tmp_path / "new").exists()
+
+
+NOTE = {"date": "2026-03-01", "by": "brand", "text": "We reply."}
+
+
+def mixed(tmp_path, *items):
+    (tmp_path / "brands.csv").write_text("Name,Website,Packages\nAcme,acme.example,pypi:acme\nBolt,bolt.example,\n")
+    (tmp_path / "more.txt").write_text("cove.example\nbolt.example\n")
+    return config.resolve({"markets": [{"id": "tools", "brands": list(items)}]}, tmp_path)
+
+
+@pytest.mark.parametrize("key", [{"id": "acme-example"}, {"domain": "acme.example"}])
+@pytest.mark.parametrize("order", [1, -1])
+def test_an_entry_adds_to_the_lists_row(tmp_path, key, order):
+    loaded = mixed(tmp_path, *["brands.csv", key | {"notes": [NOTE], "packages": ["npm:acme"]}][::order])
+    assert list(loaded.brands) == ["acme-example", "bolt-example"]
+    acme = loaded.brands["acme-example"]
+    assert (acme.name, list(map(str, acme.packages))) == ("Acme", ["pypi:acme", "npm:acme"])
+    assert [note.text for note in loaded.markets[0].about(acme.id).notes] == [NOTE["text"]]
+
+
+def test_files_domains_and_entries_mix(tmp_path):
+    loaded = mixed(tmp_path, "brands.csv", "more.txt", "dune.example", {"id": "elm", "domain": "elm.example"})
+    assert list(loaded.brands) == ["acme-example", "bolt-example", "cove-example", "dune-example", "elm"]
+
+
+@pytest.mark.parametrize(
+    ("items", "said"),
+    [
+        (["brands.csv", {"id": "acme-exmaple", "notes": [NOTE]}], "'acme-example'"),
+        (["brands.csv", {"id": "acme-example", "name": "Other"}], "'Other' here, and 'Acme' in the list"),
+        (["brands.csv", {"id": "acme-example", "nots": []}], "'notes'"),
+        (["brand.csv", "dune.example"], "brand.csv: No such file"),
+    ],
+)
+def test_a_mixed_list_that_is_unclear_says_why(tmp_path, items, said):
+    with pytest.raises(BadInput, match=said):
+        mixed(tmp_path, *items)

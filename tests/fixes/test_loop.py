@@ -144,3 +144,31 @@ def test_the_sdks_client_drives_the_whole_loop(owned, web, tmp_path):
                 assert (await client.call_tool("read_evidence", {"path": outside})).is_error
 
     asyncio.run(loop())
+
+
+@pytest.mark.slow
+def test_a_slow_recheck_reports_progress_and_a_cancelled_one_stops_and_commits_nothing(owned, web):
+    arguments = [*COMMAND[1:], "mcp", "--board", str(owned.root)]
+    server = StdioServerParameters(command=COMMAND[0], args=arguments, env=dict(os.environ))
+    head, finding = owned.git("rev-parse", "HEAD"), {"finding": "acme/robots-allows-agents"}
+    web.pages[f"{HOME}/robots.txt"] = "User-agent: *\nCrawl-delay: 3\n"
+
+    async def cancel_and_repeat():
+        async with Client(server) as client:
+            reports = asyncio.Queue()
+
+            async def report(progress, total, message):
+                await reports.put(progress)
+
+            call = asyncio.create_task(client.call_tool("recheck", finding, progress_callback=report))
+            assert [await reports.get() for _ in range(3)] == [0, 1, 2]
+            call.cancel()
+            await asyncio.sleep(1)
+            asked = len(web.log)
+            await asyncio.sleep(4)
+            assert len(web.log) == asked and owned.git("rev-parse", "HEAD") == head
+            web.pages[f"{HOME}/robots.txt"] = "User-agent: *\nAllow: /\n"
+            assert json.loads((await client.call_tool("recheck", finding)).content[0].text)["closed"]
+
+    asyncio.run(cancel_and_repeat())
+    assert owned.git("rev-parse", "HEAD^") == head

@@ -38,3 +38,10 @@ def test_a_local_copy_says_what_to_fill_in_and_the_step_stops(tmp_path, monkeypa
     step = next(step for step in found["jobs"]["crawl"]["steps"] if "pip install" in step.get("run", ""))
     done = subprocess.run(["bash", "-c", step["run"]], env=os.environ | found["env"], capture_output=True, text=True)
     assert done.returncode == 2 and "Fill in PROOFBOARD_SOURCE" in done.stdout
+
+
+def test_it_trusts_its_clone_and_a_job_that_is_run_again_names_its_artifacts_anew(tmp_path, monkeypatch):
+    steps = workflow(tmp_path, monkeypatch, None)[0]["jobs"]["crawl"]["steps"]
+    assert any("proofboard run" in step.get("run", "") and "--trust" in step["run"] for step in steps)
+    names = [step["with"]["name"] for step in steps if "upload" in step.get("uses", "")]
+    assert len(names) == 2 and all("github.run_attempt" in name for name in names)

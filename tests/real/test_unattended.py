@@ -13,6 +13,7 @@ from pathlib import Path
 import pytest
 import yaml
 
+from proofboard.evidence.records import services
 from support.boards import git
 
 pytestmark = pytest.mark.real
@@ -70,6 +71,7 @@ def action(tmp_path_factory, build):
             f"inputs.{name}": inputs.get(name, spec.get("default")) for name, spec in definition["inputs"].items()
         }
         values["steps.python.outputs.python-path"] = sys.executable
+        values["inputs.token"] = values["inputs.token"].replace("${{ github.token }}", "the-jobs-token")
         assert "${{" not in step["run"]
         env = {name: values[text.strip("${} ")] for name, text in step["env"].items()}
         env |= {"RUNNER_TEMP": str(folder), "GITHUB_ACTION_PATH": str(folder / "action")}
@@ -98,3 +100,10 @@ def test_the_actions_own_steps(action, web, tmp_path):
     assert code == 1 and outputs and summary
     assert action(**inputs | {"url": f'x"; touch {tmp_path}/ran; $(touch {tmp_path}/ran)'})[0] == 2
     assert not (tmp_path / "ran").exists()
+
+
+def test_the_action_asks_githubs_api_with_the_jobs_token(action, web):
+    web.brand("acme", repo=True)
+    assert action(url="acme.example", repo="acme/acme", routes=f"*={web.origin}", delay="0", rubric="aeo")[0] == 0
+    sent = {seen.url for seen in web.log if seen.headers.get("Authorization") == "Bearer the-jobs-token"}
+    assert sent and sent == set(web.asked(services.GITHUB_API))

@@ -34,7 +34,7 @@ def run(
     loaded = config.load(repository.root)
     before = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        approve = partial(confirm, asks=not yes, proxy=loaded.file.network.proxy, private=loaded.file.share.is_private)
+        approve = partial(confirm, asks=not yes, proxy=loaded.settings().proxy, private=loaded.file.share.is_private)
         stored = run_cycles(repository, loaded, market, approve=approve, report=print_run, restart=restart)
     except KeyboardInterrupt:
         note("Interrupted. Finished runs are kept, and `proofboard share run` carries on from there.")

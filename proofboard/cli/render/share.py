@@ -63,7 +63,7 @@ def confirm(works: Sequence["RemainingWork"], *, asks: bool, proxy: str | None, 
         resumed = f", less {earlier:,} made before an interruption (--restart makes them again)" if earlier else ""
         note(f"{plan.cycle.market}: {' x '.join(map(str, factors))}{resumed}")
     if not proxy and any(os.environ.get(name) for name in ("HTTPS_PROXY", "https_proxy")):
-        note("warning: the agents will not use HTTPS_PROXY. If this network needs it, set network.proxy.")
+        note("warning: the agents will not use HTTPS_PROXY. If this network needs it, set PROOFBOARD_PROXY.")
     note("The runs will stay in this clone." if private else "The runs will be committed to the board's branch.")
     if private:
         _warn_on_a_runner()

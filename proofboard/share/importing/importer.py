@@ -41,7 +41,7 @@ def import_runs(repository: Repository, config: Config, paths: Sequence[Path], m
             with _at(where):
                 id = _market_of(line, list(markets), market)
                 if id not in batches:
-                    batches[id] = MarketImport(declared_cycle(config, markets[id]), now)
+                    batches[id] = MarketImport(declared_cycle(config, repository.root, markets[id]), now)
                 batches[id].add_line(line)
     if not batches:
         example = '{"prompt": "…", "agent": "…", "answer": "…"}'
@@ -70,7 +70,7 @@ def import_transcripts(
         raise BadInput("The board has several markets, and a transcript names none. Pass --market.")
     if prompt is not None and not 0 < len(prompt.strip()) <= MAX_PROMPT:
         raise BadInput(f"--prompt takes a prompt's id, or its text of up to {MAX_PROMPT:,} characters.")
-    now, cycle = config.settings().clock(), declared_cycle(config, markets[0])
+    now, cycle = config.settings().clock(), declared_cycle(config, repository.root, markets[0])
     declared = [one.id for one in cycle.agents if one.preset == preset]
     batch, agent = MarketImport(cycle, now), agent or (declared[0] if len(declared) == 1 else preset)
     with _all_or_nothing():

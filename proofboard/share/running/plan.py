@@ -75,11 +75,11 @@ class CyclePlan:
 def plans(config: Config, root: Path, market: str | None) -> list[CyclePlan]:
     """Plan a cycle for each market that has prompts, or raise BadInput if one could not run."""
     source = root / CONFIG
-    cycles = [declared_cycle(config, one) for one in chosen_markets(config, market)]
+    cycles = [declared_cycle(config, root, one) for one in chosen_markets(config, market)]
     if not (cycles := [cycle for cycle in cycles if cycle.prompts]):
         raise BadInput(
             f"{source}: {f'the market {market!r} has no' if market else 'no market has'} prompts. "
-            'Add some to the market, as in `prompts: ["Which vector database should I use?"]`.'
+            "Write one on each line of private/prompts.txt, and give the market `prompts: private/prompts.txt`."
         )
     pairs = zip(config.file.agents, cycles[0].agents, strict=True)
     if not (launches := tuple(_launch(config, root, entry, agent) for entry, agent in pairs if entry.command)):

@@ -58,8 +58,7 @@ def _point_at_the_model(preset, home, url):
         return {}
     if preset == "codex":
         provider = f'name = "Scripted"\nbase_url = "{url}/v1"\nwire_api = "responses"\nenv_key = "SCRIPTED_KEY"'
-        quiet = "[analytics]\nenabled = false\n[features]\nplugins = false"
-        write(".codex/config.toml", f'model_provider = "scripted"\n[model_providers.scripted]\n{provider}\n{quiet}\n')
+        write(".codex/config.toml", f'model_provider = "scripted"\n[model_providers.scripted]\n{provider}\n')
         os.environ.update(SCRIPTED_KEY=KEY)
         return {"model": "scripted-model", "model_hosts": url}
     if preset == "gemini":

@@ -31,7 +31,8 @@ def test_one_line_gives_the_command_the_request_for_a_pick_and_the_reader(market
         ("plain", False, []),
     ]
     stored = market.read(table["cycle"]["path"] + "/cycle.json")["agents"][0]
-    assert stored["pick_request"] == PICK_REQUEST and "gate.example" in stored["model_hosts"]
+    assert stored["pick_request"] == PICK_REQUEST
+    assert "gate.example" not in stored["model_hosts"], "Codex ignores that variable"
     assert "A search hid its results in 1 run of plain" in printed
     assert market.shares("acme")["reported"].items() >= {"count": 0, "n": 2, "unknown": 2, "interval": [0, 100]}.items()
 

@@ -32,6 +32,10 @@ CARD |= {"defaultInputModes": [], "defaultOutputModes": []}
 CARD["skills"] = [{"id": "find", "name": "Find", "description": "Finds", "tags": []}]
 INTERFACE = {"url": HOME, "protocolBinding": "JSONRPC", "protocolVersion": "1.0"}
 UCP = {"ucp": {"version": "2026-08-01", "services": {"dev.ucp.shopping": []}, "payment_handlers": {}}}
+FIRST_UCP = {"ucp": {"version": "2026-01-11", "services": {"dev.ucp.shopping": {"version": "2026-01-11"}}}}
+AI_CATALOG = {"specVersion": "1.1", "entries": [{"identifier": "urn:acme:a", "mediaType": "text/plain", "url": HOME}]}
+FOR_MCP = {"resource": f"{HOME}mcp"}
+ELSEWHERE, SERVER_PATH = "https://host.example", "/.well-known/oauth-authorization-server"
 CACHED = {"Cache-Control": "public, max-age=60"}
 SERVER_ENTRY = ENTRY | {"type": "application/mcp-server-card+json", "url": "/tools/card"}
 SKILL = {"name": "find-it", "type": "skill-md", "description": "Finds", "url": "a.md", "digest": "sha256:" + "a" * 64}
@@ -42,6 +46,10 @@ CASES = {
         case("pass valid", known("ard.json", {"entries": [ENTRY], "more": 1})),
         case("pass valid: empty, and named by Agentmap", robots("Agentmap: /a.json") | {"/a.json": '{"entries": []}'}),
         case("pass valid: legacy", known("ai-catalog.json", {"specVersion": "1.0", "entries": [ENTRY]})),
+        case("pass valid: an AI Catalog of its own", known("ai-catalog.json", AI_CATALOG)),
+        case("pass valid: an advertised AI Catalog", robots("Agentmap: /a.json") | {"/a.json": as_json(AI_CATALOG)}),
+        case("fail malformed: a later major version", known("ai-catalog.json", AI_CATALOG | {"specVersion": "2.0"})),
+        case("fail malformed: ARD needs a name", known("ard.json", {"entries": [without(ENTRY, "displayName")]})),
         case("warn no_queries", known("ard.json", {"entries": [without(ENTRY, "representativeQueries")]})),
         case("fail malformed", known("ard.json", {"entries": [ENTRY | {"identifier": "urn:ai:acme:a"}]}), line=4),
         case("fail malformed: url and data", known("ard.json", {"entries": [ENTRY | {"data": {}}]}), line=3),
@@ -59,6 +67,11 @@ CASES = {
     "oauth-resource": [
         case("pass valid", known("oauth-protected-resource", {"resource": HOME})),
         case("pass valid: for /mcp", known("oauth-protected-resource/mcp", {"resource": f"{HOME}mcp"})),
+        case(
+            "pass valid: for /mcp, with a copy at the root",
+            known("oauth-protected-resource", FOR_MCP) | known("oauth-protected-resource/mcp", FOR_MCP),
+        ),
+        case("fail malformed: only the root names /mcp", known("oauth-protected-resource", FOR_MCP)),
         case("fail malformed", known("oauth-protected-resource", {"resource": f"{HOME}#a"}), line=2),
     ],
     "oauth-server": [
@@ -68,6 +81,10 @@ CASES = {
             line=4,
         ),
         case("pass valid", known("oauth-authorization-server", ISSUER)),
+        case(
+            "fail malformed: a redirect to another issuer",
+            {SERVER_PATH: Reply(as_json(ISSUER | {"issuer": ELSEWHERE}).body, via=(ELSEWHERE + SERVER_PATH,))},
+        ),
         case(
             "pass valid: no authorization endpoint",
             known(
@@ -91,11 +108,20 @@ CASES = {
         case("pass valid", known("ucp", UCP, **CACHED)),
         case("fail malformed", known("ucp", {"ucp": UCP["ucp"] | {"version": "1"}}, **CACHED), line=3),
         case("fail not_cacheable", known("ucp", UCP, **{"Cache-Control": "public, s-max-age=600, max-age=59"})),
+        case("fail not_cacheable: no-cache", known("ucp", UCP, **{"Cache-Control": "public, max-age=60, no-cache"})),
+        case("pass valid: the first version", known("ucp", FIRST_UCP)),
+        case("pass valid: before the rule on caching", known("ucp", {"ucp": UCP["ucp"] | {"version": "2026-01-23"}})),
+        case("fail malformed: no handlers", known("ucp", {"ucp": without(UCP["ucp"], "payment_handlers")}, **CACHED)),
         case("fail not_direct", {"/.well-known/ucp": Reply(as_json(UCP).body, headers=CACHED, via=(f"{HOME}ucp",))}),
     ],
     "mcp-server-card": [
         case("pass valid", known("ard.json", {"entries": [SERVER_ENTRY]}) | {"/tools/card": as_json(SERVER)}),
         case("pass valid: within the catalog", known("ard.json", {"entries": [SERVER_ENTRY | {"data": SERVER}]})),
+        case(
+            "pass valid: on another domain",
+            known("ard.json", {"entries": [SERVER_ENTRY | {"url": f"{ELSEWHERE}/card"}]})
+            | {f"{ELSEWHERE}/card": as_json(SERVER)},
+        ),
         case("warn early_draft", known("mcp/server-card.json", {"serverInfo": {"name": "acme"}, "tools": []})),
         case("fail malformed", {"/mcp/server-card": as_json(SERVER | {"description": "a" * 101})}, line=5),
     ],

@@ -1,5 +1,5 @@
 id: agentready
-version: 2
+version: 3
 title: AgentReady conformance
 summary: >-
   No score and no rank: a table of the standard's practices under find, read and act. A practice that takes a
@@ -169,3 +169,8 @@ changes:
       header. A link to a private address is broken. Login forms, pages with only a menu, and challenges of any make
       are recognised. llms.txt is read as CommonMark, and is also found among the docs. What was read of an oversized
       page is judged.
+  - version: 3
+    date: 2026-12-31
+    note: >-
+      The weights are unchanged. Each discovery file is judged by the version of its specification that it declares.
+      A server card may be on another domain, and OAuth metadata is judged as MCP clients read it.

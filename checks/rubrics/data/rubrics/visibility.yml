@@ -1,5 +1,5 @@
 id: visibility
-version: 2
+version: 3
 title: AI visibility
 summary: >-
   Checks of the home page in five dimensions. A warning earns half. The score is the weighted mean of the
@@ -82,3 +82,8 @@ changes:
       header. A link to a private address is broken. Login forms, pages with only a menu, and challenges of any make
       are recognised. llms.txt is read as CommonMark, and is also found among the docs. What was read of an oversized
       page is judged. A canonical URL must name its own page. Markdown copies are found through llms.txt.
+  - version: 3
+    date: 2026-12-31
+    note: >-
+      The weights are unchanged. Each discovery file is judged by the version of its specification that it declares.
+      A server card may be on another domain, and OAuth metadata is judged as MCP clients read it.

@@ -1,0 +1,64 @@
+"""Finding a withdrawn brand's names in other people's text."""
+
+import re
+from collections.abc import Collection, Iterable, Iterator
+
+from proofboard.evidence.records import urls
+from proofboard.evidence.records.brand import Brand
+from proofboard.evidence.withdrawn_sites import site_name
+from proofboard.reports.commits.snapshot import Snapshot
+from proofboard.reports.commits.withdrawn import withdrawn_brands
+
+# A name starts after anything but a letter or a digit, or after an escape that ends in one.
+_START = r"(?:(?<![A-Za-z0-9])|(?<=%[0-9A-F]{2})|(?<=\\[nrt]))"
+_END = r"(?![A-Za-z0-9])"
+_SCHEMES = ("http://", "https://")
+
+
+class WithdrawnNames:
+    """Every id, name, host and package that the withdrawn brands have had in these crawls."""
+
+    def __init__(self, ids: Collection[str], crawls: list[Snapshot]) -> None:
+        latest = crawls[-1]
+        listed = [latest.manifest(id).brand for id in latest.record.visits if id not in ids] if ids else []
+        self.sites = withdrawn_brands(ids, crawls, listed).sites
+        self._words = {*ids, *_hosts(self.sites.pages)}
+        for crawl in crawls if ids else ():
+            for id in filter(crawl.record.fetched.__contains__, ids):
+                self._words.update(_names(crawl.manifest(id).brand))
+        # A brand that stays may have a withdrawn one's name inside its own.
+        withdrawn = _pattern(self._words, _SCHEMES)
+        theirs = (name for brand in listed for name in (*_names(brand), *map(urls.host, _pages(brand))))
+        self._kept = {*_SCHEMES, *filter(withdrawn.search, theirs)}
+        self._pattern = _pattern(self._words, self._kept)
+
+    def learn(self, names: Iterable[str]) -> None:
+        """Add names that no crawl knows."""
+        self._words.update(names)
+        self._pattern = _pattern(self._words, self._kept)
+
+    def hide(self, text: str, instead: str) -> str:
+        return self._pattern.sub(lambda found: found["kept"] or instead, text) if self._words else text
+
+
+def _pages(brand: Brand) -> list[str]:
+    return [page for page in (brand.home, brand.docs) if page]
+
+
+def _names(brand: Brand) -> list[str]:
+    return [brand.id, brand.name, *_hosts(_pages(brand)), *(package.name for package in brand.packages)]
+
+
+def _hosts(pages: Iterable[str]) -> Iterator[str]:
+    """A site in a folder shares its host with others."""
+    return (name for name in map(site_name, pages) if "/" not in name)
+
+
+def _pattern(words: Iterable[str], kept: Iterable[str]) -> re.Pattern[str]:
+    return re.compile(rf"{_START}(?:(?P<kept>{_any_of(kept)})|(?:{_any_of(words)}){_END})", re.I)
+
+
+def _any_of(words: Iterable[str]) -> str:
+    """The longest first. In an id or a URL, a hyphen may stand for a space."""
+    longest_first = sorted(filter(str.strip, words), key=lambda word: (-len(word), word))
+    return "|".join(r"[\s_.-]?".join(map(re.escape, word.split())) for word in longest_first)
