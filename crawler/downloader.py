@@ -99,8 +99,8 @@ class Downloader:
     def _logged_try(
         self, request: Request, url: str, budget: Budget, stored: Document | None
     ) -> Exchange | RequestFailed:
-        """A log may be public, so it leaves out the query of a URL that a redirect gave."""
-        shown = url if url == request.url else url.partition("?")[0]
+        """A log may be public, so of a URL that a redirect gave it has only the origin."""
+        shown = url if url == request.url else f"{request.url} at {urls.origin(url)}"
         name = f"{request.variant} {shown}".lstrip()
         try:
             exchange = self._try(request, url, budget, stored)

@@ -40,7 +40,7 @@ PRESETS = {
         # Its plugins are synced from GitHub at each start, which would count as using the web.
         " -c features.plugins=false",
         "api.openai.com chatgpt.com",
-        "auth.openai.com",
+        "auth.openai.com ab.chatgpt.com",
     ),
     "gemini": Preset(
         "@google/gemini-cli",

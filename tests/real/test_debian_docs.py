@@ -139,7 +139,9 @@ def crawled(tmp_path_factory, corpus, installed):
             "network": {"routes": routes | {"*": origins["npm"]}},
         }
         (board / "proofboard.yml").write_text(yaml.safe_dump(config))
-        subprocess.run([installed, "run"], cwd=board, check=True)
+        git(folder, "init", "--quiet", "--bare", "--initial-branch=main", "remote.git")
+        git(board, "remote", "add", "origin", folder / "remote.git")
+        subprocess.run([installed, "run", "--push"], cwd=board, check=True)
     return board
 
 
@@ -189,3 +191,11 @@ def test_nginxs_own_log_shows_the_pace_and_the_name(crawled):
     for moments in times.values():
         gaps = [b - a for a, b in pairwise(moments)]
         assert sum(gaps) >= 0.9 * DELAY * len(gaps)
+
+
+def test_what_run_pushes_reproduces_in_a_fresh_clone(crawled, installed):
+    git(crawled.parent, "clone", "--quiet", "remote.git", "reader")
+    command = [installed, "reproduce", "--all", "--json"]
+    done = subprocess.run(command, cwd=crawled.parent / "reader", capture_output=True, text=True, check=True)
+    (commit,) = json.loads(done.stdout)["commits"]
+    assert commit["verdicts"] > 50 * len(BRANDS) and commit["engine_shipped"] and not done.stderr

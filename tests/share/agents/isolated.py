@@ -63,7 +63,7 @@ def _point_at_the_model(preset, home, url):
         return {"model": "scripted-model", "model_hosts": url}
     if preset == "gemini":
         settings = {"security": {"auth": {"selectedType": "gemini-api-key"}}}
-        write(".gemini/settings.json", json.dumps(settings | {"privacy": {"usageStatisticsEnabled": False}}))
+        write(".gemini/settings.json", json.dumps(settings))
         os.environ.update(GOOGLE_GEMINI_BASE_URL=url, GEMINI_API_KEY=KEY)
         return {"model": "scripted-model"}
     models = {"model": {"cost": {"input": 3, "output": 15}}}
