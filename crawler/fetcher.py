@@ -9,7 +9,7 @@ from pathlib import Path
 from proofboard.crawler import browser, holding
 from proofboard.crawler.downloader import Budget, Downloader
 from proofboard.crawler.exchange import Exchange, RequestFailed, Stopped
-from proofboard.crawler.redaction import Redactor
+from proofboard.crawler.redaction import Redactor, only_scheme
 from proofboard.crawler.settings import MAX_REDIRECTS, MAX_WAIT
 from proofboard.crawler.state import CrawlState
 from proofboard.crawler.transport import REDIRECTS
@@ -80,7 +80,7 @@ class Fetcher:
     @property
     def manifest(self) -> Manifest:
         fetches = tuple(doc.fetch for doc in self.site.documents.values())
-        return Manifest(self.site.brand, self._started, fetches, self.site.previous_sample)
+        return Manifest(self.site.brand, self._started, fetches, self.site.previous_sample, redacted=True)
 
     def fetch(self, request: Request) -> Document:
         if request in self.site.documents:
@@ -133,7 +133,7 @@ class Fetcher:
                 if onward and self._is_withdrawn(onward):
                     hops.append(Hop(url, exchange.status, HIDDEN_URL))
                     raise RequestFailed(ErrorCause.WITHDRAWN)
-                hops.append(Hop(url, exchange.status, onward or location))
+                hops.append(Hop(url, exchange.status, onward or only_scheme(location)))
                 if not onward:
                     raise RequestFailed(ErrorCause.BAD_REDIRECT, "the Location is not an http or https URL")
                 cookies.update(exchange.cookies)

@@ -13,9 +13,10 @@ from urllib.parse import unquote
 
 from proofboard.crawler.exchange import RequestFailed
 from proofboard.crawler.routes import Routes
-from proofboard.crawler.url_parts import SCHEME, Part, looks_random, parts
+from proofboard.crawler.url_parts import SCHEME, Part, looks_random, parts, random_runs
+from proofboard.evidence.answers.document import Document
 from proofboard.evidence.records import urls
-from proofboard.evidence.records.fetch import ErrorCause, Fetch, Headers, Hop
+from proofboard.evidence.records.fetch import Body, ErrorCause, Fetch, Headers, Hop
 from proofboard.evidence.records.formats import sha256
 from proofboard.evidence.safe_headers import REDACTED, safe_headers
 
@@ -23,6 +24,7 @@ PLACEHOLDER = re.compile(rf"{REDACTED}-[0-9a-f]{{8}}")
 _LINK_TARGET = re.compile(r"(?<=<)[^<>]*(?=>)")
 _LINK_PIECE = re.compile(r'<(?P<href>[^<>]*)>|;\s*(?P<parameter>[\w*-]+)\s*=\s*(?:"[^"]*"?|[^;,\s]*)')
 _SAFE_LINK_PARAMETERS = ("rel", "type", "hreflang", "as", "media", "crossorigin")
+_WORDS_OF_A_PAGE = 80
 
 
 class Redactor:
@@ -33,6 +35,7 @@ class Redactor:
         self._stored_bodies = stored_bodies
         self._values: dict[str, str] = {}
         self._placeholders: dict[str, str] = {}
+        self._steps: list[str] = []
 
     def reveal(self, url: str) -> str:
         """The URL to send for one that may hold placeholders."""
@@ -43,45 +46,50 @@ class Redactor:
     def redact(self, fetch: Fetch, body: bytes) -> tuple[Fetch, bytes]:
         """The fetch and its body as they may be stored."""
         asked = fetch.request.url
-        headers = _change_links(safe_headers(fetch.headers), _LINK_PIECE, partial(self._plain_link, fetch.final_url))
+        headers = _change_links(safe_headers(fetch.headers), partial(self._plain_links, fetch.final_url))
         links = [href for name, value in headers if name.lower() == "link" for href in _LINK_TARGET.findall(value)]
-        targets = [hop.location for hop in fetch.hops if urls.normalize(hop.location)]
-        secrets = self._secrets([*targets, *links], asked, body)
+        targets = [hop.location for hop in fetch.hops]
+        secrets = self._secrets([*targets, *links], fetch, body)
         for secret in secrets:
             self._remember(asked, secret)
+        self._steps += [secret.value for secret in secrets if not secret.is_parameter]
 
         stored = {url: self._hide(url, secrets) for url in targets}
         stored[fetch.hops[0].url if fetch.hops else fetch.final_url] = asked
-        hops = tuple(
-            Hop(stored[hop.url], hop.status, stored.get(hop.location) or _only_scheme(hop.location))
-            for hop in fetch.hops
-        )
-        headers = _change_links(headers, _LINK_TARGET, lambda href: self._hide(href[0], secrets))
-
-        echoes = [secret.value for secret in secrets if secret.is_parameter]
-        echoes += [self._values[found] for found in PLACEHOLDER.findall(asked) if found in self._values]
+        hops = tuple(Hop(stored[hop.url], hop.status, stored[hop.location]) for hop in fetch.hops)
+        headers = _change_links(headers, partial(_LINK_TARGET.sub, lambda href: self._hide(href[0], secrets)))
         redacted = replace(fetch, hops=hops, final_url=stored[fetch.final_url], headers=headers)
+
+        echoes = [secret.value for secret in secrets]
+        echoes += [self._values[found] for found in PLACEHOLDER.findall(asked) if found in self._values]
+        # A page must have one name in the whole visit, also in a sitemap that is read later.
+        echoes += self._steps if fetch.request.role != "robots" else []
         return redacted, self._without_echoes(body, echoes)
 
-    def _plain_link(self, page: str, piece: re.Match[str]) -> str:
-        """A piece of a Link header with no login, fragment, nonce or route's real address."""
-        if piece["parameter"]:
-            return piece[0] if piece["parameter"].lower() in _SAFE_LINK_PARAMETERS else ""
-        href = piece["href"].strip().partition("#")[0]
-        if href.startswith("//") or SCHEME.match(href):
-            url = urls.normalize(href, page)
-            href = self._routes.restore(url, page) if url else _only_scheme(href)
-        return f"<{href}>"
+    def _plain_links(self, page: str, header: str) -> str:
+        """A Link header with no login, fragment, nonce, route's real address or anything that is not a link."""
+        links: list[str] = []
+        for piece in _LINK_PIECE.finditer(header):
+            if not piece["parameter"]:
+                links.append(f"<{self._plain_target(piece['href'], page)}>")
+            elif links and piece["parameter"].lower() in _SAFE_LINK_PARAMETERS:
+                links[-1] += piece[0]
+        return ", ".join(links)
 
-    def _secrets(self, addresses: list[str], asked: str, body: bytes) -> list[Part]:
+    def _plain_target(self, href: str, page: str) -> str:
+        href = href.strip().partition("#")[0]
+        if not (href.startswith("//") or SCHEME.match(href)):
+            return href
+        url = urls.normalize(href, page)
+        return self._routes.restore(url, page) if url else only_scheme(href)
+
+    def _secrets(self, addresses: list[str], fetch: Fetch, body: bytes) -> list[Part]:
         """The parts of these URLs whose values no public text holds."""
-        found = []
+        asked, found = unquote(fetch.request.url), []
         for part in dict.fromkeys(part for url in addresses for part in parts(url)):
-            if unquote(part.value) in unquote(asked) or PLACEHOLDER.search(part.value):
+            if unquote(part.value) in asked or PLACEHOLDER.search(part.value):
                 continue
-            # A sign-in page repeats its own state, which does not make that public.
-            is_echo = part.is_parameter and looks_random(part.value)
-            if is_echo or part.text.encode() not in body:
+            if part.text.encode() not in body or not _is_page_name(part, fetch, body):
                 found.append(part)
         for earlier in self._stored_bodies() if found else ():
             found = [part for part in found if part.text.encode() not in earlier]
@@ -104,15 +112,26 @@ class Redactor:
     def _without_echoes(self, body: bytes, values: list[str]) -> bytes:
         """A value that could be a word stays in the body, since the page may be about it."""
         for value in filter(looks_random, values):
-            for form in (value, unquote(value)):
+            # A page may escape the value in any way, but leaves its runs of letters and digits as they are.
+            for form in (value, unquote(value), *random_runs(value)):
                 body = body.replace(form.encode(), self._placeholders[value].encode())
         return body
 
 
-def _change_links(headers: Headers, pattern: re.Pattern[str], change: Callable[[re.Match[str]], str]) -> Headers:
-    return tuple((name, pattern.sub(change, value) if name.lower() == "link" else value) for name, value in headers)
-
-
-def _only_scheme(location: str) -> str:
+def only_scheme(location: str) -> str:
+    """What is stored of an address that is not a web address."""
     scheme = SCHEME.match(location)
     return f"{scheme[0] if scheme else ''}{REDACTED}"
+
+
+def _is_page_name(part: Part, fetch: Fetch, body: bytes) -> bool:
+    """For a part that the page itself repeats. A sign-in page repeats its state, which does not make that public."""
+    if not looks_random(part.value):
+        return True
+    doc = Document(replace(fetch, body=Body("", len(body), "")), lambda _: body, {})
+    is_open_page = fetch.status == 200 and doc.is_html and doc.page.words >= _WORDS_OF_A_PAGE
+    return not part.is_parameter and is_open_page and not doc.page.asks_for_password
+
+
+def _change_links(headers: Headers, change: Callable[[str], str]) -> Headers:
+    return tuple((name, change(value) if name.lower() == "link" else value) for name, value in headers)

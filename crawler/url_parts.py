@@ -9,8 +9,9 @@ from proofboard.evidence.records import urls
 SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]{0,15}:")
 _NAME = re.compile(r"[\w.%-]{1,40}=")
 _FILE_TYPE = re.compile(r"(\.[A-Za-z]{2,5})?$")
-_LETTER_BESIDE_DIGIT = re.compile(r"\d[A-Za-z]|[A-Za-z]\d")
-_LONG_RUN = re.compile(r"[A-Za-z0-9]{32}")
+_UNBROKEN = re.compile(r"[A-Za-z0-9]{8,}")
+_WORD_OR_NUMBER = re.compile(r"[A-Z][a-z]{2,}|[a-z]+|[A-Z]+|\d+")
+_HEX = re.compile(r"[0-9a-f]{12}", re.I)
 
 
 @dataclass(frozen=True)
@@ -39,9 +40,16 @@ def parts(url: str) -> list[Part]:
 
 def looks_random(text: str) -> bool:
     """Whether a text looks like a key or a signature, and not like words or a version."""
-    plain = unquote(text)
-    is_mixed = len(plain) >= 12 and len(_LETTER_BESIDE_DIGIT.findall(plain)) >= 3
-    return is_mixed or bool(_LONG_RUN.search(plain))
+    return len(text) >= 12 and bool(random_runs(text))
+
+
+def random_runs(text: str) -> list[str]:
+    """The unbroken runs of letters and digits that are very long, or hexadecimal, or change too often to be words."""
+    return [
+        run
+        for run in _UNBROKEN.findall(unquote(text))
+        if len(run) >= 32 or _HEX.search(run) or len(run) <= 3 * len(_WORD_OR_NUMBER.findall(run))
+    ]
 
 
 def _path_part(piece: str) -> Part:

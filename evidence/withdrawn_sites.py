@@ -1,9 +1,10 @@
 """The addresses of withdrawn brands, which are neither crawled nor shown."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from proofboard.evidence.records import urls
+from proofboard.evidence.records import services, urls
 from proofboard.evidence.records.brand import Brand
 from proofboard.evidence.records.manifest import Manifest
 
@@ -20,7 +21,9 @@ class WithdrawnSites:
     def bar(self, brand: Brand, url: str) -> bool:
         """Whether a URL is a withdrawn brand's. Of two sites that hold it, the nearer one owns it."""
         nearest = _nearest(url, self.pages)
-        return nearest > 0 and nearest > _nearest(url, filter(None, (brand.home, brand.docs)))
+        if not nearest or _is_tenant(brand, url) or (services.is_shared(url) and nearest <= len(urls.host(url))):
+            return False
+        return nearest > _nearest(url, filter(None, (brand.home, brand.docs)))
 
     def were_reached(self, manifest: Manifest) -> bool:
         """Whether another brand's visit holds an answer from one of these sites."""
@@ -31,6 +34,13 @@ class WithdrawnSites:
 def site_name(page: str) -> str:
     """A site's host with no `www.`, and its folder if it does not have the host to itself."""
     return (urls.host(page).removeprefix("www.") + urls.path(urls.folder(page))).rstrip("/")
+
+
+def _is_tenant(brand: Brand, url: str) -> bool:
+    """Whether the URL is the brand's own subdomain at a platform, which may itself be a withdrawn brand."""
+    subdomain = urls.host(url).removesuffix(urls.domain(url))
+    labels = {*subdomain.split("."), *re.split("[.-]", subdomain)}
+    return brand.id in labels or urls.domain(brand.home).partition(".")[0] in labels
 
 
 def _nearest(url: str, pages: Iterable[str]) -> int:

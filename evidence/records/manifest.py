@@ -24,6 +24,8 @@ class Manifest:
     fetches: tuple[Fetch, ...]
     previous_sample: tuple[str, ...] = ()
     """The pages of the brand's last docs sample, each with the listing that named it."""
+    redacted: bool = False
+    """False for a visit by a release that stored all that it was sent."""
 
     @cached_property
     def by_key(self) -> dict[str, Fetch]:
@@ -45,8 +47,9 @@ class Manifest:
     def dump(self) -> bytes:
         fetches = [fetch.to_json() for fetch in sorted(self.fetches, key=lambda fetch: fetch.request.key)]
         sample = {"previous_sample": self.previous_sample} if self.previous_sample else {}
+        redacted = {"redacted": True} if self.redacted else {}
         return formats.dump(
-            {"brand": self.brand.to_json(), "crawled_at": self.crawled_at, **sample, "fetches": fetches}
+            {**redacted, "brand": self.brand.to_json(), "crawled_at": self.crawled_at, **sample, "fetches": fetches}
         )
 
     @classmethod
@@ -57,7 +60,9 @@ class Manifest:
     def _from_json(cls, stored: formats.Json) -> Self:
         fetches = tuple(Fetch.from_json(fetch) for fetch in stored["fetches"])
         sample = tuple(map(str, stored.get("previous_sample", ())))
-        return cls(Brand.from_json(stored["brand"]), stored["crawled_at"], fetches, sample)
+        return cls(
+            Brand.from_json(stored["brand"]), stored["crawled_at"], fetches, sample, bool(stored.get("redacted"))
+        )
 
     @classmethod
     def load(cls, read: formats.Read, brand_id: str) -> Self:

@@ -16,14 +16,16 @@ from proofboard.evidence.store.repository import Repository
 _MOST_NAMED = 5
 
 
-def fast_forward(repository: Repository, target: str) -> None:
+def fast_forward(repository: Repository, target: str, *, resuming: bool = False) -> None:
     """Refuses if that would overwrite the user's uncommitted work. The caller holds the board's lock."""
     name, head = finalize_commit.branch(repository), repository.commit_id("HEAD")
     start = head or repository.git("hash-object", "-t", "tree", os.devnull)
     note = _note(repository)
     try:
         with changing_index(repository) as environment:
-            if lost := _in_the_way(repository, start, target):
+            if repository.git("ls-files", "--unmerged"):
+                raise CannotRun(f"Files in {repository.root} have conflicts that are not resolved. See `git status`.")
+            if lost := _in_the_way(repository, start, target, resuming):
                 raise CannotRun(
                     f"The remote changed files that you have changed too: {', '.join(lost[:_MOST_NAMED])}. "
                     "Commit or move your changes."
@@ -46,7 +48,7 @@ def recover(repository: Repository) -> None:
     target, head = repository.commit_id(note.read_text(encoding="ascii")), repository.commit_id("HEAD")
     if target and (not head or repository.is_ancestor(head, target)):
         with contextlib.suppress(CannotRun):  # the next pull says what is in the way
-            fast_forward(repository, target)
+            fast_forward(repository, target, resuming=True)
     note.unlink(missing_ok=True)
 
 
@@ -54,7 +56,7 @@ def _note(repository: Repository) -> Path:
     return repository.private_dir / "moving-to"
 
 
-def _in_the_way(repository: Repository, start: str, target: str) -> list[str]:
+def _in_the_way(repository: Repository, start: str, target: str, resuming: bool) -> list[str]:
     """The files with uncommitted work that the move would replace or remove."""
     changed = set(repository.git("diff-tree", "-r", "-z", "--name-only", start, target).split("\0")) - {""}
     folders = {str(folder) for name in changed for folder in PurePosixPath(name).parents}
@@ -63,15 +65,18 @@ def _in_the_way(repository: Repository, start: str, target: str) -> list[str]:
     found = []
     for name in (row[3:] for row in status.split("\0") if row):
         is_touched = name in changed or name in folders or not changed.isdisjoint(map(str, PurePosixPath(name).parents))
-        if is_touched and not _holds_nothing_new(repository.root / name, repository.find(target, name)):
+        if is_touched and not _holds_nothing_new(repository.root / name, repository.find(target, name), resuming):
             found.append(name)
     return found
 
 
-def _holds_nothing_new(path: Path, wanted: bytes | None) -> bool:
-    """Whether a file is gone, or is all or the start of what it should become, as an interrupted move leaves it."""
+def _holds_nothing_new(path: Path, wanted: bytes | None, resuming: bool) -> bool:
+    """Whether a file is gone or is what it should become. An interrupted move may have written only its start."""
     if path.is_symlink():
         return str(path.readlink()).encode() == wanted
     if not path.is_file():
         return True
-    return wanted is not None and wanted.replace(b"\r\n", b"\n").startswith(path.read_bytes().replace(b"\r\n", b"\n"))
+    if wanted is None:
+        return False
+    held, wanted = (data.replace(b"\r\n", b"\n") for data in (path.read_bytes(), wanted))
+    return wanted.startswith(held) if resuming else wanted == held

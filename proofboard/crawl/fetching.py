@@ -1,5 +1,6 @@
 """The second step of a crawl: running the plan's tasks, until they are done or the requests or the time run out."""
 
+import logging
 import math
 import time
 from collections.abc import Iterator
@@ -22,6 +23,7 @@ from proofboard.evidence.records.fetch import ErrorCause
 # What the commit is allowed to take: several times what it takes on the machine in docs/figures.md.
 _COMMIT_BYTES_PER_SECOND = 10_000_000
 _COMMIT_SECONDS_PER_BRAND = 0.005
+log = logging.getLogger("proofboard")
 
 
 @dataclass(frozen=True)
@@ -100,7 +102,7 @@ def _resumed(plan: Plan, spool: Spool) -> dict[str, Outcome]:
 
 
 def _run(plan: Plan, ids: list[str], spool: Spool, limit: TimeLimit) -> Iterator[tuple[str, Outcome | None]]:
-    """Each brand as it ends, with no outcome if its workers kept dying."""
+    """Each brand as it ends, with no outcome if it could not be finished."""
     if not ids:
         return
     budget = plan.config.file.crawl
@@ -123,7 +125,13 @@ def _start(
     counted: Future[tuple[int, tuple[str, Outcome | None]]] = Future()
 
     def count(ended: Future[Outcome | None]) -> None:
-        if error := ended.exception():
+        error = ended.exception()
+        if isinstance(error, ValueError | LookupError | TypeError | AttributeError | ArithmeticError | RecursionError):
+            # A fault of ours that one site's answer brings out must not cost the other brands their crawl.
+            log.warning("Fetching %s stopped with an internal error (%s). --debug shows it.", id, type(error).__name__)
+            log.debug("The error was:", exc_info=error)
+            counted.set_result((limit, (id, None)))
+        elif error:
             counted.set_exception(error)
         else:
             outcome = ended.result()

@@ -23,7 +23,10 @@ from proofboard.evidence.records import urls
 from proofboard.evidence.records.fetch import ErrorCause, Request
 from proofboard.evidence.records.formats import Json
 from proofboard.evidence.records.manifest import Manifest
+from proofboard.evidence.withdrawn_sites import WithdrawnSites
 from proofboard.reports.commits.snapshot import Snapshot
+from proofboard.reports.commits.timeline import Timeline
+from proofboard.reports.commits.withdrawn import withdrawn_brands
 from proofboard.verify.drift import Drift, has_drifted
 from proofboard.verify.unsent import unsent
 
@@ -77,7 +80,8 @@ def verify_live(
 ) -> LiveResult:
     """Fetch every brand again, or one. The board may be a stranger's, so its network settings are ignored."""
     url = urls.normalize(snapshot.record.publication.url or "")
-    state = CrawlState(Settings(board_url=url, delay=delay, routes=Routes.from_flags(route_flags)))
+    routes, withdrawn = Routes.from_flags(route_flags), _withdrawn_sites(snapshot)
+    state = CrawlState(Settings(board_url=url, delay=delay, routes=routes, withdrawn=withdrawn))
     ids = [brand] if brand else snapshot.record.visits
     entries = [(id, request) for id in ids for request in _requests(snapshot.manifest(id))]
     by_brand: dict[str, list[Request]] = {}
@@ -121,6 +125,12 @@ def _verify_brand(
         checks_now = {check: NewlyMeasurable(brand, check, *rest) for check, *rest in drift.newly_measurable(committed)}
         result.newly_measurable += checks_now.values()
     return fetcher.budget.used, result
+
+
+def _withdrawn_sites(snapshot: Snapshot) -> WithdrawnSites:
+    ids = snapshot.record.publication.withdrawn
+    crawls = Timeline(snapshot.repository).up_to(snapshot, snapshot.commit) if ids else []
+    return withdrawn_brands(ids, crawls, (snapshot.manifest(id).brand for id in snapshot.record.visits)).sites
 
 
 def _requests(manifest: Manifest) -> list[Request]:

@@ -1,9 +1,10 @@
-"""A board's history as it may be published: with no withdrawn brand's name, and no note that was taken back.
+"""A board's history as it may be published: with no secret, no withdrawn brand's name and no note that was taken back.
 
 A commit is never rewritten, so each is read through a view.
 """
 
 import json
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -14,11 +15,12 @@ from proofboard.evidence.records.brand import Brand
 from proofboard.evidence.records.crawl import CrawlRecord, Market, Note
 from proofboard.evidence.records.fetch import ErrorCause
 from proofboard.evidence.records.formats import BESIDE_BRANDS, SUMS
-from proofboard.evidence.records.manifest import MANIFEST
+from proofboard.evidence.records.manifest import MANIFEST, brand_folder
 from proofboard.evidence.store.repository import Repository
 from proofboard.reports.commits.identities import Identities, is_withdrawn
 from proofboard.reports.commits.snapshot import Snapshot, Table
 from proofboard.reports.commits.timeline import Timeline
+from proofboard.reports.commits.unredacted import PrivateParts
 from proofboard.reports.commits.withdrawn_names import WithdrawnNames
 
 HIDDEN = "withdrawn-brand"
@@ -28,6 +30,7 @@ _QUOTED = frozenset(
     {"url", "final_url", "hops", "headers", "detail", "previous_sample"}
     | {"observed", "evidence", "subjects", "sample", "moved_to"}
 )
+_VARIANT = re.compile(r"\S+ ")
 _OUR_OWN = frozenset({"status", "outcome", "gap", "credit", "ceiling"})
 
 
@@ -63,24 +66,37 @@ class PublicTimeline(Timeline):
 class _PublicCrawl(Snapshot):
     def __init__(self, timeline: PublicTimeline, commit: str) -> None:
         super().__init__(timeline.repository, commit)
+        self._private: dict[str, PrivateParts] = {}
         self._timeline = timeline
+
+    def _private_parts(self, brand: str) -> PrivateParts:
+        if brand not in self._private:
+            self._private[brand] = PrivateParts.of(
+                self.repository.find(self.commit, f"{brand_folder(brand)}/{MANIFEST}")
+            )
+        return self._private[brand]
 
     @cached_property
     def cache_key(self) -> object:
-        return (self.commit, self._timeline.names) if self._timeline.withdrawn_ids else self.commit
+        return self.commit, self._timeline.names
 
     def read(self, path: str) -> bytes:
         folder, _, name = path.rpartition("/")
-        is_brands = folder.startswith("evidence/") and not folder.startswith(BESIDE_BRANDS) and name != SUMS
-        if not self._timeline.withdrawn_ids or not (is_brands or path.startswith("reports/")):
+        is_evidence = folder.startswith("evidence/") and not folder.startswith(BESIDE_BRANDS) and name != SUMS
+        if not is_evidence and not path.startswith("reports/"):
             return super().read(path)
-        if name == MANIFEST or path.startswith("reports/"):
-            return json.dumps(self._hidden(json.loads(super().read(path)), is_quoted=False)).encode()
-        if name.startswith(HIDDEN):
+        if name.startswith(HIDDEN) and is_evidence:
             ending = name.removeprefix(HIDDEN)
             name = next((one for one in self.repository.children(self.commit, folder) if one.endswith(ending)), name)
-        text = super().read(f"{folder}/{name}").decode(errors="surrogateescape")
-        return self._timeline.names.hide(text, HIDDEN).encode(errors="surrogateescape")
+        data = super().read(f"{folder}/{name}")
+        if "/" in folder:
+            brand = folder.removeprefix("evidence/") if is_evidence else name.removesuffix(".json")
+            data = self._private_parts(brand).taken_from(name, data)
+        if not self._timeline.withdrawn_ids:
+            return data
+        if name == MANIFEST or not is_evidence:
+            return json.dumps(self._hidden(json.loads(data), is_quoted=False)).encode()
+        return self._timeline.names.hide(data.decode(errors="surrogateescape"), HIDDEN).encode(errors="surrogateescape")
 
     def _hidden(self, value: Any, *, is_quoted: bool, key: str = "") -> Any:
         if isinstance(value, dict):
@@ -94,7 +110,9 @@ class _PublicCrawl(Snapshot):
             return [self._hidden(item, is_quoted=is_quoted) for item in value]
         if not isinstance(value, str) or not (is_quoted or key == "path"):
             return value
-        hidden = self._timeline.names.hide(value, HIDDEN)
+        variant = _VARIANT.match(value) if key == "fetch" else None
+        start = variant.end() if variant else 0
+        hidden = value[:start] + self._timeline.names.hide(value[start:], HIDDEN)
         # A body's file is named after its URL's path, and ends with a hash.
         return hidden if is_quoted or hidden == value else f"{HIDDEN}-{value.rpartition('-')[2]}"
 

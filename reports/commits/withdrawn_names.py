@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Iterable, Iterator
 
-from proofboard.evidence.records import urls
+from proofboard.evidence.records import services, urls
 from proofboard.evidence.records.brand import Brand
 from proofboard.evidence.withdrawn_sites import site_name
 from proofboard.reports.commits.snapshot import Snapshot
@@ -12,7 +12,9 @@ from proofboard.reports.commits.withdrawn import withdrawn_brands
 # A name starts after anything but a letter or a digit, or after an escape that ends in one.
 _START = r"(?:(?<![A-Za-z0-9])|(?<=%[0-9A-F]{2})|(?<=\\[nrt]))"
 _END = r"(?![A-Za-z0-9])"
-_SCHEMES = ("http://", "https://")
+# The crawler's own words, which a withdrawn brand's name must not take out of other brands' scorecards.
+_OURS = r"https?://|\.well-known/[\w./-]+|robots\.txt|llms(?:-full)?\.txt|sitemap\.xml"
+_SHORTEST_PACKAGE = 5  # a shorter name, such as `ai`, is mostly a word
 
 
 class WithdrawnNames:
@@ -26,10 +28,11 @@ class WithdrawnNames:
         for crawl in crawls if ids else ():
             for id in filter(crawl.record.fetched.__contains__, ids):
                 self._words.update(_names(crawl.manifest(id).brand))
-        # A brand that stays may have a withdrawn one's name inside its own.
-        withdrawn = _pattern(self._words, _SCHEMES)
+        # A brand that stays, or an agent's token, may have a withdrawn one's name inside its own.
+        withdrawn = _pattern(self._words, ())
         theirs = (name for brand in listed for name in (*_names(brand), *map(urls.host, _pages(brand))))
-        self._kept = {*_SCHEMES, *filter(withdrawn.search, theirs)}
+        agents = (agent.token for id in latest.method.rubrics for agent in latest.rubric(id).crawlers) if ids else ()
+        self._kept = set(filter(withdrawn.search, (*theirs, *agents)))
         self._pattern = _pattern(self._words, self._kept)
 
     def learn(self, names: Iterable[str]) -> None:
@@ -46,19 +49,20 @@ def _pages(brand: Brand) -> list[str]:
 
 
 def _names(brand: Brand) -> list[str]:
-    return [brand.id, brand.name, *_hosts(_pages(brand)), *(package.name for package in brand.packages)]
+    packages = (package.name for package in brand.packages if len(package.name) >= _SHORTEST_PACKAGE)
+    return [brand.id, brand.name, *_hosts(_pages(brand)), *packages]
 
 
 def _hosts(pages: Iterable[str]) -> Iterator[str]:
     """A site in a folder shares its host with others."""
-    return (name for name in map(site_name, pages) if "/" not in name)
+    return (name for name in map(site_name, pages) if "/" not in name and not services.is_shared(f"https://{name}/"))
 
 
 def _pattern(words: Iterable[str], kept: Iterable[str]) -> re.Pattern[str]:
-    return re.compile(rf"{_START}(?:(?P<kept>{_any_of(kept)})|(?:{_any_of(words)}){_END})", re.I)
+    return re.compile(rf"{_START}(?:(?P<kept>{_OURS}|{_any_of(kept)})|(?:{_any_of(words)}){_END})", re.I)
 
 
 def _any_of(words: Iterable[str]) -> str:
     """The longest first. In an id or a URL, a hyphen may stand for a space."""
     longest_first = sorted(filter(str.strip, words), key=lambda word: (-len(word), word))
-    return "|".join(r"[\s_.-]?".join(map(re.escape, word.split())) for word in longest_first)
+    return "|".join(r"[\s_.-]?".join(map(re.escape, word.split())) for word in longest_first) or "(?!)"

@@ -1,5 +1,6 @@
 """What a site or an API tells only us is followed and used, and never stored."""
 
+import base64
 import json
 import random
 import string
@@ -7,7 +8,7 @@ from itertools import count
 
 import pytest
 
-from proofboard.crawler.url_parts import parts
+from proofboard.crawler.url_parts import looks_random, parts
 from proofboard.evidence.records import services
 from support.web import PROSE, Reply, as_json, closed_port, page, redirect
 
@@ -37,6 +38,8 @@ def confirm(board, web):
         f"/exp=1~hmac={SECRET}/llms.txt",
         f"/signed/{SECRET}/llms.txt",
         f"/signed/{SECRET}.txt",
+        f"/files/llms.txt?SAMLRequest={SECRET}{'|' * 700}",
+        f"/files/llms.txt?SAMLRequest={SECRET}{'a' * 1945}",
         f"https://reader:{SECRET}@files.example/llms.txt",
         f"/files/llms.txt#access_token={SECRET}",
     ],
@@ -189,3 +192,58 @@ def test_a_urls_parts_join_to_the_url(seed):
     for _ in range(300):
         url = rng.choice([HOME + "/", ""]) + "".join(rng.choices("/?&;=.%" * 3 + string.hexdigits, k=rng.randrange(60)))
         assert "".join(part.text for part in parts(url)) == url
+
+
+@pytest.mark.parametrize(
+    ("location", "echo"),
+    [
+        (f"/interaction/{SECRET}", f"/interaction/{SECRET}"),
+        (f"/login?state={SECRET}%2Bab%3D", f"{SECRET}&#x2B;ab="),
+        ("/login?state=Zk7_QxvTnbWpLr-HsdYgEw", "/login?state=Zk7_QxvTnbWpLr-HsdYgEw"),
+    ],
+)
+def test_a_sign_in_page_makes_nothing_public_by_repeating_it(board, web, location, echo):
+    brand = web.brand("acme")
+    web.pages[f"{HOME}/about"] = redirect(location)
+    web.pages[HOME + location] = f'<html><title>Sign in</title><form action="{echo}"><input name="email"></form></html>'
+    board.configure(brand).crawl()
+    assert SECRET not in stored(board) and "QxvTnbWpLr" not in stored(board)
+
+
+def test_what_is_no_link_in_a_link_header_is_dropped(board, web):
+    brand, link = web.brand("acme"), f"{HOME}/a?token={SECRET}; rel=llms-txt, </b>; rel=next"
+    web.pages[f"{HOME}/"] = Reply(web.pages[f"{HOME}/"], 200, {"Link": link})
+    board.configure(brand).crawl()
+    assert dict(board.fetches("acme")[f"{HOME}/"]["headers"])["Link"] == "</b>; rel=next"
+
+
+@pytest.mark.parametrize("folder", ["sdk-v3-ec2-s3", "3f9a1c7e5b2d"])
+def test_a_page_has_one_name_though_a_sitemap_names_it_only_later(board, web, folder):
+    brand = web.brand("acme", docs=True)
+    web.pages[f"{DOCS}/"] = redirect(f"/{folder}/")
+    web.pages[f"{DOCS}/{folder}/"] = f'<html><h1>Start</h1>{PROSE}<a href="guide">Guide</a></html>'
+    web.pages[f"{DOCS}/{folder}/guide"] = f"<html><h1>Guide</h1>A guide. {PROSE}</html>"
+    listed = f"<url><loc>{DOCS}/{folder}/guide</loc></url>"
+    web.pages[f"{DOCS}/sitemap.xml"] = f'<urlset xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">{listed}</urlset>'
+    board.configure(brand, rubric="standard").crawl()
+    assert len(board.brands()["acme"]["pages"]) == 2
+
+
+def test_random_keys_are_told_from_the_names_of_pages():
+    rng = random.Random(1)
+    keys = [base64.urlsafe_b64encode(rng.randbytes(16)).decode().rstrip("=") for _ in range(5000)]
+    assert sum(map(looks_random, keys)) >= 0.98 * len(keys)
+    names = ["getElementsByTagName", "sdk-v3-ec2-s3", "windows-server-2022", "v3.0.0-beta.1", "Release_notes_2026_12"]
+    assert not any(map(looks_random, names))
+
+
+def test_an_internal_error_with_one_brand_stops_no_other(board, web, monkeypatch):
+    def failing(url):
+        return {}[url] if "acme" in url else parts(url)
+
+    brands = web.brand("acme"), web.brand("bolt")
+    web.pages[f"{HOME}/about"] = redirect(f"{HOME}/a?s={SECRET}")
+    monkeypatch.setattr("proofboard.crawler.redaction.parts", failing)
+    done = board.configure(*brands).cli("crawl", "--json")
+    assert (done.json["fetched"], done.json["waiting"]) == (["bolt"], ["acme"])
+    assert "internal error (KeyError)" in done.err and SECRET not in done.err

@@ -216,3 +216,27 @@ def test_uncommitted_work_is_never_overwritten_by_the_remotes_commits(board, rem
     board.write(name, mine)
     assert name in board.cli("run", "--push", code=3).err
     assert (board.root / name).read_text() == mine
+
+
+@pytest.mark.slow
+def test_neither_a_deleted_last_line_nor_an_unresolved_conflict_is_overwritten(board, remote, tmp_path):
+    board.write("notes.md", "one\ntwo\n")
+    board.commit_all()
+    board.git("push", "--quiet", "origin", "main")
+    other = remote.clone(tmp_path / "other")
+    other.write("notes.md", "one\ntwo\nthree\n")
+    other.commit_all()
+    other.git("push", "--quiet")
+    board.write("notes.md", "one\n")
+    assert "notes.md" in board.cli("run", "--push", code=3).err
+    assert (board.root / "notes.md").read_text() == "one\n"
+
+    board.git("checkout", "notes.md")
+    board.write("mkdocs.yml", "site_name: Stashed\n")
+    board.git("stash")
+    board.write("mkdocs.yml", "site_name: Committed\n")
+    board.commit_all()
+    board.git("stash", "pop", check=False)
+    board.write("mkdocs.yml", "site_name: Being resolved\n")
+    assert "not resolved" in board.cli("run", "--push", code=3).err
+    assert (board.root / "mkdocs.yml").read_text() == "site_name: Being resolved\n"

@@ -4,7 +4,9 @@ import re
 
 import pytest
 
-from support.web import Reply, page, redirect
+from proofboard.evidence.records import services
+from proofboard.evidence.records.manifest import Manifest
+from support.web import Reply, as_json, page, redirect
 
 pytestmark = pytest.mark.slow
 
@@ -83,3 +85,43 @@ def test_a_build_ahead_of_the_crawl_closes_the_ranks_and_says_what_waits(board, 
     (line,) = board.cli("build").err.splitlines()
     assert "`proofboard run`" in line and "the withdrawal of acme, the reply of cove, the status of cove" in line
     assert re.search(r"Rank\s+2\s+of 2", build(board).text("markets/tools/brands/cove/"))
+
+
+@pytest.mark.parametrize("name", ["claude", "markdown", "perplexity", "robots"])
+def test_a_withdrawn_name_that_is_also_a_word_of_ours_spoils_no_other_scorecard(board, web, build, name):
+    brands = web.brand("acme", docs=True), web.brand(name) | {"packages": ["npm:ai"]}
+    web.pages["https://docs.acme.example/robots.txt"] = (
+        "User-agent: PerplexityBot\nUser-agent: Claude-User\nDisallow: /\n"
+    )
+    board.configure(*brands, own="acme", rubric="standard").crawl()
+    paths = ["markets/tools/brands/acme/", "markets/tools/brands/acme/evidence/"]
+    site = build(board.configure(*brands, own="acme", rubric="standard", withdrawn=[name]))
+    assert "Claude-User" in site.text(paths[0]) and not any("withdrawn-brand" in site.text(path) for path in paths)
+
+
+@pytest.mark.parametrize("platform", [services.GITHUB, "https://host.example"])
+def test_withdrawing_a_platform_moves_no_score_of_a_brand_that_uses_it(board, web, platform):
+    brands = web.brand("acme", docs=True, repo=True), {"id": "platform", "domain": platform}
+    del web.pages[f"{services.GITHUB_API}/repos/acme/acme/readme"]
+    web.pages["https://acme.host.example/"] = web.pages["https://docs.acme.example/"]
+    web.pages["https://docs.acme.example/"] = redirect("https://acme.host.example/")
+    board.configure(*brands, rubric="standard").crawl()
+    before = board.brands()["acme"]["scores"]
+    board.configure(*brands, rubric="standard", withdrawn=["platform"]).crawl()
+    assert board.brands()["acme"]["scores"] == before and "withdrawn" not in str(board.fetches("acme"))
+
+
+def test_the_secrets_of_a_visit_that_was_not_redacted_stay_off_the_site(board, web, build, monkeypatch):
+    brand = web.brand("acme", repo=True)
+    web.pages["https://acme.example/"] = redirect("/start?signature=topsecret")
+    web.pages["https://acme.example/start?*"] = Reply(page("/"), headers={"X-Session": "topsecret"})
+    web.pages[f"{services.GITHUB_API}/repos/acme/acme"] = as_json({"description": "A", "permissions": "topsecret"})
+    with monkeypatch.context() as earlier_release:
+        earlier_release.setattr("proofboard.crawler.redaction.Redactor.redact", lambda self, *fetched: fetched)
+        earlier_release.setattr("proofboard.crawler.api_answers.public_part", lambda service, answer: answer)
+        earlier_release.setattr("proofboard.crawler.fetcher.Manifest", lambda *fields, redacted: Manifest(*fields))
+        board.configure(brand, also=["standard"]).crawl()
+    assert "topsecret" in str(board.fetches("acme")) and holding(build(board), "topsecret") == []
+    del web.pages["https://acme.example/start?*"]
+    board.crawl()
+    assert holding(build(board), "topsecret") == []

@@ -54,7 +54,7 @@ def _notices(summary: "Summary") -> list[tuple[list[str], str]]:
         ),
         (summary.held, "Some requests failed for these, so their last answers are held and they stay due"),
         (waiting, f"Left waiting ({'the time ran out, and the next run goes on' if summary.out_of_time else why})"),
-        (summary.lost, "Left waiting (the workers that fetched them kept dying)"),
+        (summary.lost, "Left waiting (the workers that fetched them kept dying, or met an internal error)"),
         (summary.misdated, "Left waiting (this machine's clock dated their visit before the last crawl)"),
         (summary.cut_short, "Ran out of requests (raise crawl.per_brand)"),
         (summary.offline, "Our own network failed for these, and they stay due"),

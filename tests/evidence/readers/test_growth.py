@@ -57,7 +57,7 @@ def robots(text):
 
 def json_files(text):
     value = read_json(text := f'{{"entries": [{text}0]}}')
-    flaws = list(agent_catalog(value, legacy=False)) if isinstance(value, dict) else []
+    flaws = list(agent_catalog(value, ai_catalog=False)) if isinstance(value, dict) else []
     return [parse_error_at(text, *flaw) for flaw in flaws[-1:]], list(named_urls(value)), list(nodes(value))
 
 
