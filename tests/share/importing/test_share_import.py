@@ -167,6 +167,7 @@ def test_credentials_and_escape_sequences_in_an_import_go_nowhere(market, board)
 def test_the_manuals_config_and_import_work_together(market, board):
     manual = (Path(__file__).parents[3] / "docs" / "share.md").read_text(encoding="utf-8")
     board.write("proofboard.yml", manual.split("```yaml\n")[1].partition("```")[0])
+    board.write("private/prompts.txt", "Which vector database?\n")
     market.load(manual.split("```json\n")[1].partition("```")[0])
     assert [run.get("chosen") for run in market.table()["runs"]] == ["northvane", "acme", None]
     assert market.shares("acme")["retrieved"].items() >= {"count": 1, "n": 1, "n_na": 1, "percent": 100.0}.items()
