@@ -12,6 +12,7 @@ from proofboard.crawler.exchange import Exchange, RequestFailed
 from proofboard.crawler.settings import MAX_BODY
 from proofboard.evidence.programs import find_program
 from proofboard.evidence.readers.html import read_page
+from proofboard.evidence.readers.shells import shell_sign
 from proofboard.evidence.records import urls
 from proofboard.evidence.records.fetch import ErrorCause, Fetch
 
@@ -52,7 +53,7 @@ def render(url: str, load: Load, user_agent: str, timeout: float) -> Exchange:
     except Error as error:
         reason = "could not finish the page" if visit.began else "did not start"
         raise RequestFailed(ErrorCause.SERVICE_FAILED, f"The browser {reason}. {_HOW}") from error
-    if visit.missed and read_page(dom).shell_sign:
+    if visit.missed and shell_sign(read_page(dom)):
         needed = visit.missed[0].partition("?")[0]  # a script may have put a token in the query
         raise RequestFailed(ErrorCause.SERVICE_FAILED, f"The page needs {needed}, which the crawler could not fetch.")
     data = dom.encode(errors="replace")

@@ -1,6 +1,6 @@
 """Reading the text and YAML files that people write, as their editors save them."""
 
-import codecs
+import json
 import re
 import sys
 from collections.abc import Iterator, Sequence
@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, TypeVar, get_args
 
 import yaml
+from bs4.dammit import UnicodeDammit
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from proofboard.evidence.records.errors import BadInput
@@ -42,15 +43,11 @@ def read_bytes(path: Path, limit: int = MAX_BYTES) -> bytes:
 
 
 def decode(data: bytes) -> str:
-    """UTF-8 or UTF-16, with or without a byte-order mark, else Windows-1252."""
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return data.decode("utf-16", errors="replace")
-    if data[:200].count(0) > len(data[:200]) // 4:
-        return data.decode("utf-16-le" if data[0] else "utf-16-be", errors="replace")
-    try:
-        return data.decode().lstrip("\ufeff")
-    except UnicodeDecodeError:
-        return data.decode("cp1252", errors="replace")
+    """UTF-8 or UTF-16, with or without a byte-order mark, else Windows-1252.
+
+    The first that fits is taken. A statistical detector reads some short UTF-8 lists of names as Windows-1252.
+    """
+    return UnicodeDammit(data, user_encodings=[json.detect_encoding(data), "cp1252"]).unicode_markup or ""
 
 
 def read_yaml(path: Path) -> Any:

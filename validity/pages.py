@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from proofboard.evidence.readers.fetch_view import read_view
+from proofboard.evidence.readers.html import read_page
 from validity import ours, study
 from validity.referee import Referee, Ruling, fetch, refereed_pages
 from validity.sites import Site
@@ -38,7 +38,7 @@ def compare(referee: Referee, site: Site) -> list[Comparison]:
         # The routes of a single-page app are all one file, whose length counts once.
         has_length = ruling.turndown_length is not None and "#" not in page
         html = fetch(site, page, "text/html").body.decode(errors="replace")
-        length = len(read_view(html).text) if has_length else None
+        length = len(read_page(html).view.text) if has_length else None
         found.append(Comparison(site, page, ruling, results[page.partition("#")[0]], length))
     return found
 

@@ -68,7 +68,7 @@ def is_label(anchor: Anchor) -> bool:
 
 def relations(doc: Document, *names: str, in_body: bool = True) -> Iterator[tuple[str, Attributes]]:
     """The `<link>` tags and Link headers with one of these relations, or all, and where each leads."""
-    in_tags = doc.top.link_tags[: None if in_body else doc.top.links_in_head] if doc.is_html else ()
+    in_tags = doc.page.link_tags[: None if in_body else doc.page.links_in_head] if doc.is_html else ()
     in_headers = [link for value in doc.fetch.header_values("link") for link in read_link_header(value)]
     for place, link in enumerate([*in_tags, *in_headers]):
         if "href" in link and (not names or not set(names).isdisjoint(link.get("rel", "").lower().split())):

@@ -57,7 +57,7 @@ def names_copy(url: str) -> bool:
 def has_same_content(copy: Document, page: Document) -> bool:
     """Whether a file holds most of a page's words. Of a page that needs JavaScript, only the title is known."""
     text = copy.text[:200_000].lower()
-    if page.page.shell_sign:
+    if page.shell_sign:
         return bool(subject := _subject(page)) and subject in text[:500]
     words = set(_WORD.findall(page.page.prose[:20_000].lower()))
     return 3 * len(words & set(_WORD.findall(text))) > 2 * len(words)

@@ -26,7 +26,7 @@ def is_login_wall(doc: Document) -> bool:
     moved = page_key(ended) != page_key(asked.partition("?")[0])
     if (_LOGIN_PAGE if moved else _SIGN_IN).search(urls.path(asked)):
         return False
-    signs = (moved and _is_sign_in(ended, asked)) + (not doc.top.has_content)
+    signs = (moved and _is_sign_in(ended, asked)) + (not doc.page.has_content)
     if signs != 1:
         return signs == 2
     # Many forms ask for the password only in a second step.

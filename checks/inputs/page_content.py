@@ -11,7 +11,7 @@ from proofboard.evidence.answers.answer import Answer, Unread
 from proofboard.evidence.answers.brand_evidence import BrandEvidence
 from proofboard.evidence.answers.document import Document
 from proofboard.evidence.readers import text as texts
-from proofboard.evidence.readers.fetch_view import WINDOWS, read_view
+from proofboard.evidence.readers.fetch_view import WINDOWS
 from proofboard.evidence.records import urls
 
 _SIGN_IN = re.compile(r"/(?:log-?in|sign[-_]?in|sso|saml2?|o?auth2?|authorize)(?:[/.]|$)", re.I)
@@ -39,8 +39,8 @@ def needs_login(page: Answer) -> bool:
 
 def has_content(doc: Document) -> bool:
     """A page that we read only in part may have its content in the rest."""
-    view = doc.read(read_view)
-    return _is_partial(doc) or (bool(view.starts) and not doc.shell_sign)
+    view = doc.view
+    return doc.fetch.cut or (bool(view.starts) and not doc.shell_sign)
 
 
 def window_share(doc: Document) -> Fraction:
@@ -48,9 +48,9 @@ def window_share(doc: Document) -> Fraction:
 
     With finer steps, nearly every edit of a long page would move the score.
     """
-    view = doc.read(read_view)
+    view = doc.view
     # The size of what we did not read is unknown. It is taken to be as large as what we did.
-    total = view.content_length * (2 if _is_partial(doc) and view.open_ended else 1)
+    total = view.content_length * (2 if doc.fetch.cut and view.open_ended else 1)
     return Fraction(20 * sum(map(view.content_within, WINDOWS)) // (len(WINDOWS) * total) if total else 0, 20)
 
 
@@ -70,9 +70,9 @@ def distinct_content(site: BrandEvidence, pages: Sequence[Answer], enough: int) 
                 continue
             form = best_form(site, page.doc) if page.is_content else Form(None)
             saw_all &= not page.reason and not form.withheld
-            if form.doc and _is_partial(form.doc):
+            if form.doc and form.doc.fetch.cut:
                 return enough, True
-            for passage in form.doc.read(read_view).passages() if form.doc else ():
+            for passage in form.doc.view.passages() if form.doc else ():
                 size += 0 if passage in passages else texts.length(passage)
                 passages.add(passage)
                 if size >= enough:
@@ -100,7 +100,3 @@ def _best_form(site: BrandEvidence, doc: Document) -> Form:
     except Unread as missed:
         withheld = withheld or missed.answer
     return Form(html, False, tuple(tried), withheld)
-
-
-def _is_partial(doc: Document) -> bool:
-    return doc.fetch.cut or not doc.read(read_view).complete

@@ -122,7 +122,7 @@ def body(html: Document) -> Document:
 
 def shell_sign(doc: Document) -> str | None:
     """Why a page is an app shell, or None. Raises when its content may lie past what was read."""
-    if sign := doc.page.shell_sign:
+    if sign := doc.shell_sign:
         # An element that was closed empty stays empty, whatever follows it.
         whole(doc, "head" if doc.page.empty_mount else "main")
     return sign
@@ -134,9 +134,7 @@ def read_in_part(doc: Document) -> Unmeasured:
 
 def whole(doc: Document, part: Part = "body") -> Document:
     """Call this before saying that a part of a page lacks something: what was not read may hold it."""
-    if part == "head" and doc.top.head_ended:
-        return doc
-    if (doc.fetch.cut or not doc.page.complete) and part not in doc.page.ended:
+    if doc.fetch.cut and part not in doc.page.ended:
         raise read_in_part(doc)
     return doc
 

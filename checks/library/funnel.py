@@ -20,7 +20,7 @@ from proofboard.evidence.answers.answer import Answer, Unread
 from proofboard.evidence.answers.brand_evidence import BrandEvidence
 from proofboard.evidence.answers.document import Document
 from proofboard.evidence.readers.directives import Directive
-from proofboard.evidence.readers.fetch_view import WINDOWS, read_view
+from proofboard.evidence.readers.fetch_view import WINDOWS
 
 _HALF = Fraction(1, 2)
 _ENOUGH_CONTENT = 1500
@@ -92,8 +92,8 @@ def reach_delivered(site: BrandEvidence, page: Answer, pages: Sequence[Answer]) 
         return verdict
     if page_key(doc.url) == page_key(site.home.doc.url) != page_key(url):
         return failed("sent_home", page, url=url)
-    text = doc.read(read_view).content_text
-    if len(text) < 2 * _ENOUGH_CONTENT and _PARKED.search(f"{doc.top.title} {text}"):
+    text = doc.view.content_text
+    if len(text) < 2 * _ENOUGH_CONTENT and _PARKED.search(f"{doc.page.title} {text}"):
         return failed("parked", page, url=url)
     if has_content(doc) and _is_soft_404(site, page, pages):
         return failed("soft_404", page, url=url)
@@ -115,7 +115,7 @@ def _is_soft_404(site: BrandEvidence, page: Answer, pages: Sequence[Answer]) -> 
     # With the made-up URL withheld, a page that repeats another is not proven to be a page.
     if page is not pages[0] and site.is_own(asked) and (probe := site.soft_404_probe(asked)).reason:
         others = (one.doc for one in pages if one.is_content and one.doc.url != doc.url)
-        if any(other.read(read_view).content_text == doc.read(read_view).content_text for other in others):
+        if any(other.view.content_text == doc.view.content_text for other in others):
             raise Unread(probe)
     return False
 
@@ -188,7 +188,7 @@ def reach_window(site: BrandEvidence, page: Answer) -> Verdict:
     """Put the content before the menus in the HTML, shorten the menus, split long pages, or answer with Markdown."""
     form = best_form(site, arrived(page))
     doc = _readable(form.doc, page)
-    view, share = doc.read(read_view), window_share(doc)
+    view, share = doc.view, window_share(doc)
     sizes = {
         "menu": view.content_start,
         "content": view.content_length,
@@ -235,7 +235,7 @@ def reach_indexable(page: Answer, directives: list[Directive]) -> Verdict:
 def content_starts_early(site: BrandEvidence, page: Answer) -> Verdict:
     """Put the content before the sidebar in the HTML, list fewer pages in the sidebar, or answer with Markdown."""
     doc = _readable(best_form(site, arrived(page)).doc, page)
-    start = doc.read(read_view).content_start
+    start = doc.view.content_start
     judged = passed if start <= _EARLY else warned if start <= _LATE else failed
     return judged("early" if start <= _EARLY else "late", doc, url=page.requested, characters=start)
 

@@ -26,7 +26,7 @@ def directives(page: Answer, crawlers: Sequence[Agent]) -> list[Directive]:
     """The page's rules for every bot, and for those that search or fetch. A rule for a training crawler is left out."""
     doc = arrived(page)
     bots = [agent.token for agent in crawlers if agent.purpose != "training"]
-    return read_directives(doc.fetch.header_values("x-robots-tag"), doc.top.metas if doc.is_html else (), bots)
+    return read_directives(doc.fetch.header_values("x-robots-tag"), doc.page.metas if doc.is_html else (), bots)
 
 
 def _found(doc: Document, rule: Directive) -> tuple[Source, Json]:

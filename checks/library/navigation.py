@@ -85,7 +85,7 @@ def pricing_readable(site: BrandEvidence) -> Verdict:
     doc = pages.html(answer)
     if price := _PRICE.search(doc.page.text):
         return passed("readable", link, at_text(doc, price[0]), url=doc.url, price=price[0].rstrip(".,"))
-    return pages.lacks(doc, "shell" if doc.page.shell_sign else "no_prices")
+    return pages.lacks(doc, "shell" if doc.shell_sign else "no_prices")
 
 
 @check(

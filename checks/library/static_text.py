@@ -36,7 +36,7 @@ def static_text(doc: Document) -> Verdict:
         return failed("empty", doc, url=doc.url)
     if not sign:
         return passed("short_page", doc, url=doc.url, characters=size)
-    mount = doc.page.empty_mount or ""
+    mount = doc.page.empty_mount.name if doc.page.empty_mount else ""
     needle = f'id="{mount[1:]}"' if mount.startswith("#") else mount.rstrip(">")
     return failed("shell", at_text(doc, needle), url=doc.url, characters=size, sign=sign)
 
@@ -90,7 +90,7 @@ def page_needs_render(site: BrandEvidence, page: Answer) -> Verdict:
     doc = arrived(page)
     if static_text(doc).status is Status.PASS:
         return passed("static", doc, url=doc.url)
-    if not doc.page.shell_sign:
+    if not doc.shell_sign:
         return not_applicable("empty", doc, url=doc.url)
     shown = content(site.raw_response(Request(doc.url, "render", RENDERED)))
     raw, rendered = doc.page.text_length, shown.page.text_length

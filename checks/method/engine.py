@@ -15,7 +15,10 @@ PACKAGES = (
     "proofboard.checks.scoring",
     "proofboard.checks.replay",
 )
-PINNED = ("idna", "lxml", "markdown-it-py", "mdurl", "packageurl-python", "protego", "publicsuffixlist")
+PINNED = (
+    "frostwork", "idna", "lxml", "markdown-it-py", "mdurl", "packageurl-python", "protego", "publicsuffixlist",
+    "turbohtml", "w3lib",
+)  # fmt: skip
 REQUIREMENTS = "requirements.txt"
 ENTRY_POINT = "proofboard.checks.replay"
 

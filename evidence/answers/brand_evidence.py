@@ -1,6 +1,5 @@
 """All that is stored about one brand, as the checks see it."""
 
-import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from typing import Self, TypeVar
@@ -9,7 +8,6 @@ from proofboard.evidence.answers import soft_404
 from proofboard.evidence.answers.answer import Answer, Reason, classify_response
 from proofboard.evidence.answers.document import LAST_TEXT, Document, Facts
 from proofboard.evidence.answers.robots_status import RobotsStatus, robots_status
-from proofboard.evidence.readers.text import is_html
 from proofboard.evidence.readers.walls import is_interstitial
 from proofboard.evidence.records import services, urls
 from proofboard.evidence.records.brand import Brand
@@ -18,7 +16,6 @@ from proofboard.evidence.records.formats import Read
 from proofboard.evidence.records.manifest import Manifest
 
 SOFT_404_PROBE_PATH = soft_404.PROBE_PATH
-_REFRESH = re.compile(r"""=\s{0,9}["']?(?i:refresh)""")
 T = TypeVar("T")
 
 
@@ -130,7 +127,7 @@ class BrandEvidence:
     def page(self, url: str, role: str) -> Answer:
         """What a page that the site itself lists answered. An app shell is the same at every URL, and is not absent."""
         answer = self.raw_response(Request(url, role))
-        is_shell = answer.is_content and answer.doc.is_html and answer.doc.page.shell_sign
+        is_shell = answer.is_content and answer.doc.shell_sign
         return answer if is_shell or not answer.is_content else self.answer(url, role)
 
     def raw_response(self, request: Request) -> Answer:
@@ -173,7 +170,7 @@ class BrandEvidence:
     def _after_refresh(self, page: Answer) -> Answer:
         """Static hosts cannot redirect, so many a root is a stub with a meta refresh. One such step is followed."""
         stub = page.doc
-        url = page.is_content and stub.read(_may_refresh) and stub.refresh and stub.resolve(stub.refresh)
+        url = page.is_content and stub.refresh and stub.resolve(stub.refresh)
         if not url or url == stub.url or self.is_private(url):
             return page
         target = self.raw_response(Request(url, stub.fetch.request.role))
@@ -245,11 +242,6 @@ def _made_up_urls(doc: Document, entry_pages: list[Document], is_entry: bool) ->
 def _is_withheld(probe: Answer) -> bool:
     """Many servers answer an unknown URL with 403 or 500, and that shows what they do with one."""
     return bool(probe.reason) and probe.outcome not in ("refused", "server_error", "bad_status")
-
-
-def _may_refresh(text: str) -> bool:
-    """Spares most pages the parse."""
-    return is_html(text) and bool(_REFRESH.search(text))
 
 
 def _port(url: str) -> str:

@@ -5,11 +5,13 @@ from collections.abc import Callable, MutableMapping
 from functools import cached_property
 from typing import Any, TypeVar
 
+from proofboard.evidence.readers import shells
 from proofboard.evidence.readers import text as texts
-from proofboard.evidence.readers.html import Page, read_page, read_top
-from proofboard.evidence.readers.page_top import PageTop
+from proofboard.evidence.readers.fetch_view import FetchView, read_plain
+from proofboard.evidence.readers.html import read_page
+from proofboard.evidence.readers.page import Page
 from proofboard.evidence.readers.robots import Robots
-from proofboard.evidence.readers.walls import Wall, wall_in_body, wall_in_headers
+from proofboard.evidence.readers.walls import Wall, may_be_wall, wall_in_body, wall_in_headers
 from proofboard.evidence.records import urls
 from proofboard.evidence.records.fetch import Fetch
 
@@ -62,19 +64,19 @@ class Document:
         return self.read(read_page)
 
     @property
-    def top(self) -> PageTop:
-        """Prefer it to `page` where it is enough, since it spares most of the parse."""
-        return self._once(PageTop, self._read_top)
+    def view(self) -> FetchView:
+        """What an agent's fetch tool hands on."""
+        return self.page.view if self.is_html else self.read(read_plain)
 
     @property
     def refresh(self) -> str | None:
         """Where a meta refresh sends the reader, if this is an HTML page that holds little else."""
-        return self.page.refresh if self.is_html and not self.top.has_prose else None
+        return self.page.refresh if self.is_html else None
 
     @property
     def shell_sign(self) -> str | None:
         """Why this is an app shell, if it is an HTML page and is one."""
-        return self.page.shell_sign if self.is_html and not self.top.has_prose else None
+        return shells.shell_sign(self.page) if self.is_html else None
 
     @property
     def robots(self) -> Robots:
@@ -97,22 +99,18 @@ class Document:
 
     @cached_property
     def _base(self) -> str:
-        return (self.top.base and urls.normalize(self.top.base, self.url)) or self.url
-
-    def _read_top(self) -> PageTop:
-        # The checks go on to read the whole of a home page or a docs page.
-        if self.fetch.request.role in ("home", "docs") or (read_page, *self._identity) in self._facts:
-            return PageTop.of(self.page)
-        found = read_top(self.text)
-        return found if isinstance(found, PageTop) else PageTop.of(self._once(read_page, lambda: found))
+        return (self.page.base and urls.normalize(self.page.base, self.url)) or self.url
 
     def _wall_in_body(self) -> Wall | None:
-        text = self.text
-        return wall_in_body(text, lambda: self.page) if texts.is_html(text) else None
+        # An error page is read for nothing else, so most need no parsing.
+        if not self.is_html or (self.fetch.status != 200 and not may_be_wall(self.text)):
+            return None
+        return wall_in_body(self.text, self.page)
 
     def _once(self, kind: object, compute: Callable[[], T]) -> T:
         key = (kind, *self._identity)
-        if key not in self._facts:
-            self._facts[key] = compute()
-        found: T = self._facts[key]
+        try:
+            found: T = self._facts[key]
+        except KeyError:
+            found = self._facts[key] = compute()
         return found

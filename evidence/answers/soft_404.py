@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import chain, zip_longest
+from itertools import zip_longest
 from urllib.parse import unquote
 
 from proofboard.evidence.answers.document import Document
@@ -70,7 +70,7 @@ def says_not_found(doc: Document) -> bool:
 def is_doubtful(doc: Document) -> bool:
     """Whether an answer is enough like an error page to be worth more than one comparison."""
     moved = page_name(doc.url) != page_name(doc.fetch.request.url)
-    is_short = not doc.top.has_prose if doc.is_html else _size(doc) < ENOUGH_TEXT
+    is_short = not doc.page.has_prose if doc.is_html else _size(doc) < ENOUGH_TEXT
     return moved or is_short or any(map(_MENTIONS_NOT_FOUND.search, _names(doc)))
 
 
@@ -88,7 +88,7 @@ def needs_proof(doc: Document, entry_pages: list[Document]) -> bool:
 
 def names_itself(doc: Document) -> bool:
     """Whether a page gives its own URL as canonical, which a page served for many URLs does not."""
-    named = map(doc.resolve, doc.top.canonicals if doc.is_html else ())
+    named = map(doc.resolve, doc.page.canonicals if doc.is_html else ())
     return any(url and page_name(url) == page_name(doc.url) for url in named)
 
 
@@ -114,7 +114,7 @@ def page_name(url: str) -> str:
 def _names(doc: Document) -> list[str]:
     """The title and the first main heading."""
     if doc.is_html:
-        return [doc.top.title[:200], *filter(None, [doc.top.heading])]
+        return [doc.page.title[:200], *filter(None, [doc.page.heading])]
     start = doc.text[:2000]
     heading = _FIRST_HEADING.search(start)
     return [heading[1] if heading else start.strip().partition("\n")[0][:200]]
@@ -126,19 +126,13 @@ def _size(doc: Document) -> int:
 
 def _stable_words(doc: Document, echoed: set[str]) -> Iterator[str]:
     """One at a time, since most pages differ within their first few."""
-    for token in chain.from_iterable(map(_TOKEN.finditer, _compared_text(doc))):
+    for token in _TOKEN.finditer(_compared_text(doc)):
         if not _is_nonce(token[0]):
             yield from (word for word in _WORD.findall(token[0].lower()) if word not in echoed)
 
 
-def _compared_text(doc: Document) -> Iterator[str]:
-    """In parts that end between words. The whole page is parsed only if its top did not show a difference."""
-    if not doc.is_html:
-        yield doc.text[:20_000]
-        return
-    start = f"{doc.top.title} {doc.top.content_start}".rpartition(" ")[0]
-    yield start
-    yield f"{doc.page.title} {doc.page.content[:20_000]}"[len(start) :]
+def _compared_text(doc: Document) -> str:
+    return f"{doc.page.title} {doc.page.content[:20_000]}" if doc.is_html else doc.text[:20_000]
 
 
 def _is_nonce(token: str) -> bool:

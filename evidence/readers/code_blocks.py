@@ -1,26 +1,45 @@
 """Whether a `<pre>` is a code block and which language it names, from its attributes and those around it."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Sequence
+from itertools import islice
 
+from turbohtml import Element
+
+from proofboard.evidence.readers.page_text import outermost
+
+Attribute = Callable[[str], str | None]
+"""Gives the value of one of an element's attributes."""
+
+_WRAPPERS = 4
 _NAMED = re.compile(r"(?:^|\s)(?:language-|lang-|highlight-(?:source-)?|brush: ?|sourceCode |hljs )([\w+#-]{1,30})")
 _CODE = re.compile(r"code|highlight|listing|source|prettyprint|syntax", re.I)
-_LINE_NUMBERS = re.compile(r"linenodiv|linenos$|gutter")
+_LINE_NUMBERS = re.compile(r"linenodiv|linenos$|gutter", re.M)
 _ATTRIBUTES = ("data-language", "data-lang", "language", "syntax")
 # What highlighters write when the author named nothing.
 _UNNAMED = ("default", "undefined", "null", "sourceCode")
 
 
-def code_language(
-    pre: Mapping[str, str], code: Mapping[str, str] | None, wrappers: Sequence[Mapping[str, str]]
-) -> str | None:
+def code_languages(root: Element) -> tuple[str, ...]:
+    """The language of each code block of a page, or an empty string for one that names none."""
+    found = []
+    for pre in outermost(root.select("pre")):
+        code = pre.find("code")
+        # The two outermost are <html> and <body>, whose `lang-en` names no programming language.
+        above = (one for one in islice(pre.ancestors, _WRAPPERS) if isinstance(one, Element))
+        wrappers = [one.attr for one in above if one.tag not in ("html", "body")]
+        found.append(code_language(pre.attr, None if code is None else code.attr, wrappers))
+    return tuple(language for language in found if language is not None)
+
+
+def code_language(pre: Attribute, code: Attribute | None, wrappers: Sequence[Attribute]) -> str | None:
     """The language, an empty string for a block that names none, or None for preformatted text that is no code."""
-    around = [code or {}, pre, *wrappers]
-    classes = [attributes.get("class", "")[:300] for attributes in around]
-    if any(map(_LINE_NUMBERS.search, classes[2:4])):
+    around: list[Attribute] = [code or (lambda _: None), pre, *wrappers]
+    classes = [(attribute("class") or "")[:300] for attribute in around]
+    if _LINE_NUMBERS.search("\n".join(classes[2:4])):
         return None
-    names = [attributes.get(key, "") for attributes in around for key in _ATTRIBUTES]
-    names += [pre.get("lang", ""), *(name for listed in classes for name in _NAMED.findall(listed))]
-    if name := next((name for name in names if name and name not in _UNNAMED), None):
-        return name[:30]
-    return "" if code is not None or any(map(_CODE.search, classes[1:4])) else None
+    names = [attribute(key) for attribute in around for key in _ATTRIBUTES]
+    for name in (*names, pre("lang"), *_NAMED.findall("\n".join(classes))):
+        if name and name not in _UNNAMED:
+            return name[:30]
+    return "" if code or _CODE.search(" ".join(classes[1:4])) else None

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from proofboard.evidence.readers.shells import is_placeholder
+from proofboard.evidence.readers.text import is_placeholder
 
 _MENU_NAME = re.compile(
     r"(?:^|\s)(?!(?:has|with|without|no|show|hide)[-_])(?:\w{1,12}[-_]{1,2})?"
@@ -43,20 +43,16 @@ class Block:
     named_menu: NamedMenu | None
     """The innermost one."""
 
-    @property
-    def is_title(self) -> bool:
-        return self.markdown.startswith("# ")
 
-
-def named_menu(names: str) -> NamedMenu | None:
-    found = _menu_name(names[:300])
+def named_menu(classes: str | None, id: str | None) -> NamedMenu | None:
+    found = (classes or id) and _menu_name(classes, id)
     return NamedMenu(bool(found["footer"])) if found else None
 
 
 @lru_cache(maxsize=1024)
-def _menu_name(names: str) -> re.Match[str] | None:
+def _menu_name(classes: str | None, id: str | None) -> re.Match[str] | None:
     """A site uses the same few classes throughout."""
-    return _MENU_NAME.search(names)
+    return _MENU_NAME.search(f"{classes or ''} {id or ''}"[:300])
 
 
 def main_content(blocks: Sequence[Block]) -> set[int]:
@@ -67,10 +63,14 @@ def main_content(blocks: Sequence[Block]) -> set[int]:
         return set()
     if inside:
         kept = [index for index in kept if blocks[index].in_main]
-        return set(kept if blocks[inside[0]].is_title else _after_leading_menu(blocks, kept))
+        return set(kept if blocks[inside[0]].markdown.startswith("# ") else _after_leading_menu(blocks, kept))
     kept = _after_leading_menu(blocks, _after_leading_menu(blocks, kept)[::-1])[::-1]
-    prose = [index for index in kept if not (blocks[index].only_links or is_placeholder(blocks[index].text))]
-    return {index for index in kept if prose[0] <= index <= prose[-1]} if prose else set()
+
+    def is_prose(index: int) -> bool:
+        return not (blocks[index].only_links or is_placeholder(blocks[index].text))
+
+    first, last = next(filter(is_prose, kept), None), next(filter(is_prose, reversed(kept)), None)
+    return set() if first is None or last is None else {index for index in kept if first <= index <= last}
 
 
 def _outside_menus(blocks: Sequence[Block]) -> list[int]:
@@ -87,9 +87,11 @@ def _after_leading_menu(blocks: Sequence[Block], kept: list[int]) -> list[int]:
     """Skip a long list of links that nothing marks as a menu, with the little text before it, such as a site's name."""
     prose_after = sum(len(blocks[index].text) for index in kept if not blocks[index].only_links)
     # Below the page's last title, a run of links is more likely a list or a table, unless it is very long.
-    title = max((at for at, index in enumerate(kept) if blocks[index].is_title), default=len(kept))
+    titles = [at for at, index in enumerate(kept) if blocks[index].markdown.startswith("# ")]
+    title = titles[-1] if titles else len(kept)
     start = prose_before = links = labels = label_text = 0
-    for position, block in enumerate(blocks[index] for index in kept):
+    for position, index in enumerate(kept):
+        block = blocks[index]
         if block.only_links:
             links += 1
             if links >= max(_LINKS_AFTER_TITLE if position > title else _LINKS_IN_A_MENU, 2 * labels):
@@ -98,6 +100,8 @@ def _after_leading_menu(blocks: Sequence[Block], kept: list[int]) -> list[int]:
                 if prose_before < min(_MUCH_PROSE, prose_after):
                     start = position + 1
             continue
+        if prose_before - label_text >= _MUCH_PROSE:
+            break  # the content has begun
         prose_before += len(block.text)
         prose_after -= len(block.text)
         if links and len(block.text) <= _LONGEST_LABEL:

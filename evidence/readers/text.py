@@ -1,14 +1,11 @@
-"""Bytes to text by a fixed order, and measures of text that are fair across scripts."""
+"""Bytes to text, what kind of text it is, and measures of text that are fair across scripts."""
 
-import codecs
 import re
 
-_BOMS = ((codecs.BOM_UTF8, "utf-8-sig"), (codecs.BOM_UTF16_LE, "utf-16"), (codecs.BOM_UTF16_BE, "utf-16"))
-_CHARSET = re.compile(r"""charset\s{0,9}=\s{0,9}["']?([\w.:-]{1,40})""", re.I)
-_META = re.compile(rb"<meta\s[^<>]{0,300}charset[^<>]{0,100}", re.I)
-# Python also has codecs that are no charsets (zlib, punycode, unicode_escape), and a site must not pick those.
-_WEB_CHARSET = re.compile(r"utf-(8|16.*)|iso8859-\d+|iso2022_jp|cp\d+|koi8-.|euc_..|gb\w+|big5\w*|shift_jis|tis-620")
-_SUPERSETS = {"ascii": "cp1252", "iso8859-1": "cp1252", "gb2312": "gb18030", "gbk": "gb18030", "shift_jis": "cp932"}
+from w3lib import encoding
+
+# w3lib does not read a label with a dot or a colon in it. WHATWG has ten, each of which is another label and a year.
+_DATED_LABEL = re.compile(r"(?<=iso_8859-\d):19\d\d|ansi_x3\.4-1968", re.I)
 _PREAMBLE = r"\s*+(?>(?:<\?xml[^>]*+>|<!--.*?-->)\s*+){0,9}+"
 _DOCUMENT_START = re.compile(_PREAMBLE + r"<(?:!doctype\s+html|html|head|body)[\s>]", re.I | re.S)
 _HEAD_TAG_START = re.compile(_PREAMBLE + r"<(?:meta|title|script|link)[\s>]", re.I | re.S)
@@ -19,33 +16,32 @@ _MARKDOWN_SYNTAX = re.compile(r"^(?:#{1,6} \S|```|={3,}+\r?$)|\]\((?:https?://|\
 _IDEOGRAPHS = re.compile("[\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff]")
 _UNSPACED_ALPHABETS = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff]")
 _LINE_END = re.compile(r"\r\n|\r|\n")
-
-
-def declared_charset(body: bytes, content_type: str) -> str | None:
-    """The first usable charset named by a byte-order mark, the header or a meta tag."""
-    for bom, name in _BOMS:
-        if body.startswith(bom):
-            return name
-    meta = _META.search(body[:4096])
-    for source in (content_type, meta[0].decode("latin-1") if meta else ""):
-        if (label := _CHARSET.search(source)) and (codec := _codec(label[1], body)):
-            return codec
-    return None
-
-
-def _codec(label: str, body: bytes) -> str | None:
-    try:
-        name = codecs.lookup(label).name
-    except LookupError:
-        return None
-    if name.startswith("utf-16") and b"\0" not in body[:4096]:
-        return None
-    name = _SUPERSETS.get(name, name)
-    return name if _WEB_CHARSET.fullmatch(name) else None
+_WAIT = (
+    r"loading|please wait|one moment|just a moment|fetching|initiali[sz]ing|加载|正在加载|載入|読み込み|로딩|chargement"
+    r"|cargando|carregando|caricamento|wird geladen|laden|lädt|загрузка"
+)
+_PLACEHOLDER = re.compile(rf"\W*+(?:(?:{_WAIT}).{{0,30}})?", re.I)
+# "Loading a file takes one call." is content, so a longer message must trail off, or ask for patience or JavaScript.
+_WAITING = re.compile(
+    rf"(?:{_WAIT})[^.…]{{0,80}}+(?:\.\.\.|…)|^\W*+(?:{_WAIT})(?: ?\w++){{0,2}}\W*+$|please wait"
+    r"|(?:enable|requires?|needs?|turn on) javascript|javascript (?:is|must be) (?:required|enabled|disabled)",
+    re.I,
+)
 
 
 def decode(body: bytes, content_type: str = "") -> str:
-    return body.decode(declared_charset(body, content_type) or "utf-8", errors="replace")
+    """As a browser does: by the byte-order mark, the header, a meta tag, or else the bytes themselves."""
+    return encoding.html_to_unicode(_undated(content_type), body)[1]
+
+
+def declared_charset(body: bytes, content_type: str) -> str | None:
+    """The charset that a byte-order mark, the header or a meta tag names."""
+    in_header = encoding.http_content_type_encoding(_undated(content_type))
+    return encoding.read_bom(body)[0] or in_header or encoding.html_body_declared_encoding(body)
+
+
+def _undated(content_type: str) -> str:
+    return _DATED_LABEL.sub(lambda found: "" if found[0].startswith(":") else "ascii", content_type)
 
 
 def is_html(text: str) -> bool:
@@ -66,6 +62,19 @@ def is_html(text: str) -> bool:
 
 def is_binary(text: str) -> bool:
     return "\0" in text[:1024]
+
+
+def is_placeholder(text: str) -> bool:
+    """Whether an element's text is nothing, or only asks the reader to wait."""
+    return is_only_a_wait(text) or is_waiting(text)
+
+
+def is_only_a_wait(text: str) -> bool:
+    return bool(_PLACEHOLDER.fullmatch(text))
+
+
+def is_waiting(text: str) -> bool:
+    return len(text) < 200 and bool(_WAITING.search(text))
 
 
 def lines(text: str) -> list[str]:

@@ -6,10 +6,10 @@ text, because documentation quotes these markers and ordinary pages load the sam
 
 import html
 import re
-from collections.abc import Callable
 from dataclasses import dataclass
 
 from proofboard.evidence.readers.page import Page
+from proofboard.evidence.readers.shells import shell_sign
 from proofboard.evidence.records.fetch import Headers, header
 
 _LITTLE_TEXT = 1500
@@ -76,11 +76,6 @@ _CHALLENGE_TEXT = re.compile(
     re.I,
 )
 _RELOAD = re.compile(r"location\.reload\(")
-_CHALLENGE_WORDS = ("check", "verif", "captcha", "human", "robot", " bot", "protection", "challenge", "reload(", "验证")
-_HINTS = (
-    *(marker.needle for marker in _MARKERS),
-    *(title for _, title, _ in _NOTICES if title),
-)
 
 
 @dataclass(frozen=True)
@@ -100,25 +95,29 @@ def wall_in_headers(headers: Headers) -> Wall | None:
     return None
 
 
-def wall_in_body(source: str, parsed: Callable[[], Page]) -> Wall | None:
-    """`parsed` is called only when the source holds a hint, since most pages need no parsing for this."""
-    if any(hint in source for hint in _HINTS) and (wall := _vendors_wall(source, parsed())):
-        return wall
-    lowered = source.lower() if len(source) < _SMALL_SOURCE and source.count("<a ") <= _FEW_LINKS else ""
-    return _unbranded_wall(parsed()) if any(word in lowered for word in _CHALLENGE_WORDS) else None
+def may_be_wall(source: str) -> bool:
+    """False for most pages: those with a menu of links, and no vendor's marker."""
+    hints = (*(marker.needle for marker in _MARKERS), *(title for _, title, _ in _NOTICES if title))
+    return source.count("<a ") <= _FEW_LINKS or any(hint in source for hint in hints)
+
+
+def wall_in_body(source: str, page: Page) -> Wall | None:
+    if len(page.text) - page.concealed >= _LITTLE_TEXT:
+        return None
+    return _vendors_wall(source, page) or _unbranded_wall(page)
 
 
 def is_interstitial(page: Page) -> bool:
     """Whether a page has the make of a challenge, whatever it says: a few words, no link, and an inline script."""
     is_bare = 0 < page.text_length < 300 and not page.anchors and not page.empty_mount
-    return is_bare and bool(page.inline_scripts) and page.shell_sign in (None, "only a loading message")
+    return is_bare and bool(page.inline_scripts) and shell_sign(page) in (None, "only a loading message")
 
 
 def _unbranded_wall(page: Page) -> Wall | None:
     is_active = page.scripts or page.forms or any("http-equiv" in meta for meta in page.metas)
     if page.text_length >= _LITTLE_TEXT // 2 or len(page.anchors) > _FEW_LINKS or not is_active:
         return None
-    if page.preformatted or page.asks_for_password:
+    if page.source_length >= _SMALL_SOURCE or page.has_preformatted or page.asks_for_password:
         return None
     titled, worded = _CHALLENGE_TITLE.search(page.title), _CHALLENGE_TEXT.search(page.text)
     is_tiny = page.text_length < 300

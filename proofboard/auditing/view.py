@@ -12,7 +12,7 @@ from proofboard.checks.method.catalog import Catalog
 from proofboard.crawler.routes import Routes
 from proofboard.crawler.state import CrawlState
 from proofboard.evidence.answers.answer import Answer
-from proofboard.evidence.readers.fetch_view import WINDOWS, FetchView, read_view
+from proofboard.evidence.readers.fetch_view import WINDOWS, FetchView
 from proofboard.evidence.records.errors import CannotRun
 from proofboard.evidence.records.fetch import MARKDOWN, Request
 from proofboard.evidence.records.formats import Json
@@ -78,7 +78,7 @@ def view_page(url: str, routes: Routes, delay: float, *, html: bool = False) -> 
             raise CannotRun(f"There is nothing to show. {_describe(answer)}")
         problem = _problem(answer)
         percent = 0 if problem else int(100 * window_share(doc))
-        return PageView(doc.url, doc.fetch.status, is_markdown(doc), doc.read(read_view), problem, percent)
+        return PageView(doc.url, doc.fetch.status, is_markdown(doc), doc.view, problem, percent)
 
 
 def _problem(answer: Answer) -> str | None:

@@ -1,7 +1,7 @@
-"""What has been parsed from the pages of the brands in progress, in bounded memory.
+"""What has been parsed from the pages of one process's brands, in bounded memory.
 
-A parsed page takes up to five times its bytes, and is needed until its brand is scored, while hundreds of brands wait
-for their pace. So a process keeps the pages that were used last, and moves the others to disk.
+A parsed page takes several times its bytes, and is needed until its brand is scored, while hundreds of brands wait for
+their pace. So a process keeps the pages that were used last, and moves the others to disk.
 """
 
 import pickle
@@ -10,7 +10,6 @@ import sys
 import threading
 from collections import OrderedDict
 from collections.abc import Iterator, MutableMapping
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -18,92 +17,105 @@ from proofboard.evidence.readers.fetch_view import FetchView
 from proofboard.evidence.readers.page import Page
 
 _Key = tuple[object, ...]
-_ITEM_BYTES = 300  # for each link or heading
-_WORTH_MOVING = 20_000
-
-
-@dataclass(eq=False, slots=True)
-class _Entry:
-    value: object | None
-    weight: int
-    file: Path
-    is_written: bool = False
+_ITEM_BYTES = 250  # for each link or heading
 
 
 class PageCache:
-    """The parsed pages that one process holds in memory, up to a number of bytes."""
+    """The pages in memory, by the hash of their bytes. Brands that are sent the same bytes share one."""
 
     def __init__(self, capacity: int) -> None:
         self._free = capacity
         self._lock = threading.Lock()
-        self._in_memory: OrderedDict[_Entry, None] = OrderedDict()
+        self._pages: OrderedDict[_Key, tuple[object, int, set[ParsedFacts]]] = OrderedDict()
 
-    def use(self, entry: _Entry) -> object:
+    def get(self, key: _Key, user: "ParsedFacts") -> object | None:
         with self._lock:
-            if entry in self._in_memory:
-                self._in_memory.move_to_end(entry)
-                return entry.value
-            while self._in_memory and self._free < entry.weight:
-                self._move_out(self._in_memory.popitem(last=False)[0])
-            if entry.value is None:
-                entry.value = pickle.loads(entry.file.read_bytes())  # which this process wrote
-            self._in_memory[entry] = None
-            self._free -= entry.weight
-            return entry.value
+            if key not in self._pages:
+                return None
+            self._pages.move_to_end(key)
+            page, _, users = self._pages[key]
+            users.add(user)
+            return page
 
-    def discard(self, entry: _Entry) -> None:
+    def put(self, key: _Key, page: Page | FetchView, user: "ParsedFacts") -> None:
+        weight = _weight(page)
         with self._lock:
-            if entry in self._in_memory:
-                del self._in_memory[entry]
-                self._free += entry.weight
+            while self._pages and self._free < weight:
+                oldest, (evicted, freed, users) = self._pages.popitem(last=False)
+                self._free += freed
+                for one in users:
+                    one.keep_on_disk(oldest, evicted)
+            if key not in self._pages:
+                self._pages[key] = page, weight, set()
+                self._free -= weight
+            self._pages[key][2].add(user)
 
-    def _move_out(self, entry: _Entry) -> None:
-        self._free += entry.weight
-        if not entry.is_written:
-            entry.file.parent.mkdir(exist_ok=True)
-            entry.file.write_bytes(pickle.dumps(entry.value))
-        entry.value, entry.is_written = None, True
+    def release(self, keys: set[_Key], user: "ParsedFacts") -> None:
+        """The pages stay for other brands, and are the first to go."""
+        with self._lock:
+            for key in keys.intersection(self._pages):
+                users = self._pages[key][2]
+                users.discard(user)
+                self._pages.move_to_end(key, last=bool(users))
 
 
 class ParsedFacts(MutableMapping[_Key, Any]):
     """One brand's store for what the readers make of its bodies. Its pages live in the cache, or in `folder`."""
 
+    __hash__, __eq__ = object.__hash__, object.__eq__
+
     def __init__(self, cache: PageCache, folder: Path) -> None:
         self._cache = cache
         self._folder = folder
         self._facts: dict[_Key, Any] = {}
-        self._pages = 0
+        self._pages: set[_Key] = set()
+        self._files: dict[_Key, Path] = {}
 
     def __getitem__(self, key: _Key) -> Any:
-        fact = self._facts[key]
-        return self._cache.use(fact) if isinstance(fact, _Entry) else fact
+        if key in self._facts:
+            return self._facts[key]
+        page = self._cache.get(key, self)
+        if page is None:
+            page = pickle.loads(self._files[key].read_bytes())  # which this process wrote
+            self._cache.put(key, page, self)
+        self._pages.add(key)
+        return page
 
     def __setitem__(self, key: _Key, fact: Any) -> None:
-        if isinstance(fact, Page | FetchView) and (weight := _weight(fact)) > _WORTH_MOVING:
-            self._pages += 1
-            self._cache.use(fact := _Entry(fact, weight, self._folder / str(self._pages)))
-        self._facts[key] = fact
+        if isinstance(fact, Page | FetchView):
+            self._pages.add(key)
+            self._cache.put(key, fact, self)
+        else:
+            self._facts[key] = fact
 
     def __delitem__(self, key: _Key) -> None:
-        if isinstance(fact := self._facts.pop(key), _Entry):
-            self._cache.discard(fact)
-
-    def __contains__(self, key: object) -> bool:
-        return key in self._facts
+        del self._facts[key]
 
     def __iter__(self) -> Iterator[_Key]:
-        return iter(self._facts)
+        return iter([*self._facts, *self._pages])
 
     def __len__(self) -> int:
-        return len(self._facts)
+        return len(self._facts) + len(self._pages)
+
+    def keep_on_disk(self, key: _Key, page: object) -> None:
+        if key not in self._files:
+            self._folder.mkdir(exist_ok=True)
+            file = self._folder / str(len(self._files))
+            file.write_bytes(pickle.dumps(page))
+            self._files[key] = file
 
     def clear(self) -> None:
-        for key in list(self._facts):
-            del self[key]
+        self._cache.release(self._pages, self)
+        self._facts, self._pages, self._files = {}, set(), {}
         shutil.rmtree(self._folder, ignore_errors=True)
 
 
 def _weight(page: Page | FetchView) -> int:
     """About how many bytes it takes. A page that is mostly scripts leaves little."""
-    parts = vars(page).values()
-    return sum(_ITEM_BYTES * len(part) if isinstance(part, list) else sys.getsizeof(part) for part in parts)
+    size = 0
+    for part in {id(part): part for part in vars(page).values()}.values():
+        if isinstance(part, FetchView):
+            size += _weight(part)
+        else:
+            size += _ITEM_BYTES * len(part) if isinstance(part, tuple) else sys.getsizeof(part)
+    return size

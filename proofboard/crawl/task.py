@@ -17,7 +17,6 @@ from proofboard.crawler.fetcher import Fetcher
 from proofboard.crawler.state import CrawlState
 from proofboard.evidence.answers.brand_evidence import BrandEvidence, NotFetched
 from proofboard.evidence.answers.document import Facts
-from proofboard.evidence.readers.fetch_view import read_view
 from proofboard.evidence.records import formats
 from proofboard.evidence.records.brand import Brand
 from proofboard.evidence.records.fetch import ErrorCause, Fetch, Request
@@ -198,7 +197,7 @@ class TaskRunner:
                 # Checks convert a whole sample at once. Doing it page by page fills the waits between requests.
                 # An error is left for the check that meets it to report.
                 with allotment.core(self._paced(fetcher)), suppress(Exception):
-                    doc.read(read_view)
+                    _ = doc.view
 
 
 def _is_limited(fetch: Fetch) -> bool:

@@ -60,7 +60,7 @@ def full(name: str, home: Document, pages: Sequence[Document]) -> str:
     """The text of llms-full.txt: each page's content under its title."""
     parts = [f"# {_plain(name)}", f"> {_description(home)}"]
     for page in pages:
-        body = "" if page.page.shell_sign or not page.page.complete else page_markdown(page)
+        body = "" if page.shell_sign else page_markdown(page)
         parts += [f"## {_title(page)}", f"Source: {page.url}", body or _NO_TEXT]
     return "\n\n".join(parts) + "\n"
 

@@ -27,8 +27,8 @@ class _Converter(MarkdownConverter):
             if not line.get_text().endswith("\n"):
                 line.append("\n")
         code, source = el.find("code"), el.get_text().strip("\n")
-        wrappers = [_attributes(parent) for parent in el.find_parents(limit=4)]
-        language = code_language(_attributes(el), _attributes(code) if code else None, wrappers) or ""
+        wrappers = [_attributes(parent).get for parent in el.find_parents(limit=4)]
+        language = code_language(_attributes(el).get, _attributes(code).get if code else None, wrappers) or ""
         fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", source))])
         return f"\n\n{fence}{language}\n{source}\n{fence}\n\n"
 

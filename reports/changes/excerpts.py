@@ -150,7 +150,7 @@ def _body(doc: Document, outline: bool) -> list[str]:
     source = "" if doc.fetch.error else doc.text
     if texts.is_binary(source):
         return [f"[{len(doc.body)} bytes of binary data]"]
-    if outline and source and doc.is_html and doc.page.complete:
+    if outline and source and doc.is_html:
         return _outline(source)
     rows = [piece for row in texts.lines(source) for piece in ([row] if len(row) <= WIDTH else _pieces(row))]
     return [row.strip() for row in rows if row.strip()]

@@ -83,6 +83,6 @@ def _outside_the_sample(evidence: BrandEvidence, fetch: Fetch) -> tuple[str, str
         return "unseen", f"Our crawler could not see it ({answer.outcome.replace('_', ' ')})."
     if answer.is_absent:
         return "dead", f"It does not exist ({fetch.status or answer.outcome.replace('_', ' ')})."
-    if answer.doc.is_html and answer.doc.page.shell_sign:
+    if answer.doc.is_html and answer.doc.shell_sign:
         return "shell", "It has no content without JavaScript."
     return "answered", f"It answered {fetch.status}. It is not in the scored sample."

@@ -11,11 +11,10 @@ from proofboard.evidence.answers.brand_evidence import BrandEvidence, NotFetched
 from proofboard.evidence.readers import text as texts
 from proofboard.evidence.readers.directives import read_directives, read_signal
 from proofboard.evidence.readers.fences import unclosed_fence
-from proofboard.evidence.readers.fetch_view import read_view
 from proofboard.evidence.readers.html import read_page
 from proofboard.evidence.readers.llms_txt import read_outline
 from proofboard.evidence.readers.robots import Robots
-from proofboard.evidence.readers.structure import read_structure
+from proofboard.evidence.readers.shells import shell_sign
 from proofboard.evidence.records import urls
 from proofboard.evidence.records.brand import SAFE_ID, Brand, Package
 from proofboard.evidence.records.errors import BadInput, ProofboardError
@@ -48,11 +47,10 @@ def llms_txt(data):
 
 def html(data):
     text = texts.decode(data)
-    page, view = read_page(text), read_view(text)
+    page = read_page(text)
     assert page.links_in_head <= len(page.link_tags) and len(page.prose) <= len(page.text)
-    assert page.shell_sign is None or page.runs_scripts
-    assert view.content_length <= len(view.text)
-    read_structure(text)
+    assert shell_sign(page) is None or page.runs_scripts
+    assert page.view.content_length <= len(page.view.text)
 
 
 def directives(data):

@@ -26,7 +26,6 @@ from proofboard.evidence.answers.answer import Answer
 from proofboard.evidence.answers.brand_evidence import BrandEvidence
 from proofboard.evidence.answers.document import Document
 from proofboard.evidence.readers.llms_txt import read_outline
-from proofboard.evidence.readers.structure import read_structure
 
 _MOST = Fraction(9, 10)
 _COMPLETE, _NEARLY_COMPLETE = Fraction(95, 100), Fraction(80, 100)
@@ -156,7 +155,7 @@ def llms_txt_directive_html(site: BrandEvidence, pages: Sequence[Answer]) -> Ver
 
     def judge(site: BrandEvidence, page: Answer) -> Verdict:
         doc = arrived(page)
-        return _pointer(doc, doc.read(read_structure).llms_txt_at if "/llms.txt" in doc.text else None)
+        return _pointer(doc, doc.page.structure.llms_txt_at if "/llms.txt" in doc.text else None)
 
     return graded(over_pages(site, pages, judge))
 

@@ -26,7 +26,6 @@ from proofboard.evidence.answers.brand_evidence import BrandEvidence
 from proofboard.evidence.answers.document import Document
 from proofboard.evidence.readers import text as texts
 from proofboard.evidence.readers.fences import unclosed_fence
-from proofboard.evidence.readers.fetch_view import read_view
 from proofboard.evidence.readers.llms_txt import read_outline
 
 _MOST = Fraction(9, 10)
@@ -212,7 +211,7 @@ def _is_later_part(link: str, url: str) -> bool:
 )
 def markdown_content_parity(body: Document, markdown: Document) -> Verdict:
     """Build the Markdown from the same source as the HTML, with includes, components and generated parts filled in."""
-    passages = [one for one in body.read(read_view).passages() if len(one) >= _LEAST_PASSAGE]
+    passages = [one for one in body.view.passages() if len(one) >= _LEAST_PASSAGE]
     passages = list(dict.fromkeys(passages))
     known = _word_pairs(_NOT_WORDS.sub(" ", markdown.text)) | _word_pairs(markdown.text)
     # Markup moves a few words about, so a passage is there when nearly all of its pairs of words are.

@@ -9,8 +9,8 @@ from proofboard.checks.inputs.page_content import has_content
 from proofboard.checks.inputs.pages import arrived, whole
 from proofboard.evidence.answers.answer import Answer
 from proofboard.evidence.answers.document import Document
-from proofboard.evidence.readers.fetch_view import WINDOWS, read_view
-from proofboard.evidence.readers.structure import TabGroup, read_structure
+from proofboard.evidence.readers.fetch_view import WINDOWS
+from proofboard.evidence.readers.structure import TabGroup
 
 _MEGABYTE = 1_000_000
 
@@ -49,7 +49,7 @@ def rendering_strategy(page: Answer) -> Verdict:
 def page_size_html(page: Answer) -> Verdict:
     """Split the page by topic, and shorten the menus that every page repeats."""
     doc = arrived(page)
-    return _sized(doc, len(doc.read(read_view).text))
+    return _sized(doc, len(doc.view.text))
 
 
 @check(
@@ -99,7 +99,7 @@ def page_size_transfer(page: Answer) -> Verdict:
 def content_start_position(page: Answer) -> Verdict:
     """Put the content before the sidebar in the HTML, or list fewer pages in the sidebar."""
     doc = arrived(page)
-    view = doc.read(read_view)
+    view = doc.view
     percent = round(100 * Fraction(view.content_start, len(view.text) or 1))
     judged = passed if percent <= 10 else warned if percent <= 50 else failed
     return judged("near_top" if percent <= 10 else "late", doc, url=doc.url, percent=percent)
@@ -167,8 +167,8 @@ def section_header_quality(page: Answer) -> Verdict:
 def embedded_data_serialization(page: Answer) -> Verdict:
     """Move long tables and data into files of their own, and link them below the prose."""
     doc = arrived(page)
-    size = len(doc.read(read_view).text)
-    if size >= WINDOWS[0] and doc.is_html and 2 * doc.read(read_structure).bulk >= size:
+    size = len(doc.view.text)
+    if size >= WINDOWS[0] and doc.is_html and 2 * doc.page.structure.bulk >= size:
         return _sized(doc, size)
     return passed("not_swollen", doc, url=doc.url)
 
@@ -176,4 +176,4 @@ def embedded_data_serialization(page: Answer) -> Verdict:
 def _tab_groups(doc: Document) -> list[TabGroup]:
     """Most pages have no tabs, and are spared the parse."""
     has_tabs = doc.is_html and any(sign in doc.text for sign in ("tabpanel", "tabbed-", "sphinx-tabs", "tabPanel"))
-    return doc.read(read_structure).tab_groups if has_tabs else []
+    return doc.page.structure.tab_groups if has_tabs else []

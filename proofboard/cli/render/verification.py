@@ -117,8 +117,8 @@ def _note_html_parser() -> None:
     version: tuple[int, ...] = vars(etree)["LIBXML_VERSION"]
     if version[:2] != _USUAL_LIBXML2:
         note(
-            f"Your lxml was built with libxml2 {'.'.join(map(str, version))}, which reads some malformed HTML "
-            "differently from the build for Linux and macOS. Confirm a difference there, or under WSL."
+            f"Your lxml was built with libxml2 {'.'.join(map(str, version))}, with which the engines of "
+            "0.1 and 0.2 read some malformed HTML differently. Confirm a difference on Linux or macOS, or under WSL."
         )
 
 

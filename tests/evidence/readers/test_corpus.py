@@ -16,6 +16,7 @@ from proofboard.evidence.readers.pagespeed import read_pagespeed
 from proofboard.evidence.readers.parse_errors import ParseError
 from proofboard.evidence.readers.registries import read_npm, read_pypi
 from proofboard.evidence.readers.robots import Robots
+from proofboard.evidence.readers.shells import shell_sign
 from proofboard.evidence.readers.sitemap import read_sitemap
 from proofboard.evidence.readers.walls import wall_in_body
 from support.recorded import HOME
@@ -33,7 +34,7 @@ def rows(path):
 
 def wall_of(path):
     source = text_of(path)
-    return wall_in_body(source, lambda: read_page(source))
+    return wall_in_body(source, read_page(source))
 
 
 @pytest.fixture(scope="module")
@@ -70,7 +71,7 @@ def test_every_reader_takes_every_file(corpus):
         page = read_page(text)
         for reader in (file_kind, front_matter_keys, read_block, read_json, read_npm, read_pagespeed, read_pypi):
             reader(text)
-        author(page), list(stated_dates(page)), wall_in_body(text, lambda page=page: page)
+        author(page), list(stated_dates(page)), wall_in_body(text, page)
         Robots(data).readings("GPTBot", HOME)
         lines = [link.line for link in read_outline(text).links]
         lines += [error.line] if (error := read_sitemap(data).error) else []
@@ -79,11 +80,11 @@ def test_every_reader_takes_every_file(corpus):
 
 def test_shells_are_shells_and_no_walls(corpus):
     paths = list((corpus / "spa-shells").iterdir())
-    assert [(bool(read_page(text_of(path)).shell_sign), wall_of(path)) for path in paths] == [(True, None)] * 4
+    assert [(bool(shell_sign(read_page(text_of(path)))), wall_of(path)) for path in paths] == [(True, None)] * 4
 
 
 def test_no_article_is_a_shell_or_a_wall(corpus, articles):
-    assert disagreeing(articles, lambda page, *_: not page.shell_sign) == set()
+    assert disagreeing(articles, lambda page, *_: not shell_sign(page)) == set()
     assert not any(map(wall_of, corpus.glob("html/readability/*/source.html")))
 
 

@@ -2,10 +2,14 @@ import random
 
 import pytest
 
-from proofboard.evidence.readers.fetch_view import read_view
+from proofboard.evidence.readers.html import read_page
 from support.sample_pages import page
 
 LINKS = '<ul><li><a href="/a">A</a></li><li><a href="/b">B</a></li></ul>'
+
+
+def read_view(html):
+    return read_page(html).view
 
 
 def test_it_converts_to_markdown_with_menus_and_without_scripts():

@@ -18,7 +18,6 @@ from proofboard.evidence.readers.dates import any_date
 from proofboard.evidence.readers.directives import read_directives, read_signal
 from proofboard.evidence.readers.discovery import agent_catalog, named_urls
 from proofboard.evidence.readers.fences import unclosed_fence
-from proofboard.evidence.readers.fetch_view import read_view
 from proofboard.evidence.readers.file_kind import file_kind
 from proofboard.evidence.readers.html import read_page
 from proofboard.evidence.readers.json_ld import nodes, read_block
@@ -27,8 +26,8 @@ from proofboard.evidence.readers.link_header import read_link_header
 from proofboard.evidence.readers.pagespeed import read_pagespeed
 from proofboard.evidence.readers.registries import read_npm, read_pypi
 from proofboard.evidence.readers.robots import Robots
+from proofboard.evidence.readers.shells import shell_sign
 from proofboard.evidence.readers.sitemap import read_sitemap
-from proofboard.evidence.readers.structure import read_structure
 from proofboard.evidence.readers.walls import wall_in_body
 from support.recorded import HOME
 
@@ -38,16 +37,16 @@ SEEDS = int(os.environ.get("PROOFBOARD_GROWTH_SEEDS", "2"))
 def html(text):
     page = read_page(text)
     return (
-        page.shell_sign,
+        shell_sign(page),
         page.code_languages,
         author(page),
         list(stated_dates(page)),
-        wall_in_body(text, lambda: page),
+        wall_in_body(text, page),
     )
 
 
 def converted(text):
-    return read_view(text).content_text, read_structure(text)
+    return read_page(text).view.content_text
 
 
 def robots(text):
@@ -146,10 +145,6 @@ def test_the_measure_tells_quadratic_work():
 def test_work_grows_with_the_input(reader, seed, monkeypatch):
     monkeypatch.setattr(llms_txt, "MAX_STEPS", 2000)  # so that these small inputs reach it
     assert [runs for runs, make in inputs(reader, seed) if not grows_linearly(reader, make, 100)] == []
-
-
-def test_input_that_libxml2_rescans_ends_the_reading():
-    assert not read_page("<div>" * 20_000 + "<body>" * 20_000).complete
 
 
 def test_input_that_markdown_it_rescans_ends_the_reading(monkeypatch):

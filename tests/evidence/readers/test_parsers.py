@@ -137,12 +137,12 @@ def test_a_dateline_is_not_the_opening():
 
 def test_line_numbers_are_no_code_block():
     table = '<td class="linenos"><div class="linenodiv"><pre>1</pre></div><td><pre class="brush: js">a</pre>'
-    assert read_page(page(f'<table class="highlighttable"><tr>{table}</table>')).code_languages == ["js"]
+    assert read_page(page(f'<table class="highlighttable"><tr>{table}</table>')).code_languages == ("js",)
 
 
-def test_deep_nesting_loses_no_text_and_stray_end_tags_end_the_pass():
-    assert read_page("<div>" * 5000 + "Deep").text == "Deep"
-    assert not read_page("<div>" * 20_000 + "</i>" * 20_000).complete
+@pytest.mark.parametrize("stray", ["", "</i>", "<body>", "<b><p>", "</table>"])
+def test_deep_nesting_and_stray_tags_lose_no_text(stray):
+    assert read_page("<div>" * 20_000 + stray * 5000 + "Deep").text == "Deep"
 
 
 @pytest.mark.parametrize(
@@ -157,4 +157,4 @@ def test_deep_nesting_loses_no_text_and_stray_end_tags_end_the_pass():
 )
 def test_walls(title, body, is_wall):
     source = page(body, f"<title>{title}</title>")
-    assert bool(wall_in_body(source, lambda: read_page(source))) == is_wall
+    assert bool(wall_in_body(source, read_page(source))) == is_wall

@@ -92,9 +92,10 @@ def test_a_json_path_leads_to_the_line_of_its_value(rng):
 
 
 def test_markup_hides_only_the_text_of_unseen_elements(rng):
-    def element(depth):
-        tag = rng.choice(["div", "section", "nav", "main", "span", "template", "noscript", "article"])
-        parts = [element(depth - 1) for _ in range(rng.randint(1, 3))] if depth else [(f" {(n := rng.random())} ", [n])]
+    def element(depth, tags=("div", "section", "nav", "main", "span", "template", "noscript", "article")):
+        tag, number = rng.choice(tags), rng.random()
+        inner = [one for one in tags if not one == tag == "noscript"]  # HTML has no <noscript> in a <noscript>
+        parts = [element(depth - 1, inner) for _ in range(rng.randint(1, 3))] if depth else [(f" {number} ", [number])]
         shown = [] if tag == "template" else [number for _, numbers in parts for number in numbers]
         return f"<{tag}>{''.join(source for source, _ in parts)}</{tag}>", shown
 

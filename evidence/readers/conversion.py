@@ -1,0 +1,177 @@
+"""Converting a page's tree as an agent's fetch tool does: to Markdown, with its menus kept."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import accumulate
+
+from turbohtml import Element, Text
+
+from proofboard.evidence.readers import text as texts
+from proofboard.evidence.readers.fetch_view import FetchView
+from proofboard.evidence.readers.main_content import Block, NamedMenu, main_content, named_menu
+
+_MAX_INDENT = 48
+_MENU_TAGS = frozenset({"nav", "aside", "footer", "title", "noscript", "select", "dialog"})
+_MENU_ROLES = frozenset({"navigation", "complementary", "contentinfo", "banner", "search", "menu", "dialog"})
+_HEADING_MARKS = {f"h{level}": "#" * level + " " for level in range(1, 7)}
+_BLOCKS = frozenset({
+    "address", "article", "blockquote", "body", "center", "dd", "details", "div", "dl", "dt", "fieldset", "figcaption",
+    "figure", "form", "header", "hgroup", "hr", "li", "main", "menu", "ol", "p", "pre", "section", "summary", "table",
+    "tbody", "td", "tfoot", "th", "thead", "tr", "ul", *_HEADING_MARKS, *_MENU_TAGS,
+})  # fmt: skip
+_MAY_BE_NAMED_MENUS = frozenset({"div", "ul", "section", "table", "td"})
+_OPENS_MORE = frozenset({"main", "header", "li", "pre", *_HEADING_MARKS, *_MENU_TAGS, *_MAY_BE_NAMED_MENUS})
+_MARKS = {"b": "**", "strong": "**", "i": "_", "em": "_", "code": "`"}
+_LETTER = re.compile(r"[^\W_]")
+_PLACE_ON_PAGE = re.compile(r"#[^/!]")
+
+
+def convert(root: Element, *, open_ended: bool) -> FetchView:
+    blocks = _Converter().blocks(root)
+    chosen = sorted(main_content(blocks))
+    sizes = [len(block.markdown) for block in blocks]
+    starts = [0, *accumulate(sizes)]
+    view = FetchView.of(
+        "".join([block.markdown for block in blocks]),
+        [starts[index] for index in chosen],
+        [sizes[index] for index in chosen],
+        [blocks[index].text for index in chosen],
+    )
+    return replace(view, open_ended=open_ended)
+
+
+@dataclass
+class _Place:
+    """What surrounds a node. An element that changes nothing shares its parent's."""
+
+    in_main: bool = False
+    in_menu: bool = False
+    named_menu: NamedMenu | None = None
+    in_pre: bool = False
+    in_control: bool = False
+    """A button's label or a drawing's is handed on, but is not content."""
+    indent: str = ""
+    link: str = ""
+
+    @cached_property
+    def indented(self) -> "_Place":
+        return replace(self, indent=f"{self.indent}    "[:_MAX_INDENT])
+
+    @cached_property
+    def preformatted(self) -> "_Place":
+        return replace(self, in_pre=True)
+
+    def with_link(self, href: str) -> "_Place":
+        return _Place(self.in_main, self.in_menu, self.named_menu, self.in_pre, self.in_control, self.indent, href)
+
+
+class _Converter:
+    """Writes one block of Markdown for each run of inline content."""
+
+    def __init__(self) -> None:
+        self._blocks: list[Block] = []
+        self._prefix = ""
+        self._markdown: list[str] = []
+        self._text: list[str] = []
+        self._has_prose = False
+        self._links_elsewhere = False
+
+    def blocks(self, root: Element) -> list[Block]:
+        """A loop and not a recursion, since a page may nest deeper than Python may."""
+        walks = [self._walk(root, _Place())]
+        while walks:
+            for inner, place in walks[-1]:
+                walks.append(self._walk(inner, place))
+                break
+            else:
+                walks.pop()
+        return self._blocks
+
+    def _walk(self, parent: Element, place: _Place) -> Iterator[tuple[Element, _Place]]:
+        """Writes an element's children. It yields each whose own children must be written before it goes on."""
+        markdown = self._markdown
+        for node in parent:
+            if type(node) is Text:
+                if markdown or not node.data.isspace():
+                    self._write(node.data, place)
+                continue
+            if type(node) is not Element:
+                continue
+            tag, closing, inside = node.tag, "", place
+            if tag in _BLOCKS:
+                if markdown:
+                    self._end_block(place)
+                if tag in _OPENS_MORE or node.attr("role"):
+                    inside = self._open_block(node, tag, place)
+            elif tag in _MARKS and not place.in_pre:
+                closing = _MARKS[tag]
+                markdown.append(closing)
+            else:
+                closing, inside = self._open_inline(node, tag, place)
+
+            if node.find() is None:  # it holds only text
+                self._write(node.text, inside)
+            else:
+                yield node, inside
+
+            if closing:
+                markdown.append(closing)
+            elif markdown and tag in _BLOCKS:
+                self._end_block(inside)
+
+    def _write(self, text: str, place: _Place) -> None:
+        self._markdown.append(text)
+        if place.in_control:
+            return
+        self._text.append(text)
+        if not self._has_prose and _LETTER.search(text):
+            self._has_prose = not place.link
+            self._links_elsewhere = self._links_elsewhere or not _PLACE_ON_PAGE.match(place.link)
+
+    def _open_inline(self, element: Element, tag: str, place: _Place) -> tuple[str, _Place]:
+        """Gives the Markdown that closes it, and the place inside it."""
+        if tag == "a" and (href := element.attr("href")):
+            self._markdown.append("[")
+            title = element.attr("title")
+            return f']({href} "{title}")' if title else f"]({href})", place.with_link(href)
+        if tag in ("button", "svg"):
+            return "", replace(place, in_control=True)
+        if tag == "img" and (source := element.attr("src")):
+            self._markdown.append(f"![{element.attr('alt') or ''}]({source})")
+        elif tag == "br":
+            self._write("\n", place)
+        return "", place
+
+    def _open_block(self, element: Element, tag: str, place: _Place) -> _Place:
+        role = element.attr("role")
+        if tag == "main" or role == "main":
+            place = replace(place, in_main=True, in_menu=False, named_menu=None)
+        elif tag in _MENU_TAGS or role in _MENU_ROLES or (tag == "header" and not place.in_main):
+            place = replace(place, in_menu=True)
+        elif tag in _MAY_BE_NAMED_MENUS and (menu := named_menu(element.attr("class"), element.attr("id"))):
+            place = replace(place, named_menu=menu)
+        if tag == "li":
+            self._prefix = place.indent + "*   "
+            return place.indented
+        if tag == "pre":
+            return place.preformatted
+        self._prefix += _HEADING_MARKS.get(tag, "")
+        return place
+
+    def _end_block(self, place: _Place) -> None:
+        written, prefix = "".join(self._markdown).strip(), self._prefix
+        if written:
+            line = f"```\n{written}\n```" if place.in_pre else texts.squeezed(written)
+            markdown = f"{prefix}{line}\n" if "*" in prefix else f"{place.indent}{prefix}{line}\n{place.indent}\n"
+            is_plain = len(self._text) == len(self._markdown) and not place.in_pre
+            text = line if is_plain else texts.squeezed("".join(self._text))
+            # Links to places on the page are its table of contents, unless they are the headings themselves.
+            is_toc = not (self._has_prose or self._links_elsewhere or "#" in prefix) and _LETTER.search(text)
+            in_menu = place.in_menu or bool(is_toc) or not (text or "![" in line)
+            self._blocks.append(Block(markdown, text, not self._has_prose, place.in_main, in_menu, place.named_menu))
+            self._prefix = ""
+        self._markdown.clear()
+        self._text.clear()
+        self._has_prose = self._links_elsewhere = False

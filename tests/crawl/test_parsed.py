@@ -1,0 +1,46 @@
+"""A process parses the same bytes once, however many brands are sent them and however little memory it has."""
+
+import hashlib
+
+import pytest
+
+from proofboard.crawl.parsed import PageCache, ParsedFacts
+from proofboard.evidence.answers.document import Document
+from proofboard.evidence.readers import html
+from proofboard.evidence.records.fetch import Body, Fetch, Request
+from support.sample_pages import PROSE, page
+
+
+@pytest.fixture
+def parses(monkeypatch):
+    sources, parse = [], html.parse
+    monkeypatch.setattr(html, "parse", lambda source: sources.append(source) or parse(source))
+    return sources
+
+
+def document(facts, heading, url="https://acme.example/"):
+    data = page(f"<h1>{heading}</h1>{PROSE}").encode()
+    fetch = Fetch(
+        Request(url, "page"), "", url, status=200, body=Body("page", len(data), hashlib.sha256(data).hexdigest())
+    )
+    return Document(fetch, lambda _: data, facts)
+
+
+def test_all_readers_and_all_brands_share_one_parse(tmp_path, parses):
+    cache = PageCache(10**7)
+    for brand in ("acme", "northvane"):
+        facts = ParsedFacts(cache, tmp_path / brand)
+        doc = document(facts, "Parked", f"https://{brand}.example/")
+        assert (doc.wall, doc.shell_sign, doc.refresh, doc.page.heading) == (None, None, None, "Parked")
+        assert "# Parked" in doc.view.text
+        facts.clear()
+    assert len(parses) == 1
+
+
+def test_pages_that_do_not_fit_come_back_from_disk(tmp_path, parses):
+    facts = ParsedFacts(PageCache(1), tmp_path / "acme")
+    for _ in range(2):
+        assert [document(facts, name).page.heading for name in "ABC"] == list("ABC")
+    assert len(parses) == 3
+    facts.clear()
+    assert list(tmp_path.iterdir()) == []
