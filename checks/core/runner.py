@@ -1,7 +1,7 @@
 """Runs a rubric's checks on a brand's evidence, and tells a crawl which fetches they still lack."""
 
 import logging
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -24,13 +24,18 @@ Verdicts = dict[str, Verdict]
 log = logging.getLogger("proofboard")
 
 
-def wanted(site: BrandEvidence, rubrics: Iterable[Rubric]) -> Iterator[Request]:
-    """Yield each fetch that the rubrics need, in their order. Add it to the evidence before taking the next."""
+def wanted(site: BrandEvidence, rubrics: Iterable[Rubric], surfaces: Container[str] | None = None) -> Iterator[Request]:
+    """Yield each fetch that the rubrics need, in their order. Add it to the evidence before taking the next.
+
+    With `surfaces`, only the checks of those surfaces are asked.
+    """
     if (home := Request(site.brand.home, "home")) not in site.documents:
         yield home
     for rubric in rubrics:
         # Reach comes first, then the rest of the score, in case the budget runs out.
         for entry in sorted(rubric.entries, key=lambda entry: (entry.check not in rubric.stages, not entry.weight)):
+            if surfaces is not None and CHECKS[entry.check].surface not in surfaces:
+                continue
             while True:
                 try:
                     _verdict(site, rubric, entry)

@@ -112,6 +112,8 @@ class Visit:
 
     crawled_at: str
     degraded: tuple[str, ...] = ()
+    settled: str = field(default="", compare=False)
+    """If the visit left nothing to try again, a digest of its terms. It only saves the next crawl some reading."""
 
 
 @dataclass(frozen=True)
@@ -180,7 +182,7 @@ def _ids(data: formats.Json, key: str) -> tuple[str, ...]:
 
 
 def _visit(data: formats.Json) -> Visit:
-    return Visit(data["crawled_at"], tuple(data["degraded"]))
+    return Visit(data["crawled_at"], tuple(data["degraded"]), str(data.get("settled", "")))
 
 
 def _market(data: formats.Json) -> Market:

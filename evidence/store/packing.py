@@ -22,25 +22,32 @@ _LOW_MEMORY = {"GIT_CONFIG_PARAMETERS": "'pack.windowMemory=64m' 'pack.deltaCach
 def keep_packed(repository: Repository, previous_crawl: str, seconds_left: float = math.inf) -> None:
     """Repack if that is due, and should take no longer than the time left. A failure costs only disk space."""
     _remove_abandoned_packs(repository)
-    packed = repository.private_dir / _PACKED_UP_TO
-    if not packed.exists():
-        packed.write_text(previous_crawl, encoding="ascii")
+    note = repository.private_dir / _PACKED_UP_TO
+    if not note.exists():
+        note.write_text(previous_crawl, encoding="ascii")
+    packed_up_to, _, size_then = note.read_text(encoding="ascii", errors="ignore").partition(" ")
     counts = _counts(repository)
     packs = sorted((repository.common_dir / "objects/pack").glob("pack-*.pack"), key=lambda pack: pack.stat().st_size)
     total = (counts["size"] + counts["size-pack"]) * 1024
-    new = total - (packs[-1].stat().st_size if packs else 0)
+    largest = packs[-1].stat().st_size if packs else 0
+    new = total - max(largest, int(size_then) if size_then.isdigit() else 0)
     is_due = new > max(_NEW_SHARE * (total - new), _MIN_BYTES) or len(packs) + counts["count"] // 100 > _MAX_PACKS
     if not is_due or new / _NEW_BYTES_PER_SECOND + total / _COPIED_BYTES_PER_SECOND > seconds_left:
         return
     with contextlib.suppress(GitFailed):
-        _add_deltas(repository, packed.read_text(encoding="ascii", errors="ignore"))
+        _add_deltas(repository, packed_up_to)
         if packs:  # where an object is in two packs, git takes it from the preferred one, or else from the newest
             repository.git("multi-pack-index", "write", f"--preferred-pack={packs[-1].name}")
     with contextlib.suppress(GitFailed):
         # Packed objects that no commit reaches may be the user's, such as a dropped stash.
         options = ("--keep-unreachable", f"--depth={_DEPTH}", "--no-write-bitmap-index")
         repository.git("repack", "-a", "-d", "-l", "-q", *options, env=_LOW_MEMORY)
-        packed.write_text(repository.commit_id("HEAD") or previous_crawl, encoding="ascii")
+        note_packed(repository, repository.commit_id("HEAD") or previous_crawl)
+
+
+def note_packed(repository: Repository, commit: str) -> None:
+    """Remember that a repack up to this commit would gain nothing, and the repository's size then."""
+    (repository.private_dir / _PACKED_UP_TO).write_text(f"{commit} {size_on_disk(repository)}", encoding="ascii")
 
 
 def _add_deltas(repository: Repository, since: str) -> None:

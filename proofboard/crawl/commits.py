@@ -10,6 +10,7 @@ from proofboard.checks.scoring import assessment as scoring
 from proofboard.checks.scoring.assessment import Assessment
 from proofboard.config import Config
 from proofboard.crawl import edits
+from proofboard.crawl.due import Terms
 from proofboard.crawl.spool import Spool
 from proofboard.crawl.task import Outcome
 from proofboard.evidence.records import formats
@@ -30,6 +31,12 @@ class Fetched:
     spool: Spool
     outcomes: Mapping[str, Outcome]
     degraded: tuple[str, ...]
+    terms: Terms
+
+    def visit(self, id: str) -> Visit:
+        outcome = self.outcomes[id]
+        is_settled = outcome.is_settled and not self.degraded
+        return Visit(outcome.crawled_at, self.degraded, self.terms.of(id) if is_settled else "")
 
 
 def refuse_foreign_folders(repository: Repository) -> None:
@@ -52,18 +59,18 @@ def bridge(config: Config, method: Method, last: Snapshot, now: datetime) -> str
         return None
     # A market that has gone stays in the bridge only if its brands live on in another, as when it was renamed.
     heirs = {brand: market.rubrics for market in reversed(config.markets) for brand in market.brands}
-    markets = tuple(
-        replace(market, rubrics=rubrics)
-        for market in last.record.markets
-        if (rubrics := current.get(market.id) or next((heirs[id] for id in market.brands if id in heirs), None))
-    )
+    markets = []
+    for market in last.record.markets:
+        rubrics = current.get(market.id) or next((heirs[id] for id in market.brands if id in heirs), None)
+        if rubrics:
+            markets.append(replace(market, rubrics=rubrics))
     listed = {brand for market in markets for brand in market.brands}
     record = replace(
         last.record,
         kind="bridge",
         time=formats.stamp(now),
         sequence=last.record.sequence + 1,
-        markets=markets,
+        markets=tuple(markets),
         visits={id: visit for id, visit in last.record.visits.items() if id in listed},
         fetched=(),
     )
@@ -92,7 +99,7 @@ def record_crawl(
     """Commit the brands that were fetched, beside those that keep their evidence. None if nothing is new."""
     new = fetched.outcomes
     visits = dict(last.record.visits) if last else {}
-    visits |= {id: Visit(outcome.crawled_at, fetched.degraded) for id, outcome in new.items()}
+    visits |= {id: fetched.visit(id) for id in new}
     visits = {id: visits[id] for id in sorted(config.brands) if id in visits}
     as_declared = not last or (last.record.markets, last.record.publication) == (config.markets, config.publication)
     if not new and as_declared and not edited_since_crawl(repository):

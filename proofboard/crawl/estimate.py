@@ -5,11 +5,13 @@ is taken. That way the estimate follows the checks, and no list of costs can go 
 """
 
 import json
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from proofboard.checks.core.rubric import Rubric
 from proofboard.checks.core.runner import wanted
+from proofboard.crawler.operators import operator
 from proofboard.evidence.answers.brand_evidence import SOFT_404_PROBE_PATH, BrandEvidence
 from proofboard.evidence.records import formats, services, urls
 from proofboard.evidence.records.brand import Brand, Package
@@ -42,6 +44,8 @@ class Estimate:
     requests: int
     services: frozenset[str]
     """The names of the outside services that it calls."""
+    shared_requests: int
+    """The most requests that it sends to one operator of such services."""
 
 
 _estimates: dict[object, Estimate] = {}
@@ -57,7 +61,8 @@ def estimate(brand: Brand, rubrics: Sequence[Rubric], *, own: bool, tokens: froz
     if key not in _estimates:
         visits = [_visit(model, rubrics, own, tokens, complete=complete) for complete in (True, False)]
         called = frozenset(request.role for visit in visits for request in visit if request.service)
-        _estimates[key] = Estimate(max(map(_count, visits)) + REDIRECTS, called)
+        shared = Counter(operator(urls.host(request.url)) for request in visits[0] if request.service)
+        _estimates[key] = Estimate(max(map(_count, visits)) + REDIRECTS, called, max(shared.values(), default=0))
     return _estimates[key]
 
 
@@ -74,7 +79,8 @@ def _visit(
             site.add(Fetch(request, "", request.url, error=FetchError(ErrorCause.SERVICE_OFF)))
             continue
         text = _imagine(request.url, complete)
-        data = bodies[request] = (text or "").encode()
+        data = (text or "").encode()
+        bodies[request] = data
         body = Body(request.file_name, len(data), formats.sha256(data))
         site.add(Fetch(request, "2026-01-01T00:00:00Z", request.url, status=200 if text else 404, body=body))
     return list(bodies)

@@ -3,15 +3,14 @@
 import logging
 import math
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from concurrent.futures import Future
 from contextlib import closing
 from dataclasses import dataclass
+from datetime import datetime
 from functools import partial
 
-from proofboard.crawl import executors
-from proofboard.crawl.dating import commit_time, misdated
-from proofboard.crawl.executors.base import Executor
+from proofboard.crawl.executors.choice import Executor, start_executor
 from proofboard.crawl.options import Progress, Summary
 from proofboard.crawl.outage import is_online
 from proofboard.crawl.plan import Plan
@@ -19,8 +18,9 @@ from proofboard.crawl.spool import Spool
 from proofboard.crawl.task import Outcome
 from proofboard.crawler.pool import admit
 from proofboard.evidence.records.fetch import ErrorCause
+from proofboard.verify.rules.times import CLOCK_SLACK, earliest_visit, moment
 
-# What the commit is allowed to take: several times what it takes on the machine in docs/figures.md.
+# What the commit is allowed to take: several times what it takes on two cores.
 _COMMIT_BYTES_PER_SECOND = 10_000_000
 _COMMIT_SECONDS_PER_BRAND = 0.005
 log = logging.getLogger("proofboard")
@@ -71,13 +71,25 @@ def fetch(plan: Plan, spool: Spool, limit: TimeLimit, summary: Summary, progress
             summary.lost.append(id)
         progress(len(done), len(plan.due))
     failures = _drop_if_offline(plan, done, summary)
-    summary.misdated = misdated(done, plan.last, commit_time(done, plan.settings.clock()))
+    summary.misdated = _misdated(plan, done)
     outcomes = {id: done[id] for id in plan.due if id in done and id not in summary.misdated}
     _summarize(plan, outcomes, summary)
     unspent = plan.config.file.crawl.per_crawl - summary.requests >= plan.config.file.crawl.per_brand
     is_unfinished = len(done) + len(summary.lost) < len(plan.due) and failures is None
     summary.out_of_time = bool(plan.options.max_seconds) and unspent and is_unfinished
     return Results(outcomes, failures)
+
+
+def commit_time(outcomes: Mapping[str, Outcome], now: datetime) -> datetime:
+    """Never before a fetch that the commit holds. One from an interrupted crawl may have had another clock."""
+    return max([now, *(moment(outcome.ended_at) for outcome in outcomes.values())])
+
+
+def _misdated(plan: Plan, outcomes: Mapping[str, Outcome]) -> list[str]:
+    """The brands whose visit `reproduce` would find too early: before the last crawl, or over a week ago."""
+    committed = commit_time(outcomes, plan.settings.clock())
+    earliest = earliest_visit(committed, moment(plan.last.record.time) if plan.last else None)
+    return [id for id, outcome in outcomes.items() if moment(outcome.crawled_at) < earliest - CLOCK_SLACK]
 
 
 def _drop_if_offline(plan: Plan, done: dict[str, Outcome], summary: Summary) -> set[str] | None:
@@ -112,7 +124,7 @@ def _run(plan: Plan, ids: list[str], spool: Spool, limit: TimeLimit) -> Iterator
         plan.options.end_if_stopped()
         return limit.left_for_fetching()
 
-    with closing(executors.start(plan, spool, expected)) as executor:
+    with closing(start_executor(plan, spool, expected)) as executor:
         starts = (
             (plan.estimate(id).requests, partial(_start, executor, plan, rank, id)) for rank, id in enumerate(ids)
         )

@@ -9,9 +9,8 @@ from proofboard.config import Config
 from proofboard.config.history import check_against_history, warn_of_renames, withdrawn_sites
 from proofboard.config.rubrics import warn_of_newer_parents
 from proofboard.crawl import commits
-from proofboard.crawl.dating import commit_time
-from proofboard.crawl.due import chosen_brands, due_brands
-from proofboard.crawl.fetching import TimeLimit, fetch
+from proofboard.crawl.due import Terms, chosen_brands, due_brands
+from proofboard.crawl.fetching import TimeLimit, commit_time, fetch
 from proofboard.crawl.options import CrawlOptions, Progress, Summary
 from proofboard.crawl.outage import Outage
 from proofboard.crawl.plan import Plan
@@ -19,7 +18,7 @@ from proofboard.crawl.renames import follow_renames
 from proofboard.crawl.spool import Spool
 from proofboard.crawler.settings import Settings
 from proofboard.crawler.state import no_answer
-from proofboard.evidence.store.packing import keep_packed
+from proofboard.evidence.store.packing import keep_packed, note_packed
 from proofboard.evidence.store.repository import Repository
 from proofboard.reports.commits.snapshot import Snapshot
 from proofboard.reports.commits.timeline import Timeline
@@ -48,9 +47,10 @@ def crawl(
         method = Method.of(config.rubrics, last.method if last else None)
         if not last:
             commits.refuse_foreign_folders(repository)
-        elif bridged := commits.bridge(config, method, last, settings.clock()):
-            summary.bridge, last = bridged, Snapshot(repository, bridged)
-        last = last and follow_renames(config, last, settings.clock())
+        else:
+            summary.bridge = commits.bridge(config, method, last, settings.clock())
+            last = Snapshot(repository, summary.bridge) if summary.bridge else last
+            last = follow_renames(config, last, settings.clock())
         settings = replace(settings, withdrawn=withdrawn_sites(config, timeline))
         due = due_brands(config, last, chosen, settings, options.force)
         summary.fresh = sorted(set(chosen) - set(due))
@@ -60,13 +60,15 @@ def crawl(
 
         degraded = scoring.degraded_checks(outcome.blind for outcome in results.outcomes.values())
         summary.degraded = list(degraded)
-        fetched = commits.Fetched(spool, results.outcomes, degraded)
+        fetched = commits.Fetched(spool, results.outcomes, degraded, Terms(config, settings))
         when = commit_time(results.outcomes, settings.clock())
         options.end_if_stopped()
         summary.commit = commits.record_crawl(repository, config, method, last, fetched, options.kind, when)
         spool.clear()
-        if last:  # a first crawl has no earlier versions to share bytes with
+        if last:
             keep_packed(repository, last.commit, limit.left())
+        elif summary.commit:  # a first crawl has no earlier versions to share bytes with
+            note_packed(repository, summary.commit)
     if results.outage is not None:
         raise Outage(no_answer(results.outage, _what_was_kept(summary)), summary)
     return summary

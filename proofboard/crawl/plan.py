@@ -25,7 +25,11 @@ class Plan:
     def __init__(
         self, config: Config, options: CrawlOptions, settings: Settings, last: Snapshot | None, due: Sequence[str]
     ) -> None:
-        self.config, self.options, self.settings, self.last, self.due = config, options, settings, last, due
+        self.config = config
+        self.options = options
+        self.settings = settings
+        self.last = last
+        self.due = due
         self._own = config.own
 
     def estimate(self, id: str) -> Estimate:
@@ -35,7 +39,7 @@ class Plan:
     def task(self, rank: int, id: str, limit: int) -> Task:
         last = self.last if self.last and id in self.last.record.visits else None
         in_full = self.options.force or self.options.kind == "recheck"
-        services = self.estimate(id).services
+        needs = self.estimate(id)
         return Task(
             rank=rank,
             brand=self.config.brands[id],
@@ -45,7 +49,10 @@ class Plan:
             fingerprint=self.fingerprint(id),
             previous=last.read(f"{brand_folder(id)}/{MANIFEST}") if last and not in_full else None,
             previous_sample=_last_sample(last, id) if last else (),
-            tokens={name: token for name, token in self.settings.tokens.items() if name in services},
+            tokens={name: token for name, token in self.settings.tokens.items() if name in needs.services},
+            # Each brand comes to the services about when the earlier ones are done there, so that pace never idles.
+            # One that is short of requests spends them on its docs first.
+            services_after=rank * needs.shared_requests if needs.services and needs.requests <= limit else None,
             also=self.options.also,
         )
 
@@ -61,8 +68,10 @@ class Plan:
 
     def warn_of_budget(self) -> None:
         per_brand = self.config.file.crawl.per_brand
-        if short := {id: need for id in self.due if (need := self.estimate(id).requests) > per_brand}:
-            most, who = max(short.values()), next(iter(short)) if len(short) == 1 else f"each of {len(short)} brands"
+        short = [id for id in self.due if self.estimate(id).requests > per_brand]
+        if short:
+            most = max(self.estimate(id).requests for id in short)
+            who = short[0] if len(short) == 1 else f"each of {len(short)} brands"
             log.warning(
                 "The rubrics need about %d requests for %s, and crawl.per_brand is %d. What does not fit is not "
                 "measured. Set crawl.per_brand to %d in %s.",
@@ -94,6 +103,7 @@ class Plan:
 def _last_sample(last: Snapshot, id: str) -> tuple[str, ...]:
     """A visit that drew no sample hands on the one before it."""
     for market in last.record.markets:
-        if id in market.brands and (sample := last.assessment(market.id, id).sample):
+        sample = last.assessment(market.id, id).sample if id in market.brands else None
+        if sample:
             return tuple(sample.keys)
     return last.manifest(id).previous_sample

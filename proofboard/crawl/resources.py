@@ -33,7 +33,8 @@ class OrderedSemaphore:
         with self._lock:
             if self._take(rank, amount):
                 return
-            (granted := threading.Lock()).acquire()
+            granted = threading.Lock()
+            granted.acquire()
             heapq.heappush(self._waiting, (rank, next(self._tickets), amount, granted))
         granted.acquire()
 

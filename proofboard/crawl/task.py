@@ -1,16 +1,17 @@
 """One brand's fetching and scoring. A task is plain data, and gives the same result in any process."""
 
 import shutil
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import closing, suppress
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import closing
 from dataclasses import dataclass, field, replace
-from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import Self
 
 from proofboard.checks.core.rubric import Rubric
 from proofboard.checks.core.runner import wanted
 from proofboard.checks.scoring.assessment import Assessment
+from proofboard.crawl.due import is_settled
 from proofboard.crawl.resources import Allotment, Resources
 from proofboard.crawler.exchange import Stopped
 from proofboard.crawler.fetcher import Fetcher
@@ -43,6 +44,8 @@ class Task:
     previous_sample: tuple[str, ...] = ()
     tokens: Mapping[str, str] = field(default_factory=dict, repr=False)
     """Only for the services that this brand is asked about."""
+    services_after: int | None = None
+    """After how many requests to its own sites the brand turns to the shared services. None is after all."""
     also: Callable[[BrandEvidence], object] | None = None
 
 
@@ -60,6 +63,7 @@ class Outcome:
     """The outside services that answered with a rate limit."""
     held: int
     size: int
+    is_settled: bool
     requests: int = 0
     answered: bool = False
     """Whether any server had answered the process that fetched it."""
@@ -79,6 +83,7 @@ class Outcome:
             limited_by=frozenset(fetch.request.role for fetch in manifest.fetches if _is_limited(fetch)),
             held=len(manifest.held),
             size=sum(fetch.body.size for fetch in manifest.fetches if fetch.body),
+            is_settled=is_settled(manifest, [assessment]),
         )
 
 
@@ -120,7 +125,8 @@ class ResultFolder:
         self.path.mkdir(parents=True, exist_ok=True)
         for name, data in files.items():
             (self.path / name).write_bytes(data)
-        (draft := self.path / f"{_DONE}.new").write_text(fingerprint, encoding="ascii")
+        draft = self.path / f"{_DONE}.new"
+        draft.write_text(fingerprint, encoding="ascii")
         draft.replace(self.path / _DONE)
 
     def files(self) -> dict[str, bytes]:
@@ -139,13 +145,15 @@ class TaskRunner:
     resources: Resources = field(default_factory=Resources)
 
     def run(self, task: Task, folder: Path) -> Outcome:
-        (result := ResultFolder(folder, task.brand.id)).clear()
+        result = ResultFolder(folder, task.brand.id)
+        result.clear()
         rubrics = [self.rubrics[id] for id in task.rubrics]
         with closing(Allotment(self.resources, task.rank, folder / "parsed")) as allotment:
             with closing(self._fetcher(task, folder, allotment.facts)) as fetcher:
-                self._fetch_all(fetcher, allotment, rubrics, task.also)
+                self._fetch_all(fetcher, allotment, rubrics, task)
             with allotment.core(seconds_paced=0):  # it has no more waits, and finishing frees its memory
-                manifest, assessment = fetcher.manifest, Assessment.of(fetcher.site, rubrics)
+                manifest = fetcher.manifest
+                assessment = Assessment.of(fetcher.site, rubrics)
                 files = {MANIFEST: manifest.dump(), _RESULT: formats.dump(assessment.to_json(), indent=None)}
                 fetcher.site.forget()
         result.finish(files, task.fingerprint)
@@ -170,20 +178,13 @@ class TaskRunner:
             tokens=task.tokens,
         )
 
-    def _fetch_all(
-        self,
-        fetcher: Fetcher,
-        allotment: Allotment,
-        rubrics: list[Rubric],
-        also: Callable[[BrandEvidence], object] | None,
-    ) -> None:
+    def _fetch_all(self, fetcher: Fetcher, allotment: Allotment, rubrics: list[Rubric], task: Task) -> None:
         site = fetcher.site
-        requests, converts = partial(_requests, rubrics, also), any(rubric.stages for rubric in rubrics)
-        lacking = requests(site)
+        lacking = _requests(site, rubrics, task)
         while True:
             if not allotment.try_reserve(doc.fetch for doc in site.documents.values()):
                 site.forget()
-                lacking = requests(site)
+                lacking = _requests(site, rubrics, task)
                 allotment.reserve()
             with allotment.core(self._paced(fetcher)):
                 if self.state.stop.is_set():
@@ -192,12 +193,7 @@ class TaskRunner:
                 site.forget_text()
             if not request:
                 return
-            doc = fetcher.fetch(request)
-            if converts and request.role == "sample" and not request.variant and doc.fetch.status == 200:
-                # Checks convert a whole sample at once. Doing it page by page fills the waits between requests.
-                # An error is left for the check that meets it to report.
-                with allotment.core(self._paced(fetcher)), suppress(Exception):
-                    _ = doc.view
+            fetcher.fetch(request)
 
 
 def _is_limited(fetch: Fetch) -> bool:
@@ -205,13 +201,15 @@ def _is_limited(fetch: Fetch) -> bool:
     return bool(fetch.request.service) and is_limit and fetch.is_passing_fault
 
 
-def _requests(
-    rubrics: Iterable[Rubric], also: Callable[[BrandEvidence], object] | None, site: BrandEvidence
-) -> Iterator[Request]:
-    yield from wanted(site, rubrics)
-    while also:
+def _requests(site: BrandEvidence, rubrics: list[Rubric], task: Task) -> Iterator[Request]:
+    every = wanted(site, rubrics)
+    if task.services_after is not None:
+        yield from islice(every, task.services_after)
+        yield from wanted(site, rubrics, surfaces=("packages", "repo"))
+    yield from every
+    while task.also:
         try:
-            also(site)
+            task.also(site)
             return
         except NotFetched as missing:
             request = missing.request

@@ -8,11 +8,11 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from proofboard import config
-from proofboard.crawl import growth
 from proofboard.crawl.pipeline import CrawlOptions, crawl
 from proofboard.evidence.store.packing import size_on_disk
 from proofboard.evidence.store.repository import Repository
-from support.web import page, redirect
+from proofboard.publish import growth
+from support.web import Reply, page, redirect
 
 
 def test_a_brand_that_was_not_fetched_is_not_scored_again(board, web, monkeypatch):
@@ -23,6 +23,18 @@ def test_a_brand_that_was_not_fetched_is_not_scored_again(board, web, monkeypatc
         board.crawl("--brand", "a")
     assert [(id, brand["rank"]) for id, brand in board.brands().items()] == [("b", 1), ("c", 1), ("a", 3)]
     board.cli("reproduce")
+
+
+def test_a_crawl_reads_only_the_files_of_brands_that_may_be_due(board, web, monkeypatch):
+    brands = [web.brand(id) for id in "abcd"]
+    web.pages["https://c.example/"] = Reply("", 404)
+    board.configure(*brands, own="a").crawl()
+    paths, read = [], Repository.read
+    monkeypatch.setattr(Repository, "read", lambda self, commit, path: paths.append(path) or read(self, commit, path))
+    brands[3]["name"] = "Renamed"
+    assert sorted(board.configure(*brands, own="a").json("crawl")["fetched"]) == ["a", "c", "d"]
+    assert "evidence/c/manifest.json" in paths
+    assert [path for path in paths if "/b/" in path or path.endswith("/b.json")] == []
 
 
 @pytest.mark.slow

@@ -76,6 +76,15 @@ def test_no_scheduler(board, web, monkeypatch):
     assert "No Dask scheduler answers" in board.configure("a.example").cli("crawl", "--cluster", address, code=3).err
 
 
+def test_the_first_brands_turn_to_the_shared_services_before_their_docs(board, web):
+    brands = [web.brand(f"b{n}", docs=True, packages=["pypi"], repo=True) for n in range(2)]
+    board.configure(*brands, rubric="standard").crawl()
+    asked = web.asked()
+    api_call = next(index for index, url in enumerate(asked) if url.startswith(services.GITHUB_API) and "b0" in url)
+    assert api_call < asked.index("https://docs.b0.example/quickstart")
+    board.cli("reproduce")
+
+
 def test_a_token_is_only_in_the_task_that_needs_it(board, web, monkeypatch):
     monkeypatch.setenv("GITHUB_TOKEN", "ghp_invented")
     monkeypatch.setenv("PAGESPEED_API_KEY", "invented-key")

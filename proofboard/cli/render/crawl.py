@@ -36,7 +36,7 @@ def print_summary(repository: Repository, summary: "Summary") -> None:
 
 
 def warn_of_size(repository: Repository, site: Path) -> None:
-    from proofboard.crawl.growth import size_warnings
+    from proofboard.publish.growth import size_warnings
 
     for warning in size_warnings(Timeline(repository), site):
         note(f"warning: {warning}")

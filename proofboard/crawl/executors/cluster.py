@@ -9,17 +9,16 @@ import pickle
 import threading
 import time
 import uuid
-from collections.abc import Callable
 from concurrent.futures import CancelledError, Future
 from functools import partial
-from queue import SimpleQueue
+from queue import Empty, SimpleQueue
 from typing import Any
 
 from distributed import Client, KilledWorker
 
 from proofboard.crawl.executors import cluster_worker
 from proofboard.crawl.executors.coordinator import Coordinator
-from proofboard.crawl.executors.outbox import Outbox
+from proofboard.crawl.executors.messages import Outbox
 from proofboard.crawl.plan import Plan
 from proofboard.crawl.resources import MEMORY
 from proofboard.crawl.spool import Spool
@@ -32,143 +31,137 @@ from proofboard.evidence.records.errors import BadInput, CannotRun
 CONNECT_SECONDS = 15
 WORKERLESS_SECONDS = 60
 _POLL_SECONDS = 1
-_DOWNLOADS = 4
-_KEPT = "Run again when it is back: the finished brands are kept."
+_Batch = tuple[str, str, bytes | None]
+"""A worker's address, its session's id, and its pickled messages, or None if that session is found to have ended."""
 
 
 class Cluster:
     """One crawl's use of a cluster."""
 
     def __init__(self, address: str, plan: Plan, spool: Spool) -> None:
-        self._address, self._spool = address, spool
-        self._delay = max(plan.settings.delay, PUBLIC_DELAY)
+        self._address = address
+        self._spool = spool
         self._crawl = f"proofboard-{uuid.uuid4().hex}"
-        self._engine = cluster_worker.engine()
         self._coordinator = Coordinator(plan, MEMORY)
-        self._running: dict[int, Any] = {}  # Dask cancels a task whose future is dropped
-        self._sessions: dict[str, tuple[str, Outbox] | None] = {}  # None once its worker has gone
+        self._inbox: SimpleQueue[_Batch] = SimpleQueue()
+        self._sessions: dict[str, tuple[str, Outbox]] = {}
+        """The worker's address and the outbox of each session that has written to us."""
+        self._dropped: set[str] = set()
+        self._workers = 1
         self._failure: BaseException | None = None
         self._closed = threading.Event()
         self._client = _connect(address)
         try:
-            self._workers = self._checked_workers()
+            self._wait_for_workers(max(plan.settings.delay, PUBLIC_DELAY))
         except BaseException:
             self._client.close()
             raise
-        # One thread handles all messages, in order, so that no turn is given to a worker that is known to be gone.
-        self._inbox = self._serve_queue(1)
-        self._downloads = self._serve_queue(_DOWNLOADS)
-        self._client.subscribe_topic(self._crawl, lambda event: self._inbox.put(partial(self._handle, *event[1])))
-        threading.Thread(target=self._watch, daemon=True).start()
+        self._client.subscribe_topic(self._crawl, lambda event: self._inbox.put(event[1]))
+        threading.Thread(target=self._serve, daemon=True).start()
 
     def capacity(self) -> int:
         if self._failure:
             raise self._failure
-        return pool.room(max(self._workers, 1), pool.MAX_STARTED, self._coordinator.pace.queued)
+        return pool.room(self._workers, pool.MAX_STARTED, self._coordinator.pace.queued)
 
     def submit(self, task: Task) -> Future[Outcome | None]:
         future: Future[Outcome | None] = Future()
-        key = f"fetch-{task.rank}-{task.brand.id}-{self._crawl}"
+
+        def download(remote: Any) -> None:
+            try:
+                future.set_result(self._download(task, remote))
+            except BaseException as error:
+                future.set_exception(error)
+
+        arguments = (cluster_worker.fetch, self._crawl, cluster_worker.engine(), pickle.dumps(task))
         try:
-            remote = self._client.submit(cluster_worker.fetch, self._crawl, self._engine, pickle.dumps(task), key=key)
+            remote = self._client.submit(*arguments, key=f"fetch-{task.rank}-{task.brand.id}-{self._crawl}")
         except Exception as error:  # Dask raises several kinds once its scheduler has gone
             raise self._lost() from error
-        self._running[task.rank] = remote
-        remote.add_done_callback(lambda _: self._downloads.put(partial(self._download, task, future)))
+        remote.add_done_callback(download)
         return future
 
     def close(self) -> None:
         self._closed.set()
-        for _, outbox in filter(None, list(self._sessions.values())):
+        for _, outbox in list(self._sessions.values()):
             outbox.close()
-        for queue in (self._inbox, *[self._downloads] * _DOWNLOADS):
-            queue.put(None)
         with contextlib.suppress(Exception):
             if not self._failure:
                 self._client.run(cluster_worker.end, self._crawl, on_error="ignore", callback_timeout=2)
         with contextlib.suppress(Exception):
             self._client.close(timeout=2)
 
-    def _checked_workers(self) -> int:
+    def _wait_for_workers(self, delay: float) -> None:
         try:
             self._client.wait_for_workers(1, timeout=WORKERLESS_SECONDS)
         except TimeoutError as error:
             raise self._workerless() from error
-        found = self._client.run(cluster_worker.describe, on_error="return")
-        for address, answer in found.items():
-            if isinstance(answer, OSError):  # it has just died
-                continue
-            engine = f"no Proofboard that can crawl ({answer})" if isinstance(answer, Exception) else answer[0]
-            if engine != self._engine:
-                raise cluster_worker.other_engine(address, engine, self._engine)
-        if any(answer[1] for answer in found.values() if isinstance(answer, tuple)):
-            # The tasks of a crawl that was killed may still hold turns.
-            time.sleep(LEASE_SECONDS + self._delay)
-        return len(found)
+        if any(self._client.run(cluster_worker.is_crawling, on_error="ignore").values()):
+            time.sleep(LEASE_SECONDS + delay)  # the tasks of a crawl that was killed may still hold turns
 
-    def _serve_queue(self, threads: int) -> SimpleQueue[Callable[[], None] | None]:
-        queue: SimpleQueue[Callable[[], None] | None] = SimpleQueue()
+    def _serve(self) -> None:
+        """One thread answers the workers and drops the dead ones, so no turn goes to one that is known to be gone."""
+        try:
+            had_workers = time.monotonic()
+            while not self._closed.is_set():
+                if self._count_workers():
+                    had_workers = time.monotonic()
+                elif time.monotonic() - had_workers > WORKERLESS_SECONDS:
+                    raise self._workerless()
+                next_count = time.monotonic() + _POLL_SECONDS
+                while time.monotonic() < next_count:
+                    with contextlib.suppress(Empty):
+                        self._handle(*self._inbox.get(timeout=_POLL_SECONDS))
+        except Exception as error:
+            self._failure = error
 
-        def serve() -> None:
-            try:
-                for work in iter(queue.get, None):
-                    work()
-            except Exception as error:
-                self._failure = self._failure or error
+    def _count_workers(self) -> int:
+        try:
+            alive = self._client.nthreads(callback_timeout=WORKERLESS_SECONDS)
+        except Exception as error:
+            raise self._lost() from error
+        for session, (address, _) in list(self._sessions.items()):
+            if address not in alive:
+                self._drop(session)
+        self._workers = max(len(alive), 1)
+        return len(alive)
 
-        for _ in range(threads):
-            threading.Thread(target=serve, daemon=True).start()
-        return queue
-
-    def _handle(self, address: str, session: str, pickled: bytes) -> None:
+    def _handle(self, address: str, session: str, pickled: bytes | None) -> None:
+        if session in self._dropped:
+            return
+        if pickled is None:
+            self._drop(session)
+            return
         if session not in self._sessions:
             send = partial(self._deliver, address, session)
             self._sessions[session] = address, Outbox(send, heartbeat=_POLL_SECONDS, pause=cluster_worker.BATCH_SECONDS)
-        if known := self._sessions[session]:
-            for number, message in pickle.loads(pickled):
-                self._coordinator.handle(session, message, partial(known[1].put_numbered, number))
+        _, outbox = self._sessions[session]
+        for number, message in pickle.loads(pickled):
+            self._coordinator.handle(session, message, partial(outbox.put, number))
 
     def _deliver(self, address: str, session: str, replies: list[object]) -> bool:
         arguments = (cluster_worker.deliver, self._crawl, session, pickle.dumps(replies))
-        while self._sessions.get(session, True) and not self._closed.is_set():
+        while session not in self._dropped and not self._closed.is_set():
             try:
                 if self._client.run(*arguments, workers=[address])[address]:
                     return True
-                self._inbox.put(partial(self._drop, session))
+                self._inbox.put((address, session, None))
                 break
-            except Exception:  # either this passes, or `_watch` finds that the worker or the scheduler has gone
+            except Exception:  # either this passes, or `_serve` finds that the worker or the scheduler has gone
                 self._closed.wait(_POLL_SECONDS)
         return False
 
     def _drop(self, session: str) -> None:
-        if known := self._sessions[session]:
-            self._sessions[session] = None
-            known[1].close()
-            self._coordinator.pace.drop(session)
+        self._dropped.add(session)
+        _, outbox = self._sessions.pop(session)
+        outbox.close()
+        self._coordinator.pace.drop(session)
 
-    def _watch(self) -> None:
-        had_workers = time.monotonic()
-        while not self._closed.wait(_POLL_SECONDS) and not self._failure:
-            sessions = self._sessions.copy()
-            try:
-                alive = self._client.nthreads(callback_timeout=WORKERLESS_SECONDS)
-            except Exception:
-                self._failure = self._lost()
-                return
-            for session, known in sessions.items():
-                if known and known[0] not in alive:
-                    self._inbox.put(partial(self._drop, session))
-            self._workers = len(alive)
-            if alive:
-                had_workers = time.monotonic()
-            elif time.monotonic() - had_workers > WORKERLESS_SECONDS:
-                self._failure = self._workerless()
-
-    def _download(self, task: Task, future: Future[Outcome | None]) -> None:
+    def _download(self, task: Task, remote: Any) -> Outcome | None:
         try:
-            result = self._running[task.rank].result()
+            result: cluster_worker.Result | BaseException = remote.result()
         except KilledWorker:
-            result = None
+            return None
         except (CancelledError, OSError) as error:
             raise self._lost() from error
         except Exception as error:
@@ -176,18 +169,23 @@ class Cluster:
                 f"The cluster at {self._address} could not run a task ({error}). Install the same Proofboard on the "
                 "scheduler and on every worker."
             ) from error
+        finally:
+            remote.release()
         if isinstance(result, BaseException):
-            future.set_exception(result)
-        elif result and not self._closed.is_set():
-            (folder := self._spool.folder(task.brand.id)).clear()
-            folder.finish(result[1], task.fingerprint)
-            future.set_result(result[0])
-        else:
-            future.set_result(None)
-        self._running.pop(task.rank).release()
+            raise result
+        if self._closed.is_set():  # another crawl may have the spool by now
+            return None
+        outcome, files = result
+        folder = self._spool.folder(task.brand.id)
+        folder.clear()
+        folder.finish(files, task.fingerprint)
+        return outcome
 
     def _lost(self) -> CannotRun:
-        return CannotRun(f"The connection to the Dask scheduler at {self._address} was lost. {_KEPT}")
+        return CannotRun(
+            f"The connection to the Dask scheduler at {self._address} was lost. "
+            "Run again when it is back: the finished brands are kept."
+        )
 
     def _workerless(self) -> CannotRun:
         return CannotRun(

@@ -13,8 +13,7 @@ from pathlib import Path
 from distributed import Worker, get_worker, secede
 
 from proofboard.checks.method.files import installed_engine
-from proofboard.crawl.executors.messages import sendable
-from proofboard.crawl.executors.outbox import Outbox
+from proofboard.crawl.executors.messages import Outbox, sendable
 from proofboard.crawl.executors.session import Session
 from proofboard.crawl.task import Outcome, ResultFolder, Task
 from proofboard.crawler import pool, timers
@@ -40,7 +39,7 @@ class _ClusterSession(Session):
             return True
 
         self._outbox = Outbox(send, pause=BATCH_SECONDS)
-        super().__init__(self._outbox.put_numbered)
+        super().__init__(self._outbox.put)
 
     def close(self) -> None:
         super().close()
@@ -57,23 +56,19 @@ def engine() -> str:
     return f"Proofboard {metadata.version('proofboard')} with engine {installed_engine()[:12]}"
 
 
-def describe() -> tuple[str, bool]:
-    """This worker's engine, and whether tasks of an earlier crawl may still be running."""
-    return engine(), bool(_sessions)
-
-
-def other_engine(address: str, theirs: str, ours: str) -> CannotRun:
-    return CannotRun(
-        f"The worker {address} has {theirs}, and this crawl has {ours}. Install the same Proofboard, under the same "
-        "minor version of Python, on every machine, and restart the workers."
-    )
+def is_crawling() -> bool:
+    """Whether tasks of an earlier crawl may still be running here."""
+    return bool(_sessions)
 
 
 def fetch(crawl: str, crawls_engine: str, pickled_task: bytes) -> Result | BaseException:
     """Dask's task. An error is returned, since Dask would log a failed task's arguments, and with them its tokens."""
     worker = get_worker()
-    if engine() != crawls_engine:  # it joined after the crawl had checked the workers
-        return other_engine(worker.address, engine(), crawls_engine)
+    if engine() != crawls_engine:
+        return CannotRun(
+            f"The worker {worker.address} has {engine()}, and this crawl has {crawls_engine}. Install the same "
+            "Proofboard, under the same minor version of Python, on every machine, and restart the workers."
+        )
     try:
         task: Task = pickle.loads(pickled_task)
         session = _session(worker, crawl)
@@ -107,10 +102,9 @@ def end(crawl: str, dask_worker: Worker) -> None:
 
 def _pause_profiler(worker: Worker) -> None:
     """While a crawl runs here. Dask samples every task's stack 100 times a second, and a crawl has hundreds."""
-    is_crawling = any(address == worker.address for address, _ in _sessions)
     if sampler := worker.periodic_callbacks.get("profile"):
         worker.loop.add_callback(sampler.stop)
-        if not is_crawling:
+        if all(address != worker.address for address, _ in _sessions):
             worker.loop.add_callback(sampler.start)
 
 
@@ -121,7 +115,8 @@ def _is_no_delivery(record: logging.LogRecord) -> bool:
 
 def _session(worker: Worker, crawl: str) -> _ClusterSession:
     with _lock:
-        if not (session := _sessions.get((worker.address, crawl))):
+        session = _sessions.get((worker.address, crawl))
+        if not session:
             session = _sessions[worker.address, crawl] = _ClusterSession(worker, crawl)
             _end_after_silence(worker, crawl, session)
             logging.getLogger("distributed.worker").addFilter(_is_no_delivery)

@@ -6,35 +6,18 @@ import pickle
 import sys
 import threading
 from concurrent.futures import Future
-from dataclasses import dataclass
 from functools import partial
-from pathlib import Path
 
-from proofboard.crawl.executors.messages import sendable
+from proofboard.crawl.executors.messages import Ended, Run, sendable
 from proofboard.crawl.executors.session import Session
-from proofboard.crawl.task import Outcome, Task
+from proofboard.crawl.task import Outcome
 from proofboard.crawler.pool import in_thread
-
-
-@dataclass(frozen=True)
-class Run:
-    """Tells a worker to run a task, and where to leave the result."""
-
-    task: Task
-    folder: Path
-
-
-@dataclass(frozen=True)
-class Ended:
-    """Tells the crawl how the task of that rank ended."""
-
-    rank: int
-    result: Outcome | BaseException
 
 
 def main() -> None:
     gc.freeze()
-    out, lock = os.fdopen(os.dup(sys.stdout.fileno()), "wb"), threading.Lock()
+    lock = threading.Lock()
+    out = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # so that no library's output can garble a message
 
     def send(number: int | None, message: object) -> None:
@@ -53,13 +36,17 @@ def main() -> None:
     session = Session(send)
     while True:
         try:
-            message = pickle.load(sys.stdin.buffer)
+            number, message = pickle.load(sys.stdin.buffer)
         except (EOFError, OSError, pickle.UnpicklingError):
             os._exit(0)  # the crawl is over or dead, and no request may outlive it
         if not isinstance(message, Run):
-            session.deliver(*message)
+            session.deliver(number, message)
             continue
         try:
             in_thread(session.run, message.task, message.folder).add_done_callback(partial(report, message.task.rank))
         except RuntimeError as error:
             send(None, Ended(message.task.rank, error))
+
+
+if __name__ == "__main__":
+    main()

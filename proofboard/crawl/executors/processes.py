@@ -13,8 +13,7 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from proofboard.crawl.executors.coordinator import Coordinator
-from proofboard.crawl.executors.outbox import Outbox
-from proofboard.crawl.executors.process_worker import Ended, Run
+from proofboard.crawl.executors.messages import Ended, Outbox, Run
 from proofboard.crawl.plan import Plan
 from proofboard.crawl.resources import MEMORY
 from proofboard.crawl.spool import Spool
@@ -39,7 +38,7 @@ class _Worker:
         tokens = {service.token_variable for service in SERVICES.values()}
         environment = {name: value for name, value in python_environment().items() if name not in tokens}
         self.process = subprocess.Popen(
-            python_command("proofboard.crawl.executors"),
+            python_command("proofboard.crawl.executors.process_worker"),
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env={"MALLOC_ARENA_MAX": "2"} | environment,  # glibc would keep freed memory apart for many threads
@@ -83,7 +82,8 @@ class Processes:
         return pool.room(self._count, self._most, self._coordinator.pace.queued)
 
     def submit(self, task: Task) -> Future[Outcome | None]:
-        (folder := self._spool.folder(task.brand.id)).clear()
+        folder = self._spool.folder(task.brand.id)
+        folder.clear()
         assignment = _Assignment(Run(task, folder.path))
         self._assign(assignment)
         return assignment.future
@@ -99,14 +99,15 @@ class Processes:
             if self._closed:
                 return
             if len(self._workers) < self._count:
-                self._workers.append(worker := _Worker())
-                threading.Thread(target=self._serve, args=(worker,), daemon=True).start()
+                self._workers.append(_Worker())
+                threading.Thread(target=self._serve, args=(self._workers[-1],), daemon=True).start()
             worker = min(self._workers, key=lambda worker: len(worker.assignments))
             assignment.tries += 1
             worker.assignments[assignment.run.task.rank] = assignment
-            worker.outbox.put(assignment.run)
+            worker.outbox.put(None, assignment.run)
 
     def _serve(self, worker: _Worker) -> None:
+        """Answers a worker until it ends, and then finds another for its tasks."""
         failure = None
         try:
             self._listen(worker)
@@ -127,7 +128,6 @@ class Processes:
                 assignment.future.set_exception(error)
 
     def _listen(self, worker: _Worker) -> None:
-        """Until the worker ends."""
         assert worker.process.stdout
         while True:
             try:
@@ -135,7 +135,7 @@ class Processes:
             except (EOFError, pickle.UnpicklingError):
                 return
             if not isinstance(message, Ended):
-                self._coordinator.handle(worker.name, message, partial(worker.outbox.put_numbered, number))
+                self._coordinator.handle(worker.name, message, partial(worker.outbox.put, number))
                 continue
             with self._lock:
                 future = worker.assignments.pop(message.rank).future

@@ -1,13 +1,21 @@
-"""What every executor does, and the one that runs tasks on threads of this process."""
+"""What every executor does, which one a crawl gets, and the one that needs no other process."""
 
+import os
 from concurrent.futures import Future
+from importlib.util import find_spec
 from typing import Protocol
 
+from proofboard.crawl.executors.processes import Processes
 from proofboard.crawl.plan import Plan
 from proofboard.crawl.spool import Spool
 from proofboard.crawl.task import Outcome, Task, TaskRunner
 from proofboard.crawler import pool
 from proofboard.crawler.state import CrawlState
+from proofboard.evidence.records.errors import CannotRun
+
+# A worker takes about as long to start as five brands take to score, and some 50 MB.
+BRANDS_PER_WORKER = 20
+MAX_DEFAULT_WORKERS = 8
 
 
 class Executor(Protocol):
@@ -40,3 +48,16 @@ class InProcess:
 
     def close(self) -> None:
         self._state.stop.set()
+
+
+def start_executor(plan: Plan, spool: Spool, brands: int) -> Executor:
+    """The executor that the options name, or else the best for this many brands."""
+    if plan.options.cluster:
+        if not find_spec("distributed"):
+            raise CannotRun("--cluster needs Dask. Install Proofboard with its `cluster` extra: 'proofboard[cluster]'.")
+        from proofboard.crawl.executors.cluster import Cluster
+
+        return Cluster(plan.options.cluster, plan, spool)
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    workers = min(plan.options.workers or min(cores, MAX_DEFAULT_WORKERS, brands // BRANDS_PER_WORKER), brands)
+    return Processes(plan, spool, workers) if workers > 1 else InProcess(plan, spool)

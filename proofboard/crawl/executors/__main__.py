@@ -1,3 +1,0 @@
-from proofboard.crawl.executors.process_worker import main
-
-main()
