@@ -48,9 +48,10 @@ generated: $(READY)
 manual: $(READY)
 	NO_MKDOCS_2_WARNING=1 $(BIN)/mkdocs build --strict
 
-# ONLY picks some of the benchmarks: make bench ONLY="floor churn"
+# ONLY picks some of the benchmarks: make bench ONLY="floor churn". BASELINE is any commit, or empty for none.
+BASELINE ?= ac6cc87
 bench: installed
-	PYTHONPATH=tests $(BIN)/python -m bench $(ONLY)
+	BASELINE=$(BASELINE) PYTHONPATH=tests $(BIN)/python -m bench $(ONLY)
 
 peers: installed
 	PYTHONPATH=tests $(BIN)/python -m bench.compare

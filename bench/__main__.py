@@ -10,8 +10,8 @@ from validity import offline
 BENCHMARKS = {
     benchmark.__name__: benchmark
     for benchmark in (
-        *(crawls.quick, peers.audit, peers.cpu, crawls.floor, crawls.workers, crawls.thousand, cluster.cluster),
-        *(crawls.heavy, crawls.survey, year.churn, year.history, crawls.registries),
+        *(crawls.quick, crawls.readers, peers.audit, peers.cpu, crawls.floor, crawls.workers, crawls.thousand),
+        *(cluster.cluster, crawls.heavy, crawls.survey, year.churn, year.history, crawls.registries),
         *(reproduce.reproduce, reading.reading, share.share),
     )
 }
@@ -20,8 +20,7 @@ chosen = [name for name in sys.argv[1:] if name != "--smoke" and not name.starts
 if unknown := set(chosen) - set(BENCHMARKS):
     sys.exit(f"There is no benchmark {min(unknown)!r}. Use any of: {', '.join(BENCHMARKS)}.")
 if not offline.is_inside():  # nothing can be installed from inside
-    if {"thousand", "heavy", "churn"} & set(chosen):
-        baselines.first_release()
+    baselines.commands()
     if {"audit", "cpu"} & set(chosen):
         baselines.geo_check()
         baselines.afdocs()

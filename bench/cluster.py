@@ -29,10 +29,12 @@ exec "$@" --host "$ADDRESS" --local-directory "$HIDDEN"
 
 def cluster() -> None:
     offline.require()
-    brands, delay = brand_count(1000, 4), size(1, 0)
+    brands = brand_count(1000, 4)
+    delay = size(1, 0)
     run("ip", "address", "replace", f"{_HUB}/32", "dev", "lo")
     with world(also_at=f"{_HUB}:8080") as site:
-        local = crawled(here := site.board("local", brands, delay=delay), "--workers", 2, command=DEVELOPED)
+        here = site.board("local", brands, delay=delay)
+        local = crawled(here, "--workers", 2, command=DEVELOPED)
         with ExitStack() as stack:
             stack.enter_context(_running(*_DASK, "scheduler", "--host", _HUB, "--no-dashboard"))
             for number in (1, 2):
@@ -41,7 +43,8 @@ def cluster() -> None:
             run(sys.executable, "-P", "-c", wait)
             there = site.board("dask", brands, delay=delay)
             remote = crawled(there, "--cluster", _SCHEDULER, command=DEVELOPED)
-        same, gap = reports_id(here) == reports_id(there), site.shortest_gap()
+        same = reports_id(here) == reports_id(there)
+        gap = site.shortest_gap()
     report(
         f"{brands:,} brands on two Dask workers, 100 KB pages, {delay} s delay",
         f"{remote.seconds:.1f} s: {remote.seconds / local.seconds:.2f} x two local workers' {local.seconds:.1f} s, "
@@ -53,7 +56,8 @@ def cluster() -> None:
 
 @contextmanager
 def _worker(number: int, hidden: str) -> Iterator[None]:
-    link, gateway = f"worker{number}", f"10.77.{number}.1"
+    link = f"worker{number}"
+    gateway = f"10.77.{number}.1"
     variables = {"LINK": link, "ADDRESS": f"10.77.{number}.2", "GATEWAY": gateway, "HIDDEN": hidden}
     command = (*_DASK, "worker", _SCHEDULER, "--nworkers", 1, "--no-nanny", "--no-dashboard", "--memory-limit", 0)
     with _running("unshare", "--net", "--mount", "sh", "-c", _WORKER, "sh", *command, **variables) as process:

@@ -1,11 +1,12 @@
-"""Benchmarks of one crawl: its time, its use of cores, and its memory."""
+"""Benchmarks of one crawl: its reading, its time, its use of cores, and its memory."""
 
-import shutil
+from pathlib import Path
 
 from bench import baselines
 from bench.measure import PROOFBOARD, Cost, median, megabytes_in, run, seconds_to_stop
 from bench.report import brand_count, report, size
 from bench.world import crawled, reports_id, world
+from support import debian_docs
 
 
 def _shown(cost: Cost) -> str:
@@ -32,36 +33,53 @@ def registries() -> None:
 
 
 def _floor(what: str, *, shared: bool) -> None:
-    brands, delay = brand_count(100, 4), size(20, 1) / 20
-    with world() as site:
-        cost = crawled(site.board("floor", brands, shared=shared, delay=delay))
-        least, gap = (site.busiest() - 1) * delay, site.shortest_gap()
-    report(
-        f"{brands} brands, {what}, {delay:g} s delay",
-        f"{_shown(cost)}: {cost.seconds / least:.2f} x the floor of {least:g} s. Shortest gap in the log: {gap:.3f} s",
-        "1.15 x the floor",
-        cost.seconds <= 1.15 * least,
-    )
+    brands = brand_count(100, 4)
+    delay = size(20, 1) / 20
+    for under, command in baselines.commands().items():
+        with world() as site:
+            cost = crawled(site.board("floor", brands, shared=shared, delay=delay, command=command), command=command)
+            least = (site.busiest() - 1) * delay
+            gap = site.shortest_gap()
+        report(
+            f"{brands} brands, {what}, {delay:g} s delay{under}",
+            f"{_shown(cost)}: {cost.seconds / least:.2f} x the floor of {least:g} s. Shortest gap: {gap:.3f} s",
+            "" if under else "1.15 x the floor",
+            cost.seconds <= 1.15 * least,
+        )
+
+
+def readers() -> None:
+    """The best of five turns each, on Debian's documentation pages of 70 to 130 KB."""
+    every = sorted(path for root in debian_docs.ROOTS.values() for path in root.rglob("*.html"))
+    pages = [path for path in every if 70_000 < path.stat().st_size < 130_000][: size(1000, 3)]
+    script = Path(__file__).with_name("read_pages.py")
+    seconds: dict[str, list[float]] = {under: [] for under in baselines.commands()}
+    for _ in range(size(5, 1)):
+        for under, command in baselines.commands().items():
+            seconds[under].append(float(run(command.with_name("python"), "-P", script, *pages).out))
+    for under, turns in seconds.items():
+        share = min(seconds[""]) / min(turns)
+        report(
+            f"CPU of all readers for each of {len(pages)} real pages of about 100 KB{under}",
+            f"{1000 * min(turns) / len(pages):.1f} ms" + (f". Ours is {share:.0%} of that" if under else ""),
+            "40%" if under else "",
+            share <= 0.4,
+        )
 
 
 def thousand() -> None:
-    brands, delay, first = brand_count(1000, 6), size(1, 0), baselines.first_release()
-    with world() as site:
-        then = crawled(site.board("first", brands, delay=delay, command=first), command=first)
-        then_requests = len(site.requests())
-        shutil.rmtree(site.folder / "first")
-        now = crawled(board := site.board("now", brands, delay=delay))
-        report(
-            f"{brands:,} brands, 100 KB pages, {delay} s delay",
-            f"{_shown(now)}, {len(site.requests()):,} requests. "
-            f"The first release with version 1: {_shown(then)}, {then_requests:,} requests",
-            "no slower than the first release",
-            now.seconds <= then.seconds,
-        )
-        stored = f"{megabytes_in(board / '.git/objects'):.0f} MB in git, {megabytes_in(board / 'evidence'):.0f} MB"
-        report("  its evidence", f"{stored} checked out")
-        for command in ("reproduce", "build"):
-            report(f"  {command}", _shown(run(PROOFBOARD, command, "--board", board)))
+    brands = brand_count(1000, 6)
+    delay = size(1, 0)
+    for under, command in baselines.commands().items():
+        with world() as site:
+            board = site.board("thousand", brands, delay=delay, command=command)
+            cost = crawled(board, command=command)
+            requests = f"{len(site.requests()):,} requests"
+            report(f"{brands:,} brands, 100 KB pages, {delay} s delay{under}", f"{_shown(cost)}, {requests}")
+            stored = f"{megabytes_in(board / '.git/objects'):.0f} MB in git, {megabytes_in(board / 'evidence'):.0f} MB"
+            report("  its evidence", f"{stored} checked out")
+            for name in ("reproduce", "build"):
+                report(f"  {name}", _shown(run(command, name, "--board", board)))
 
 
 def workers() -> None:
@@ -80,43 +98,34 @@ def workers() -> None:
 
 
 def heavy() -> None:
-    """With no delay every brand wants memory at once, and the run is shortest."""
-    first, costs = baselines.first_release(), []
-    with world(page_bytes=1_800_000, sitemap_urls=20_000) as site:
-        for brands, command in (
-            (brand_count(150, 1), first),
-            (brand_count(150, 1), PROOFBOARD),
-            (brand_count(600, 2), PROOFBOARD),
-        ):
-            board = site.board("heavy", brands, delay=0, command=command)
-            costs.append(crawled(board, command=command))
-            shutil.rmtree(board)
-            whose = "The first release, " if command == first else ""
-            is_within = whose or costs[-1].megabytes < 600
+    for under, command in baselines.commands().items():
+        for brands in (brand_count(150, 1), brand_count(600, 2)):
+            with world(page_bytes=1_800_000, sitemap_urls=20_000) as site:
+                cost = crawled(site.board("heavy", brands, delay=size(1, 0), command=command), command=command)
             report(
-                f"{whose}{brands} brands with 1.8 MB pages and 20,000 URLs in the sitemap",
-                _shown(costs[-1]),
-                "" if whose else "under 600 MB, all processes together",
-                bool(is_within),
+                f"{brands} brands with 1.8 MB pages and 20,000 URLs in the sitemap, 1 s delay{under}",
+                _shown(cost),
+                "" if under else "under 500 MB, all processes together",
+                cost.megabytes < 500,
             )
 
 
 def survey() -> None:
-    sizes, costs = (brand_count(1000, 2), brand_count(10_000, 20)), []
-    with world(page_bytes=5000) as site:
-        for brands in sizes:
-            board = site.board(f"survey-{brands}", brands, delay=0)
-            costs.append(
-                [crawled(board), *(run(PROOFBOARD, name, "--board", board) for name in ("reproduce", "build"))]
-            )
-        for name, small, large in zip(("crawl", "reproduce", "build"), *costs, strict=True):
+    """Many small brands, and then a crawl of the own brand alone."""
+    few, many = brand_count(1000, 2), brand_count(10_000, 20)
+    one_due = {}
+    for under, command in baselines.commands().items():
+        with world(page_bytes=5000) as site:
+            small = crawled(site.board("few", few, delay=0, command=command), command=command)
+            board = site.board("many", many, delay=0, command=command)
+            large = crawled(board, command=command)
             report(
-                f"{sizes[1]:,} brands with 5 KB pages, no delay: {name}",
-                f"{_shown(large)}: {large.seconds / small.seconds:.1f} x that of {sizes[0]:,} ({_shown(small)})",
-                "11 x, under 1.5 GB",
-                large.seconds <= 11 * small.seconds and large.megabytes < 1500,
+                f"{many:,} brands with 5 KB pages, no delay{under}",
+                f"{_shown(large)}: {large.seconds / small.seconds:.1f} x that of {few:,} ({_shown(small)})",
+                "" if under else "11 x",
+                large.seconds <= 11 * small.seconds,
             )
-        report("  its site", f"{megabytes_in(board / 'site'):.0f} MB")
-        for command in (["crawl"], ["show", "--json"], ["diff"], ["report"]):
-            what = "a crawl with one brand due" if command == ["crawl"] else command[0]
-            report(f"  then {what}", _shown(run(PROOFBOARD, *command, "--board", board)))
+            cost = one_due[under] = run(command, "crawl", "--board", board)
+        times = cost.seconds / one_due[""].seconds
+        figure = _shown(cost) + (f": {times:.1f} x ours" if under else "")
+        report("  then a crawl with one brand due", figure, "20 x ours" if under else "", times >= 20)

@@ -1,4 +1,4 @@
-"""Crawls a board on each simulated date that it reads from stdin. It runs under the first release too."""
+"""Crawls a board on each simulated date that it reads from stdin. It runs under the baseline too."""
 
 import sys
 from contextlib import closing
@@ -7,13 +7,8 @@ from datetime import datetime
 from pathlib import Path
 
 from proofboard import config as configs
+from proofboard.crawl.pipeline import CrawlOptions, crawl
 from proofboard.evidence.store.repository import Repository
-
-try:
-    from proofboard.crawl.pipeline import CrawlOptions, crawl
-except ImportError:
-    from proofboard.pipeline.crawl import Order as CrawlOptions
-    from proofboard.pipeline.crawl import crawl
 
 if __name__ == "__main__":
     board = Path(sys.argv[1])

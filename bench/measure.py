@@ -39,7 +39,9 @@ def environment() -> dict[str, str]:
 
 def run(*command: object, check: bool = True) -> Cost:
     with tempfile.TemporaryFile() as out, tempfile.TemporaryFile() as errors:
-        began, ended, samples = time.monotonic(), threading.Event(), []
+        began = time.monotonic()
+        ended = threading.Event()
+        samples = []
         process = subprocess.Popen(list(map(str, command)), stdout=out, stderr=errors, env=environment())
         threading.Thread(target=_sample_memory, args=(psutil.Process(process.pid), ended, samples)).start()
         try:

@@ -12,7 +12,9 @@ SITE = '<!--# echo var="site" encoding="none" -->'
 _rng = random.Random(0)
 WORDS = ["".join(_rng.choices("etaoinshrdlucm", k=_rng.randint(2, 9))) for _ in range(3000)]
 _ZIPF = list(accumulate(1 / rank for rank in range(1, len(WORDS) + 1)))
-_SECTION_BYTES, _LINK_BYTES, _WORD_BYTES = 1250, 60, 6.5
+_SECTION_BYTES = 1250
+_LINK_BYTES = 60
+_WORD_BYTES = 6.5
 
 
 def prose(rng: random.Random, count: int) -> str:

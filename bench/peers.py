@@ -19,9 +19,12 @@ _REPEATED = (
 
 def cpu() -> None:
     """Start-up is left out for the peers, and is part of ours."""
-    brands, repeats, geo_check = brand_count(100, 5), size(10, 2), baselines.geo_check()
+    brands = brand_count(100, 5)
+    repeats = size(10, 2)
+    geo_check = baselines.geo_check()
     with world() as site:
-        cost = crawled(board := site.board("cpu", brands, delay=0))
+        board = site.board("cpu", brands, delay=0)
+        cost = crawled(board)
         ours = cost.cpu / _pages_read(site, per_host=True)
         sampled = cost.cpu / sum(
             len(json.loads(path.read_text())["sample"]["pages"]) for path in board.glob("reports/bench/*.json")
@@ -54,7 +57,8 @@ def _pages_read(site: World, *, per_host: bool = False) -> int:
 
 def audit() -> None:
     """Each tool is led to the same ten pages: ours and geo-check by a sitemap, afdocs by its flag."""
-    times, root = size(5, 1), debian_docs.ROOTS["flask"]
+    times = size(5, 1)
+    root = debian_docs.ROOTS["flask"]
     names = sorted(path.name for path in root.glob("*.html") if path.stem not in ("index", "genindex", "search"))
     paths = ["", *random.Random(0).sample([name for name in names if "modindex" not in name], 9)]
     with tempfile.TemporaryDirectory(prefix="proofboard-bench-") as scratch:

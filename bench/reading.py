@@ -53,7 +53,8 @@ def make_board(root: Path, size: int) -> None:
 
 
 def _copies(real: Snapshot, kinds: dict[str, str], sequence: int) -> Iterator[bytes]:
-    market, table = replace(real.record.markets[0], brands=tuple(kinds)), real.table("tools", "standard")
+    market = replace(real.record.markets[0], brands=tuple(kinds))
+    table = real.table("tools", "standard")
     visits = {id: real.record.visits[kind] for id, kind in kinds.items()}
     record = replace(real.record, sequence=sequence, markets=(market,), visits=visits, fetched=tuple(kinds))
     rows = [replace(table[kind], id=id, name=f"Brand {id}") for id, kind in kinds.items()]

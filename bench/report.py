@@ -20,5 +20,5 @@ def brand_count(full: int, smoke: int) -> int:
 def report(what: str, figure: str, target: str = "", met: bool = True) -> None:
     verdict = "" if SMOKE or not target else "  met" if met else "  MISSED"
     print(f"{what}\n    {figure}" + (f"\n    Target: {target}.{verdict}" if target else ""), flush=True)
-    if not met and not SMOKE:
+    if target and not met and not SMOKE:
         missed.append(what)

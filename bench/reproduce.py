@@ -31,7 +31,8 @@ def crawl_daily(board: Path, web: Web, brands: int, days: int) -> None:
         "network": {"routes": {"*": web.origin}},
     }
     init_board(board, data, workflow=False)
-    config, start = configs.load(board), datetime.now(UTC) - timedelta(days=days)
+    config = configs.load(board)
+    start = datetime.now(UTC) - timedelta(days=days)
     for day in range(days):
         date = start + timedelta(days=day)
         with closing(Repository(board)) as repository:
@@ -41,7 +42,8 @@ def crawl_daily(board: Path, web: Web, brands: int, days: int) -> None:
 
 def score_each_visit(board: Path) -> tuple[int, float]:
     """How many visits the board holds, and the CPU time that it takes to score each once."""
-    visits, began = 0, time.process_time()
+    visits = 0
+    began = time.process_time()
     for point in Timeline(Repository(board)).points:
         rubrics = {id: point.rubric(id) for id in point.method.rubrics}
         for brand in point.record.fetched:
@@ -51,9 +53,11 @@ def score_each_visit(board: Path) -> tuple[int, float]:
 
 
 def reproduce() -> None:
-    brands, days = brand_count(100, 3), size(365, 9)
+    brands = brand_count(100, 3)
+    days = size(365, 9)
     with tempfile.TemporaryDirectory() as name:
-        board, web = Path(name), Web()
+        board = Path(name)
+        web = Web()
         try:
             crawl_daily(board, web, brands, days)
         finally:

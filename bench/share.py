@@ -15,14 +15,16 @@ ANSWERS = Path(__file__).parents[1] / "tests" / "reports" / "share" / "answers" 
 
 def measure(brands, runs):
     """The answers are 2,000 characters of the labelled ones, with no last line, so the whole wording is read."""
-    text, seeded = re.sub(r"(?m)^(===|\W*[Rr]ecommendation).*\n", "", ANSWERS.read_text("utf-8")), random.Random(1)
+    text = re.sub(r"(?m)^(===|\W*[Rr]ecommendation).*\n", "", ANSWERS.read_text("utf-8"))
+    seeded = random.Random(1)
     with tempfile.TemporaryDirectory() as folder:
         board = Board(Path(folder, "board"))
         cli("init", board.root)
         ids = ["acme", "bolt", "corvid", "northvane", *(f"brand{number}" for number in range(brands - 4))]
         market = {"id": "m", "own": "acme", "brands": [{"id": id, "domain": f"{id}.example"} for id in ids]}
         board.write("proofboard.yml", json.dumps({"markets": [market]}))
-        answers = (text[(start := seeded.randrange(len(text) - 2000)) : start + 2000] for _ in range(runs))
+        starts = (seeded.randrange(len(text) - 2000) for _ in range(runs))
+        answers = (text[start : start + 2000] for start in starts)
         lines = ({"prompt": f"Prompt {n % 100}", "agent": "a", "answer": answer} for n, answer in enumerate(answers))
         board.write("runs.jsonl", "\n".join(map(json.dumps, lines)))
         for command in (("share", "import", board.root / "runs.jsonl", "--json"), ("gaps",)):

@@ -129,8 +129,10 @@ def reports_id(board: Path) -> str:
 
 def _files(page_bytes: int, sitemap_urls: int) -> dict[str, str]:
     rng = random.Random(0)
-    home, source = f"https://{_NAME}.example/", f"{services.GITHUB}/{_NAME}/{_NAME}"
-    readme, menu = pages.prose(rng, 200), pages.menu(rng, page_bytes)
+    home = f"https://{_NAME}.example/"
+    source = f"{services.GITHUB}/{_NAME}/{_NAME}"
+    readme = pages.prose(rng, 200)
+    menu = pages.menu(rng, page_bytes)
     links = {"Homepage": home, "Source": source}
     pypi = {"info": {"name": "b", "summary": "B", "description": readme, "project_urls": links}}
     npm = {"name": "b", "version": "1", "description": "B", "readme": readme, "homepage": home, "repository": source}

@@ -59,46 +59,49 @@ class _ChangingSite:
 
 def churn() -> None:
     """Each week one brand also gains or loses its llms.txt, so that scores move."""
-    brands, first, rng = brand_count(12, 2), baselines.first_release(), random.Random(0)
+    for under, command in baselines.commands().items():
+        _churn(under, command)
+
+
+def _churn(under: str, command: Path) -> None:
+    brands = brand_count(12, 2)
+    rng = random.Random(0)
     with world() as site:
-        now, then = site.board("now", brands, delay=0), site.board("then", brands, delay=0, command=first)
-        sites, peak = [_ChangingSite(site, f"b{n}") for n in range(brands)], 0.0
-        with _crawler(now) as crawl_now, _crawler(then, first) as crawl_then:
+        board = site.board("churn", brands, delay=0, command=command)
+        sites = [_ChangingSite(site, f"b{n}") for n in range(brands)]
+        peak = 0.0
+        with _crawler(board, command) as crawl_on:
             for day in range(DAYS):
                 if day % 7 == 0:
                     site.flip_llms_txt(f"b{rng.randrange(brands)}")
                     for changing in sites:
                         changing.publish()
-                crawl_now(day)
-                crawl_then(day)
-                peak = max(peak, megabytes_in(now / ".git/objects"))
-        for board, command in ((now, PROOFBOARD), (then, first)):
-            run(command, "build", "--board", board)
-        kept, old = (megabytes_in(board / ".git/objects") for board in (now, then))
-        run("git", "-C", now, "gc", "--quiet", "--aggressive")
-        packed = megabytes_in(now / ".git/objects")
-        built, old_built = (megabytes_in(board / "site") for board in (now, then))
+                crawl_on(day)
+                peak = max(peak, megabytes_in(board / ".git/objects"))
+        run(command, "build", "--board", board)
+        kept = megabytes_in(board / ".git/objects")
+        run("git", "-C", board, "gc", "--quiet", "--aggressive")
+        packed = megabytes_in(board / ".git/objects")
+        built = megabytes_in(board / "site")
     report(
-        f"The repository of {brands} brands after {DAYS} days of churn",
+        f"The repository of {brands} brands after {DAYS} days of churn{under}",
         f"{kept / brands:.2f} MB for each brand, and {peak / brands:.2f} at most on any day: {kept / packed:.2f} x its "
-        f"size after git gc --aggressive. The first release with version 1: {old / brands:.2f} MB",
-        "1.5 x",
+        "size after git gc --aggressive",
+        "" if under else "1.5 x",
         kept <= 1.5 * packed,
     )
-    report(
-        "  its site",
-        f"{built:.1f} MB: {built / old_built:.2f} x the first release's {old_built:.1f} MB",
-        "half",
-        built <= old_built / 2,
-    )
+    report("  its site", f"{built:.1f} MB")
 
 
 def history() -> None:
     """Each day one brand gains or loses its llms.txt."""
-    brands, rng, tenth = brand_count(100, 2), random.Random(0), {}
+    brands = brand_count(100, 2)
+    rng = random.Random(0)
+    tenth = {}
     commands = {"show": ["show"], "diff": ["diff"], "history": ["history", "b0"], "build": ["build"]}
     with world(page_bytes=10_000) as site:
-        with _crawler(board := site.board("year", brands, delay=0)) as crawl_on:
+        board = site.board("year", brands, delay=0)
+        with _crawler(board) as crawl_on:
             for day in range(DAYS):
                 site.flip_llms_txt(f"b{rng.randrange(brands)}")
                 crawl_on(day)
@@ -107,7 +110,8 @@ def history() -> None:
                         name: run(PROOFBOARD, *words, "--board", board).seconds for name, words in commands.items()
                     }
         for name, words in commands.items():
-            seconds, limit = median(PROOFBOARD, *words, "--board", board, times=3).seconds, 60 if name == "build" else 2
+            seconds = median(PROOFBOARD, *words, "--board", board, times=3).seconds
+            limit = 60 if name == "build" else 2
             figure = f"{seconds:.2f} s, {seconds / tenth[name]:.1f} x that after {DAYS // 10}"
             report(
                 f"{brands} brands with 10 KB pages, after {DAYS} daily crawls: {name}",

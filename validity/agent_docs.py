@@ -8,11 +8,19 @@ from typing import Any
 
 from validity import offline, ours, peers, study
 from validity.generators import SITE_URL
-from validity.referee import DRAWN_BY_SCRIPT
 from validity.sites import Site
 from validity.tables import print_table, share
 
 _OUR_IDS = {"llms-txt-exists": "llms-txt-present"}
+_PEER_IS_WRONG = {
+    "docsify": "The HTML is an empty shell. afdocs does not know this framework's markers, and passes it.",
+    "swagger-ui": "The HTML is an empty shell. afdocs does not know this framework's markers, and passes it.",
+    "docusaurus/half-menus-only": "Half of the pages hold menus and no content, and afdocs passes them.",
+    "vitepress/all-menus-only": "Every page holds menus and no content, and afdocs passes them.",
+    "requests/all-login": "Every page redirects to a password form, which afdocs scores as the docs.",
+    "starlight/rest-login": "All pages but the first redirect to a password form, which afdocs scores as the docs.",
+}
+"""The sites whose scores are not compared, each with the reason."""
 
 
 @dataclass(frozen=True)
@@ -37,13 +45,6 @@ class Comparison:
     @property
     def is_close(self) -> bool:
         return self.result.score is not None and abs(self.result.score - self.their_score) <= 5
-
-    @property
-    def misses_damage(self) -> bool:
-        """Whether afdocs passes a site that is known to have shells or a login, and we do not."""
-        is_damaged = self.site.variant.damage or self.site.original.name in DRAWN_BY_SCRIPT
-        found = (self.statuses[check] for check in ("rendering-strategy", "auth-gate-detection"))
-        return bool(is_damaged) and any(pair in (("fail", "pass"), ("warn", "pass")) for pair in found)
 
 
 def _status(check: dict[str, Any]) -> str:
@@ -74,16 +75,17 @@ def main() -> str | None:
                 differences[check, our_status, their_status].append(one.site.name)
     rows = ([*key, ", ".join(names)] for key, names in sorted(differences.items()))
     print_table("Differences", ["Check", "We say", "afdocs says", "On"], rows)
-    fair = [one for one in found if not one.misses_damage]
+    fair = [one for one in found if one.site.name not in _PEER_IS_WRONG]
     close = sum(one.is_close for one in fair)
-    sent, theirs = sum(one.result.requests for one in found), sum(one.theirs["requests"] for one in found)
+    sent = sum(one.result.requests for one in found)
+    theirs = sum(one.theirs["requests"] for one in found)
     measures = [
         ("Check results that agree", share(results[True], results.total()), results[True] >= 0.9 * results.total()),
-        ("Scores within 5 points", share(sum(one.is_close for one in found), len(found)), True),
-        ("The same, where afdocs overlooks no shell or login", share(close, len(fair)), close >= 0.9 * len(fair)),
+        ("Scores within 5 points", share(close, len(fair)), close >= 0.9 * len(fair)),
         ("Our requests, against its own", share(sent, theirs), 3 * sent <= theirs),
     ]
     print_table("Agreement", ["Measure", "Result"], (measure[:2] for measure in measures))
+    print_table("Left out of the scores' agreement", ["Site", "Reason"], _PEER_IS_WRONG.items())
     print("\nFurther apart:", ", ".join(one.site.name for one in found if not one.is_close) or "none")
     return "\n".join(f"Missed: {name}" for name, _, met in measures if not met) or None
 

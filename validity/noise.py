@@ -30,7 +30,8 @@ def report() -> list[str]:
     for name, sites in groups.items():
         by_site = {site.name: errors(site) for site in sites}
         found = [error for each in by_site.values() for error in each]
-        high, worst = quantiles(found, n=20, method="inclusive")[-1], max(by_site, key=lambda one: max(by_site[one]))
+        high = quantiles(found, n=20, method="inclusive")[-1]
+        worst = max(by_site, key=lambda one: max(by_site[one]))
         rows.append([name, len(sites), len(found), median(found), high, f"{max(found):.1f} ({worst})"])
     header = ["Docs", "Sites", "Samples", "Median", "95th percentile", "Largest"]
     print_table("The error of ten pages against all, in points", header, rows)

@@ -57,6 +57,6 @@ def report(referee: Referee) -> list[str]:
         ["Score", *parts],
         ([name, *(f"{follows(name, part):.2f}" for part in parts.values())] for name in scores),
     )
-    # The luck of a ten-page sample moves this figure, so it is reported, and the run fails only on the same pages.
-    print(f"\nReach from ten pages {'meets' if follows('Reach') >= _TARGET else 'misses'} the target of {_TARGET}.")
-    return [] if follows(_SAME_PAGES) >= _TARGET else [f"a rank correlation of {_TARGET} on the referee's pages"]
+    # Users get the default sample, so that is the one which is gated.
+    found = follows("Reach")
+    return [] if found >= _TARGET else [f"a rank correlation of {_TARGET} for reach, which has {found:.2f}"]

@@ -64,13 +64,16 @@ def refereed_pages(original: Original) -> list[str]:
 def share_found(content: str, received: str) -> float:
     """The share of the content's letters and digits that are in `received`, matched in short runs within each line."""
     pieces = [piece for line in content.splitlines() for piece in _PIECE.findall(_letters(line))]
-    text, position, found = _letters(received), 0, 0
+    text = _letters(received)
+    position = 0
+    found = 0
     for piece in pieces:
         # The next piece is nearly always close to the last one, which saves searching a long page from its start.
         at = text.find(piece, position, position + 2000)
         at = text.find(piece) if at < 0 else at
         if at >= 0:
-            position, found = at, found + len(piece)
+            position = at
+            found = found + len(piece)
     return found / (sum(map(len, pieces)) or 1)
 
 
@@ -85,7 +88,8 @@ class Referee(ExitStack):
         """A spoiled copy is held to the content of the real page."""
         content = self.content(site.original, page)
         asked, plain = fetch(site, page, "text/markdown, text/html"), fetch(site, page, "*/*")
-        turndown, paged = self._convert("turndown", asked) or "", self._convert("mcp-server-fetch", plain)
+        turndown = self._convert("turndown", asked) or ""
+        paged = self._convert("mcp-server-fetch", plain)
 
         def shares() -> list[float]:
             claude_code = turndown[:100_000]
@@ -152,7 +156,8 @@ class Referee(ExitStack):
         return self._start(programs / "python", "mcp_fetch.py", PATH=str(programs))
 
     def _start(self, program: Path, script: str, **environment: str) -> subprocess.Popen[str]:
-        pipe, command = subprocess.PIPE, [program, _CONVERTERS / script]
+        pipe = subprocess.PIPE
+        command = [program, _CONVERTERS / script]
         return self.enter_context(
             subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, env=environment, text=True)
         )

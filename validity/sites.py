@@ -141,7 +141,8 @@ class Site:
         if path == "/" and not (self.original.root / "index.html").exists():
             path = self.original.docs
         names = [f"{path}index.html"] if path.endswith("/") else [path, f"{path}.html"]
-        return next((file for name in names if (file := self.original.root / name.lstrip("/")).exists()), None)
+        files = (self.original.root / name.lstrip("/") for name in names)
+        return next(filter(Path.exists, files), None)
 
     def _listing(self, name: str) -> Answer:
         media_type = {"sitemap.xml": "application/xml", "llms.txt": "text/plain", "robots.txt": "text/plain"}.get(name)
@@ -206,7 +207,8 @@ def _with_content(html: bytes, content: str, replacement: str) -> bytes:
     tree = _parse(html)
     parts = tree.xpath(content) or [tree.body]
     for part in parts:
-        part.text, part[:] = None, []
+        part.text = None
+        part[:] = []
     parts[-1].extend(lxml.html.fragments_fromstring(replacement))
     return lxml.html.tostring(tree, encoding="utf-8", doctype="<!doctype html>")
 

@@ -62,7 +62,9 @@ class PageCache:
 class ParsedFacts(MutableMapping[_Key, Any]):
     """One brand's store for what the readers make of its bodies. Its pages live in the cache, or in `folder`."""
 
-    __hash__, __eq__ = object.__hash__, object.__eq__
+    # A mapping compares by its contents, but the cache tells its users apart by identity.
+    __hash__ = object.__hash__
+    __eq__ = object.__eq__
 
     def __init__(self, cache: PageCache, folder: Path) -> None:
         self._cache = cache
@@ -106,7 +108,9 @@ class ParsedFacts(MutableMapping[_Key, Any]):
 
     def clear(self) -> None:
         self._cache.release(self._pages, self)
-        self._facts, self._pages, self._files = {}, set(), {}
+        self._facts = {}
+        self._pages = set()
+        self._files = {}
         shutil.rmtree(self._folder, ignore_errors=True)
 
 

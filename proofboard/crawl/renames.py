@@ -70,7 +70,9 @@ def _evidence(record: CrawlRecord, last: Snapshot, former: dict[str, str]) -> It
         else:
             yield edit
     for new, old in former.items():
-        source, target, stored = brand_folder(old), brand_folder(new), last.manifest(old)
+        source = brand_folder(old)
+        target = brand_folder(new)
+        stored = last.manifest(old)
         manifest = replace(stored, brand=replace(stored.brand, id=new)).dump()
         hashes = formats.load_sums(last.read(f"{source}/{SUMS}"), f"{source}/{SUMS}")
         sums = formats.dump_sums(hashes | {MANIFEST: formats.sha256(manifest)})
