@@ -44,6 +44,7 @@ generated: $(READY)
 	$(BIN)/python scripts/write_pin_hashes.py
 	$(BIN)/python tests/checks/golden.py $(DRAFT)
 	PYTHONPATH=tests $(BIN)/python tests/release/interface.py
+	$(BIN)/python scripts/write_reference.py
 
 manual: $(READY)
 	NO_MKDOCS_2_WARNING=1 $(BIN)/mkdocs build --strict

@@ -7,10 +7,20 @@ theme:
 markdown_extensions: [tables, pymdownx.superfences, {toc: {permalink: true}}]
 validation: {anchors: warn, omitted_files: warn}
 nav:
-  - index.md
-  - Publishing: [publishing.md, editorial.md, site.md, scale.md]
-  - Checking a score: [scoring.md, proof.md, trust.md]
-  - Your own brand: [audit.md, fixing.md, share.md]
-  - Reference: [commands.md, config.md, api.md, crawler.md, rubrics.md, checks.md, evidence.md, systems.md]
-  - Measurements: [limits.md, validity.md, figures.md, heuristics.md]
-  - Developing: [architecture.md, developing.md]
+  - Start: index.md
+  - Publish a leaderboard: [publishing.md, config.md, site.md, editorial.md, own-rubric.md]
+  - Check or dispute a score: [proof.md, trust.md, scoring.md, heuristics.md, crawler.md]
+  - Fix your own brand: [audit.md, fixing.md]
+  - Measure share of answers: [share.md, share-import.md, share-results.md]
+  - Run at scale: [scale.md]
+  - Develop: [api.md, evidence.md, architecture.md, developing.md]
+  - Limits and figures: [limits.md, validity.md, accuracy.md, figures.md]
+  - Reference:
+      - commands.md
+      - Keys and defaults: keys.md
+      - rubrics.md
+      - checks.md
+      - JSON and CSV fields: json.md
+      - Python exports: exports.md
+      - The GitHub action: action.md
+      - Presets and gap reasons: share-reference.md

@@ -4,11 +4,9 @@ import runpy
 import shlex
 
 import pytest
-import typer.main
 
 from proofboard import config
 from proofboard.checks.library import CHECKS
-from proofboard.cli import app
 from support.boards import cli
 from support.manual import DOCS, ROOT, blocks, live_demo
 
@@ -37,17 +35,6 @@ def test_the_commands_run(page, demo_board, tmp_path, monkeypatch):
             assert cli(*words, code=int("# exit 1" in line)).out or "--output" in words, line
 
 
-def test_every_command_and_flag_is_in_the_manual():
-    text = (DOCS / "commands.md").read_text() + (DOCS / "share.md").read_text()
-
-    def walk(command):
-        yield from (p.opts[0] for p in command.params if p.param_type_name == "option")
-        for name, below in getattr(command, "commands", {}).items():
-            yield from (name, *walk(below))
-
-    assert [word for word in walk(typer.main.get_command(app)) if word not in text] == []
-
-
 @pytest.mark.slow
 def test_the_api_examples_run(demo_board, tmp_path, monkeypatch, capsys):
     with live_demo(demo_board, tmp_path / "demo") as (board, origin):
@@ -56,7 +43,7 @@ def test_the_api_examples_run(demo_board, tmp_path, monkeypatch, capsys):
             exec(example.replace(PREVIEW, origin), {})
     printed = capsys.readouterr().out
     assert "robots-allows-agents robots.txt blocks" in printed
-    assert "Northvane {'overall': 100.0}" in printed and "    reach-readable site -" in printed
+    assert "Northvane {'overall': 100.0}" in printed and "driftmark reach-readable site -" in printed
 
 
 def test_the_sample_config_loads(tmp_path):
@@ -67,7 +54,7 @@ def test_the_sample_config_loads(tmp_path):
 def test_a_check_and_a_rubric_can_be_added_as_the_manual_says(board, web):
     exec(blocks("developing.md", "python")[0], {})
     try:
-        rubric = blocks("scoring.md", "yaml")[0].replace("weights: {", "weights: {og-site-name: 1, ")
+        rubric = blocks("own-rubric.md", "yaml")[0].replace("weights: {", "weights: {og-site-name: 1, ")
         board.write("rubrics/house.yml", rubric)
         board.configure(web.brand("acme"), rubric="house").crawl()
         checks = board.checks("acme")
@@ -77,6 +64,7 @@ def test_a_check_and_a_rubric_can_be_added_as_the_manual_says(board, web):
     assert checks["llms-txt-present"]["weight"] == 1 and "llms-full-present" not in checks
 
 
-def test_the_catalog_pages_are_current():
-    for path, text in runpy.run_path(str(ROOT / "scripts/write_catalog.py"))["pages"]().items():
-        assert path.read_text() == text, "run `make generated`"
+@pytest.mark.parametrize("script", ["write_catalog.py", "write_reference.py"])
+def test_the_generated_pages_are_current(script):
+    for path, text in runpy.run_path(str(ROOT / "scripts" / script))["pages"]().items():
+        assert path.read_text(encoding="utf-8") == text, "run `make generated`"

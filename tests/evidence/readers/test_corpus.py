@@ -1,4 +1,4 @@
-"""The readers against public recordings. docs/heuristics.md explains each disagreement that is listed here."""
+"""The readers against public recordings. docs/accuracy.md publishes these counts."""
 
 import base64
 import json
@@ -106,6 +106,7 @@ def test_language(articles):
 
 def test_presence_of_an_author(articles):
     found = disagreeing(articles, lambda page, expected, _: bool(author(page)) == bool(expected["byline"]))
+    # Both do name an author, where the labels have none.
     assert found == {"tumblr", "wordpress"}
 
 
@@ -120,11 +121,13 @@ def test_depth_of_the_main_content(articles):
     def agrees(page, _, article):
         return all((page.words >= least) == (article.words >= least) for least in (100, 300))
 
+    # Its teasers are not marked as such, so they count as content.
     assert disagreeing(articles, agrees) == {"heise"}
 
 
 def test_the_opening_is_part_of_the_article(articles):
     found = disagreeing(articles, lambda page, _, article: page.opening and page.opening[:40] in article.text)
+    # The first opens with a summary that the expected article omits. The second has no paragraph.
     assert found == {"gitlab-blog", "ietf-1"}
 
 
@@ -156,5 +159,7 @@ def test_kind_and_links_of_llms_txt(corpus):
         if more := len(read_outline(text).links) - row["n_links"]:
             links[number] = more
     assert len(labelled) == 126
+    # The labels are wrong: 132 and 138 are not JSON, and 137 is not robots.txt.
     assert kinds == {"132": "plain", "137": "plain", "138": "markdown"}
+    # We read links as CommonMark does. In 026, stray <link> tags make the lines below them raw HTML.
     assert links == {"025": 1, "026": -10, "044": 4, "072": 2, "080": 2}

@@ -18,10 +18,10 @@ BRANDS = tuple(
 )
 
 
-def results(name, version=2):
+def results(name):
     """Each answer with its label and the rule's result."""
     rule = AttributionRule(
-        Cycle("m", "M", None, BRANDS, {"acme": ("AcmeDB",)}, (), (DeclaredAgent("a"),), "run", "", rule=version)
+        Cycle("m", "M", None, BRANDS, {"acme": ("AcmeDB",)}, (), (DeclaredAgent("a"),), "run", "", rule=2)
     )
     parts = re.split(r"(?m)^=== (.*)\n", (HERE / "answers" / f"{name}.txt").read_text(encoding="utf-8"))
     for label, answer in zip(parts[1::2], parts[2::2], strict=True):
@@ -29,9 +29,9 @@ def results(name, version=2):
         yield answer, label, found.chosen or (f"+{found.chosen_unlisted}" if found.chosen_unlisted else "none")
 
 
-def counts(name, version=2):
+def counts(name):
     """How many winners were right, how many the rule gave, and how many the labels give."""
-    pairs = [(label, found) for _, label, found in results(name, version)]
+    pairs = [(label, found) for _, label, found in results(name)]
     right = sum(label == found != "none" for label, found in pairs)
     return right, sum(found != "none" for _, found in pairs), sum(label != "none" for label, _ in pairs)
 
@@ -41,10 +41,7 @@ def test_no_development_answer_gets_a_wrong_winner():
 
 
 def test_the_manual_gives_the_figures_on_the_held_out_answers():
-    manual = (HERE.parents[2] / "docs" / "share.md").read_text(encoding="utf-8")
-    for version in (1, 2):
-        right, given, labelled = counts("held_out", version)
-        row = (
-            f"| {version} | {right} of {given} ({right / given:.0%}) | {right} of {labelled} ({right / labelled:.0%}) |"
-        )
-        assert row in manual
+    manual = " ".join((HERE.parents[2] / "docs" / "accuracy.md").read_text(encoding="utf-8").split())
+    right, given, labelled = counts("held_out")
+    assert f"right in {right} of {given} answers" in manual
+    assert f"found {right} of {labelled} labelled winners" in manual

@@ -1,6 +1,5 @@
 import gzip
 import json
-from pathlib import Path
 
 import pytest
 
@@ -11,6 +10,7 @@ from proofboard.reports.share.gap_reasons import RETRIEVABILITY
 from proofboard.share import json_lines
 from proofboard.share.importing import importer
 from proofboard.share.json_lines import read_records
+from support.manual import blocks
 
 PLAIN = {"prompt": "Which tool?", "agent": "elsewhere", "answer": "Use Northvane, café"}
 SEEN = PLAIN | {"model_hosts": ["api.model.example"], "hosts": ["api.model.example"]}
@@ -165,10 +165,9 @@ def test_credentials_and_escape_sequences_in_an_import_go_nowhere(market, board)
 
 
 def test_the_manuals_config_and_import_work_together(market, board):
-    manual = (Path(__file__).parents[3] / "docs" / "share.md").read_text(encoding="utf-8")
-    board.write("proofboard.yml", manual.split("```yaml\n")[1].partition("```")[0])
+    board.write("proofboard.yml", blocks("share.md", "yaml")[0])
     board.write("private/prompts.txt", "Which vector database?\n")
-    market.load(manual.split("```json\n")[1].partition("```")[0])
+    market.load(blocks("share-import.md", "json")[0])
     assert [run.get("chosen") for run in market.table()["runs"]] == ["northvane", "acme", None]
     assert market.shares("acme")["retrieved"].items() >= {"count": 1, "n": 1, "n_na": 1, "percent": 100.0}.items()
-    assert [check for check in RETRIEVABILITY if check not in manual or check not in CHECKS] == []
+    assert [check for check in RETRIEVABILITY if check not in CHECKS] == []
