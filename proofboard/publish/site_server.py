@@ -1,12 +1,15 @@
 """A loopback server that shows the site as a static host would, under the path at which it is published."""
 
 import errno
-import mimetypes
 from contextlib import suppress
+from functools import partial
 from http import HTTPStatus
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from io import BytesIO
+from os import PathLike
 from pathlib import Path
 from socketserver import TCPServer
+from typing import BinaryIO
 from urllib.parse import quote, unquote
 
 from proofboard.evidence.records.errors import CannotRun
@@ -32,9 +35,10 @@ class SiteServer(ThreadingHTTPServer):
     request_queue_size = 64
 
     def __init__(self, site: Path, prefix: str, port: int) -> None:
-        self.site, self.prefix = site, prefix
+        self.site = site
+        self.prefix = prefix
         try:
-            super().__init__((HOST, port), _Handler)
+            super().__init__((HOST, port), partial(_Handler, directory=str(site)))
         except OSError as error:
             cause = "another program is using it" if error.errno == errno.EADDRINUSE else error.strerror
             raise CannotRun(
@@ -53,50 +57,48 @@ class SiteServer(ThreadingHTTPServer):
         return self.origin + self.prefix
 
 
-class _Handler(BaseHTTPRequestHandler):
+class _Handler(SimpleHTTPRequestHandler):
     server: SiteServer
-    protocol_version = "HTTP/1.1"
-    disable_nagle_algorithm = True
 
     def handle(self) -> None:
-        with suppress(ConnectionError):
+        with suppress(ConnectionError):  # a browser may leave in the middle of an answer
             super().handle()
 
-    def do_GET(self) -> None:
-        path, prefix = unquote(self.path.partition("?")[0]), unquote(self.server.prefix)
-        if path != prefix and path in ("/", prefix.rstrip("/")):
-            return self._answer(HTTPStatus.FOUND, b"", {"Location": self.server.prefix})
-        file = self._find(path.removeprefix(prefix)) if path.startswith(prefix) else None
-        if file and file.is_dir() and (file / "index.html").is_file():
-            if not path.endswith("/"):
-                return self._answer(HTTPStatus.MOVED_PERMANENTLY, b"", {"Location": f"/{quote(path.lstrip('/'))}/"})
-            return self._send(HTTPStatus.OK, file / "index.html")
-        if file and file.is_file() and not path.endswith("/"):
-            return self._send(HTTPStatus.OK, file)
-        return self._send(HTTPStatus.NOT_FOUND, self.server.site / "404.html")
+    def send_head(self) -> BytesIO | BinaryIO | None:
+        path = self.path.partition("?")[0]
+        prefix = self.server.prefix
+        if prefix == "/" or unquote(path) not in ("/", unquote(prefix).rstrip("/")):
+            return super().send_head()
+        self.send_response(HTTPStatus.FOUND)
+        self.send_header("Location", prefix)
+        self.end_headers()
+        return None
 
-    do_HEAD = do_GET
+    def translate_path(self, path: str) -> str:
+        """The file at an address. It is "", which names no file, outside the prefix or the site's folder."""
+        address = unquote(path.partition("?")[0])
+        prefix = unquote(self.server.prefix)
+        if not address.startswith(prefix) or "\0" in address:
+            return ""
+        file = super().translate_path(quote(address.removeprefix(prefix)))
+        return file if Path(file).resolve().is_relative_to(self.server.site.resolve()) else ""
+
+    def guess_type(self, path: str | PathLike[str]) -> str:
+        text_type = _TEXT_TYPES.get(Path(path).name) or _TEXT_TYPES.get(Path(path).suffix)
+        return f"{text_type}; charset=utf-8" if text_type else super().guess_type(path)
+
+    def list_directory(self, path: str | PathLike[str]) -> None:
+        self.send_error(HTTPStatus.NOT_FOUND)
+
+    def send_error(self, code: int, message: str | None = None, explain: str | None = None) -> None:
+        page = self.server.site / "404.html"
+        if code == HTTPStatus.NOT_FOUND and page.is_file():
+            self.error_message_format = page.read_text(encoding="utf-8").replace("%", "%%")
+        super().send_error(code, message, explain)
+
+    def end_headers(self) -> None:
+        self.send_header("Cache-Control", "no-cache")  # so that a new build shows at once
+        super().end_headers()
 
     def log_message(self, format: str, *args: object) -> None:
-        return
-
-    def _find(self, name: str) -> Path | None:
-        site = self.server.site.resolve()
-        try:
-            file = (site / name).resolve(strict=True)
-        except (OSError, ValueError):
-            return None
-        return file if file.is_relative_to(site) else None
-
-    def _send(self, status: HTTPStatus, file: Path) -> None:
-        text = _TEXT_TYPES.get(file.name) or _TEXT_TYPES.get(file.suffix)
-        kind = f"{text}; charset=utf-8" if text else mimetypes.guess_type(file)[0] or "application/octet-stream"
-        self._answer(status, file.read_bytes() if file.is_file() else b"", {"Content-Type": kind})
-
-    def _answer(self, status: HTTPStatus, body: bytes, headers: dict[str, str]) -> None:
-        self.send_response(status)
-        for name, value in {**headers, "Content-Length": str(len(body)), "Cache-Control": "no-cache"}.items():
-            self.send_header(name, value)
-        self.end_headers()
-        if self.command != "HEAD":
-            self.wfile.write(body)
+        pass
