@@ -127,6 +127,7 @@ class Board:
         self._repository.close()
 
     def markets(self, *, at: str | date | None = None) -> list[str]:
+        """The ids of the markets at a commit or date. By default, now."""
         return [market.id for market in Timeline(self._repository).at(_when(at)).record.markets]
 
     def leaderboard(

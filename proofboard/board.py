@@ -33,7 +33,7 @@ def find_root(folder: Path | None) -> Path:
 
 
 def open_repository(folder: Path | None, *, trust: bool = False) -> Repository:
-    """With `trust`, the clone is trusted from now on."""
+    """Open a board's repository. With `trust`, the clone is trusted from now on."""
     repository = Repository(find_root(folder))
     if trust:
         with disk_errors():
@@ -54,9 +54,8 @@ def require_trust_for_git_settings(repository: Repository, programs: re.Pattern[
     """Stop if the repository's own git settings name one of these programs, and the clone is not trusted."""
     if repository.is_trusted:
         return
-    rows = (
-        row.partition("\t") for row in repository.git("config", "--list", "--name-only", "--show-scope").splitlines()
-    )
+    listed = repository.git("config", "--list", "--name-only", "--show-scope")
+    rows = (row.partition("\t") for row in listed.splitlines())
     named = [name for scope, _, name in rows if scope in ("local", "worktree") and programs.fullmatch(name)]
     if named:
         require_trust(repository, f"{', '.join(named)} in its git settings")

@@ -12,11 +12,13 @@ from proofboard.evidence.user_errors import suggest
 
 
 def registry_of(board: Path | None) -> RubricRegistry:
+    """The built-in rubrics, and the board's own if the folder holds a board."""
     folder = board or Path.cwd()
     return RubricRegistry(folder / "rubrics" if (folder / "proofboard.yml").exists() else None)
 
 
 def listings(registry: RubricRegistry, id: str | None, rubric: str | None) -> list[CheckInfo]:
+    """The check named, or else all checks, or all those of a rubric."""
     known = Catalog.installed(registry.get(rubric).by_check if rubric else None).checks
     if id and id not in known:
         raise BadInput(f"Unknown check {id!r}. {suggest(id, known)}")
@@ -24,6 +26,7 @@ def listings(registry: RubricRegistry, id: str | None, rubric: str | None) -> li
 
 
 def rubric_json(rubric: Rubric) -> Json:
+    """A rubric as `rubrics --json` prints it."""
     return {
         "id": rubric.id,
         "version": rubric.version,

@@ -79,6 +79,7 @@ class Audit:
         return Settings(delay=pace.delay, timeout=pace.timeout, routes=self.routes, typed_origins=typed, local=local)
 
     def run(self, save: Path | None = None, progress: Progress | None = None) -> Scorecard:
+        """Fetch and score the site. With `save`, the evidence is kept there as a board."""
         brand, rubric, settings = self.brand, self.rubric, self.settings
         limit = _REQUESTS + _REQUESTS_PER_PACKAGE * len(brand.packages)
         if not save:
@@ -139,23 +140,24 @@ def assess_once(
         if also:
             with_fetches(fetcher, lambda: also(fetcher.site))
         state.require_an_answer("Nothing was scored.")
-        assessment, manifest = Assessment.of(fetcher.site, [rubric]), fetcher.manifest
+        assessment = Assessment.of(fetcher.site, [rubric])
+        manifest = fetcher.manifest
         bodies = {manifest.body_path(doc.fetch) or "": doc.body for doc in fetcher.site.documents.values()}
     verdicts = assessment.verdicts[rubric.id]
     (brand_score,) = rank([score_brand(brand.id, brand.name, assessment.home, rubric, verdicts)])
-    catalog, read = Catalog.installed(), bodies.__getitem__
+    catalog = Catalog.installed()
+    read = bodies.__getitem__
     return Scorecard(brand_score, rubric, catalog, verdicts, manifest, read, saved=False, sample=assessment.sample)
 
 
 def _fetch(fetcher: Fetcher, rubric: Rubric, progress: Progress) -> None:
     progress("Finding the docs")
     fetcher.fetch(Request(fetcher.site.brand.home, "home"))
-    pages = (
-        with_fetches(fetcher, lambda: draw_sample(fetcher.site, rubric.sampling)).pages if rubric.samples_docs else {}
-    )
-    for number, url in enumerate(pages, 1):
-        progress(f"Reading page {number:,} of {len(pages):,}")
-        fetcher.fetch(Request(url, "sample"))
+    if rubric.samples_docs:
+        pages = with_fetches(fetcher, lambda: draw_sample(fetcher.site, rubric.sampling)).pages
+        for number, url in enumerate(pages, 1):
+            progress(f"Reading page {number:,} of {len(pages):,}")
+            fetcher.fetch(Request(url, "sample"))
     for request in wanted(fetcher.site, [rubric]):
         progress(f"Running the checks: {fetcher.budget.used:,} requests so far")
         fetcher.fetch(request)

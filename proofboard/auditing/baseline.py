@@ -107,7 +107,8 @@ class Baseline:
         now = self.from_json(card.to_json())
         changes = [*self._page_changes(now, card), *self._check_changes(now, card)]
         changes.sort(key=lambda change: -abs(change[1].points))
-        worse, better = ([one for is_worse, one in changes if is_worse is side] for side in (True, False))
+        worse = [change for is_worse, change in changes if is_worse]
+        better = [change for is_worse, change in changes if not is_worse]
         return Comparison(self.scores, card.brand_score.scores, worse, better)
 
     def _page_changes(self, now: "Baseline", card: Scorecard) -> Iterator[tuple[bool, Difference]]:
@@ -119,10 +120,15 @@ class Baseline:
         whole = (replace(term, credit=Fraction(1)) if term.is_stage else term for term in terms)
         page_worth = (arithmetic.value(score, whole) or 0) / len(self.pages)
         for row in card.pages:
-            if row.url in self.pages and (old := self.pages[row.url])[1] != (new := now.pages[row.url])[1]:
-                before, after = (f"{result} ({float(credit):.0%})" for result, credit in (old, new))
-                points = round(float(page_worth * (new[1] - old[1])), 1)
-                yield new[1] < old[1], Difference(row.stage, row.url, before, after, points, row.summary)
+            if row.url not in self.pages:
+                continue
+            old_result, old_credit = self.pages[row.url]
+            new_result, new_credit = now.pages[row.url]
+            if old_credit != new_credit:
+                before = f"{old_result} ({float(old_credit):.0%})"
+                after = f"{new_result} ({float(new_credit):.0%})"
+                points = round(float(page_worth * (new_credit - old_credit)), 1)
+                yield new_credit < old_credit, Difference(row.stage, row.url, before, after, points, row.summary)
 
     def _check_changes(self, now: "Baseline", card: Scorecard) -> Iterator[tuple[bool, Difference]]:
         rubric = card.rubric
@@ -231,6 +237,7 @@ def _share(number: float) -> Fraction:
 
 
 def _url(text: str) -> str:
-    if not (url := urls.normalize(text)):
+    url = urls.normalize(text)
+    if not url:
         raise ValueError(f"{text!r} is not a URL")
     return url

@@ -67,7 +67,8 @@ class BuildFolder:
         return cls.open(folder, url, whole_origin=holds_home or not shares_origin)
 
     def __call__(self, request: Request, url: str) -> Exchange | None:
-        if urls.origin(url) != (origin := urls.origin(self.base)):
+        origin = urls.origin(self.base)
+        if urls.origin(url) != origin:
             # Hosts redirect http and www to the site. Asking the live host would mix its pages with the folder's.
             is_alias = self.whole_origin and _site_name(url) == _site_name(origin)
             return _redirect(origin + urls.target(url)) if is_alias else None
@@ -85,7 +86,8 @@ class BuildFolder:
         name = unquote(address[len(self.base) :])
         if address.endswith("/"):
             return self._file(name + _INDEX) or self._not_found()
-        if name and (found := self._file(name) or self._file(f"{name}.html")):
+        found = name and (self._file(name) or self._file(f"{name}.html"))
+        if found:
             return found
         if not name or self._path(f"{name}/{_INDEX}"):
             return _redirect(f"{address}/{mark}{query}")
@@ -96,7 +98,8 @@ class BuildFolder:
         return self._file("404.html", 404) or plain
 
     def _file(self, name: str, status: int = 200) -> Exchange | None:
-        if not (path := self._path(name)):
+        path = self._path(name)
+        if not path:
             return None
         try:
             with path.open("rb") as file:

@@ -17,7 +17,7 @@ _MARKET = "audit"
 
 
 def save_audit(folder: Path, brand: Brand, rubric: Rubric, settings: Settings, limit: int) -> Scorecard:
-    """A second audit of the same site into the same folder adds a crawl, so that `diff` compares the two."""
+    """Audit a site into a board. A second audit into the same folder adds a crawl, which `diff` can compare."""
     if (folder / CONFIG).exists():
         known = load(folder)
         markets = [(market.id, market.rubrics[0]) for market in known.markets]

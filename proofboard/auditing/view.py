@@ -46,7 +46,8 @@ class PageView:
         return sorted(found)
 
     def to_json(self) -> Json:
-        view, has_any = self.view, not self.problem
+        view = self.view
+        has_any = not self.problem
         return {
             "url": self.url,
             "status": self.status,

@@ -12,7 +12,7 @@ from contextlib import contextmanager
 
 import typer
 
-from proofboard.cli.commands import audit, catalog, crawl, demo, fix, init, read, share, site, verify
+from proofboard.cli.commands import audit, catalog, crawl, fix, init, read, share, site, verify
 from proofboard.cli.options import root_options
 
 app = typer.Typer(
@@ -24,11 +24,12 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 app.callback()(root_options)
-for _module in (demo, init, crawl, site, read, catalog, verify, audit, fix, share):
+for _module in (init, crawl, site, read, catalog, verify, audit, fix, share):
     app.add_typer(_module.commands)
 
 
 def main() -> None:
+    """Run the command line."""
     gc.set_threshold(20_000)  # imports and parsing make many objects and few cycles
     atexit.register(gc.freeze)  # nothing needs collecting on the way out
     with reporting_errors():
@@ -43,7 +44,7 @@ def _debug_first(arguments: list[str]) -> list[str]:
 
 @contextmanager
 def reporting_errors() -> Iterator[None]:
-    """An error of ours ends the process with its message and exit code, and no traceback."""
+    """End the process on an error of ours, with its message and exit code and no traceback."""
     from proofboard.evidence.records.errors import ProofboardError
     from proofboard.evidence.user_errors import disk_errors
 

@@ -20,7 +20,8 @@ def _one(name: str) -> str | None:
 
 
 def _path(name: str) -> Path | None:
-    return Path(text) if (text := _one(name)) else None
+    text = _one(name)
+    return Path(text) if text else None
 
 
 def _many(name: str) -> list[str]:
@@ -33,9 +34,16 @@ def _append(variable: str, text: str) -> None:
 
 
 def main() -> None:
-    routes, packages, delay = Routes.from_flags(_many("ROUTES")), _many("PACKAGES"), _one("DELAY") or 1
+    """Audit the site, and write the job's outputs and summary."""
     job = Audit(
-        _one("URL") or "", _one("DOCS"), packages, _one("REPO"), _one("RUBRIC"), routes, delay, folder=_path("DIR")
+        url=_one("URL") or "",
+        docs=_one("DOCS"),
+        packages=_many("PACKAGES"),
+        repo=_one("REPO"),
+        rubric_id=_one("RUBRIC"),
+        routes=Routes.from_flags(_many("ROUTES")),
+        delay=_one("DELAY") or 1,
+        folder=_path("DIR"),
     )
     report = run_audit(
         job, pages=_one("PAGES"), baseline=_path("BASELINE"), fail_under=_many("FAIL_UNDER"), fail_on=_one("FAIL_ON")

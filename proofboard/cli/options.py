@@ -47,6 +47,7 @@ def root_options(
     ] = False,
     version: Annotated[bool, typer.Option("--version", callback=_version, help="Print the version.")] = False,
 ) -> None:
+    """Take the options that come before a command's name."""
     from proofboard.cli.render.terminal import show_log
 
     _named_first[0] = board
@@ -54,17 +55,19 @@ def root_options(
 
 
 def board_folder(board: Path | None) -> Path | None:
-    """--board may come before the command's name too."""
+    """The folder of --board, whether it came after the command's name or before it."""
     return board or _named_first[0]
 
 
 def repository_of(board: Path | None, trust: bool = False) -> "Repository":
+    """The repository of the board that a command is for."""
     from proofboard.board import open_repository
 
     return open_repository(board_folder(board), trust=trust)
 
 
 def timeline_of(board: Path | None) -> "Timeline":
+    """The crawls of the board that a command is for."""
     from proofboard.reports.commits.timeline import Timeline
 
     return Timeline(repository_of(board))

@@ -52,7 +52,8 @@ class Drafts:
                 continue
             file.path.parent.mkdir(parents=True, exist_ok=True)
             with tempfile.TemporaryDirectory(dir=file.path.parent) as folder:
-                (whole := Path(folder) / "draft").write_text(file.new, encoding="utf-8", errors="replace", newline="\n")
+                whole = Path(folder) / "draft"
+                whole.write_text(file.new, encoding="utf-8", errors="replace", newline="\n")
                 whole.replace(file.path.resolve())
 
 
@@ -83,7 +84,8 @@ def draft(brand: Brand, settings: Settings, output: Path, *, full: bool, max_pag
     local = _text(output)
     with fetching(CrawlState(settings), brand, 3 * max_pages + _LOOKUP_REQUESTS) as fetcher:
         reader = SiteReader(fetcher, max_pages)
-        home, pages = reader.home(), reader.pages()
+        home = reader.home()
+        pages = reader.pages()
         served = reader.published()
         old = served.text if served and not output.exists() else local
         url = served.url if served else f"{urls.folder(home.url)}llms.txt"

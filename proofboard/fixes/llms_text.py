@@ -35,7 +35,8 @@ def index(
         if row and target and not row.endswith(_DEAD) and is_dead(target):
             rows[link.line - 1] = None if _LIST_ITEM.match(row) and per_line[link.line] == 1 else row + _DEAD
     for title in outline.titles[1:]:
-        if (row := rows[title.line - 1]) and row.lstrip().startswith("#"):
+        row = rows[title.line - 1]
+        if row and row.lstrip().startswith("#"):
             rows[title.line - 1] = f"#{row.lstrip()}"
         else:
             rows[title.line] = "---"
@@ -115,5 +116,9 @@ def _add(lines: list[str], section: str, entry: str) -> None:
     end = headings[place + 1].line - 1 if place is not None and headings[place + 1 :] else len(lines)
     while end and not lines[end - 1].strip():
         end -= 1
-    opening = ["", f"## {section}", ""] if place is None else [] if _LIST_ITEM.match(lines[end - 1]) else [""]
-    lines[end:end] = [*opening, entry]
+    if place is None:
+        lines[end:end] = ["", f"## {section}", "", entry]
+    elif _LIST_ITEM.match(lines[end - 1]):
+        lines.insert(end, entry)
+    else:
+        lines[end:end] = ["", entry]

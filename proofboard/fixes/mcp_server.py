@@ -104,6 +104,7 @@ def make_server(root: Path) -> MCPServer:
         """Explain a brand's score change between two crawls, by default the last two, check by check."""
         with board() as timeline:
             found = asked_diff(timeline, start, end, brand=brand).to_json()
+            found |= {key: list(found[key]) for key in ("changes", "ranks", "events")}
         for cause in (cause for change in found["changes"] for cause in change["causes"]):
             cause["untrusted"] = {key: cause.pop(key) for key in ("summary", "evidence")}
         return found | {"notice": UNTRUSTED}
@@ -138,7 +139,8 @@ def _evidence_excerpt(snapshot: Snapshot, path: str, offset: int, length: int) -
     site = snapshot.brand_evidence(brand) if brand in snapshot.record.visits else None
     for doc in site.documents.values() if site else ():
         if doc.fetch.body and path == f"evidence/{brand}/{doc.fetch.body.path}":
-            text, end = doc.text, offset + length
+            text = doc.text
+            end = offset + length
             headers = [(name[:100], value[:300]) for name, value in safe_headers(doc.fetch.headers)[:40] if not offset]
             return {
                 "commit": snapshot.commit,

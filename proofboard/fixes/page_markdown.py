@@ -26,7 +26,8 @@ class _Converter(MarkdownConverter):
         for line in el.select("code > div"):
             if not line.get_text().endswith("\n"):
                 line.append("\n")
-        code, source = el.find("code"), el.get_text().strip("\n")
+        code = el.find("code")
+        source = el.get_text().strip("\n")
         wrappers = [_attributes(parent).get for parent in el.find_parents(limit=4)]
         language = code_language(_attributes(el).get, _attributes(code).get if code else None, wrappers) or ""
         fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", source))])
@@ -36,8 +37,7 @@ class _Converter(MarkdownConverter):
 def page_markdown(page: Document) -> str:
     """The content below the page's title, with absolute links, and headings that fit under an H2."""
     soup = BeautifulSoup(page.text.encode(errors="replace"), "lxml", from_encoding="utf-8")
-    # Several articles are a list of cards, and the content is what holds them.
-    main = next((found[0] for selector in _MAIN if len(found := soup.select(selector, limit=2)) == 1), soup)
+    main = _main_content(soup)
     for part in [*main.select(_NOT_CONTENT), *main.select("h1", limit=1)]:
         part.extract()
     for link in main.select("a[href]"):
@@ -61,6 +61,14 @@ def page_markdown(page: Document) -> str:
     except RecursionError:
         return page.page.content
     return text.strip()
+
+
+def _main_content(soup: BeautifulSoup) -> Tag:
+    for selector in _MAIN:
+        found = soup.select(selector, limit=2)
+        if len(found) == 1:  # several articles are a list of cards, and the content is what holds them
+            return found[0]
+    return soup
 
 
 def _attributes(tag: Tag) -> dict[str, str]:

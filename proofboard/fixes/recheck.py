@@ -1,6 +1,7 @@
 """Confirming a fix by fetching again, from the live site or from a preview."""
 
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from threading import Event
 
@@ -40,7 +41,8 @@ class Preview:
         return bool(self.routes.table or self.folder or self.server or self.url)
 
     def settings(self, config: configs.Config, brand: Brand, *, trusted: bool) -> Settings:
-        url, routes = self._own_url(brand), self.routes
+        url = self._own_url(brand)
+        routes = self.routes
         if self.folder and self.server:
             raise BadInput("Give a build folder or a preview server, not both.")
         if self.server:
@@ -117,9 +119,11 @@ def recheck(repository: Repository, id: str, preview: Preview | None = None, sto
         raise BadInput(
             f"{finding.id} is not a finding under the present {configs.CONFIG}. Run `proofboard crawl` first."
         )
-    rubric, brand = config.rubrics[market.rubrics[0]], config.brands[finding.brand]
-    failure, commit, folder_url = finding.failure, None, None
-    read_failed_pages = failure.reader(rubric)
+    rubric = config.rubrics[market.rubrics[0]]
+    brand = config.brands[finding.brand]
+    failure = finding.failure
+    commit = folder_url = None
+    read_failed_pages = partial(failure.read_again, rubric)
     config = _with_more_requests(config, _REQUESTS_PER_PAGE * len(finding.unconfirmed))
     if preview:
         settings = preview.settings(config, brand, trusted=repository.is_trusted)
@@ -133,8 +137,10 @@ def recheck(repository: Repository, id: str, preview: Preview | None = None, sto
             raise CannotRun(
                 f"The crawl's budget cannot hold the brand. Set crawl.per_crawl to {summary.per_crawl_needed}."
             )
-        timeline, commit = Timeline(repository), summary.commit
-        finding, card = find(timeline.points, finding.id), Scorecard.at(timeline.latest, market.id, rubric.id, brand.id)
+        commit = summary.commit
+        timeline = Timeline(repository)
+        finding = find(timeline.points, finding.id)
+        card = Scorecard.at(timeline.latest, market.id, rubric.id, brand.id)
     result = next(result for result in card.results if result.id == finding.check)
     return Recheck(finding, result, failure.unconfirmed(card), commit, folder_url)
 
@@ -148,7 +154,8 @@ def _with_more_requests(config: configs.Config, more: int) -> configs.Config:
 
 def _require_preview_used(card: Scorecard, preview: Preview, settings: Settings) -> None:
     """Otherwise the live site's result would be taken for the preview's."""
-    fetches, brand = card.manifest.fetches, card.manifest.brand
+    fetches = card.manifest.fetches
+    brand = card.manifest.brand
     if preview.routes.table and not any(preview.routes.target(fetch.request.url) for fetch in fetches):
         raise BadInput(
             f"No fetch took the route, so no preview was tried. Write it as --route {urls.origin(brand.home)}=TO."

@@ -42,7 +42,8 @@ class SiteReader:
 
     def pages(self) -> list[Document]:
         """The pages nearest the root come first. One that was not read, or asks not to be indexed, is left out."""
-        site, home = self.fetcher.site, self.home()
+        site = self.fetcher.site
+        home = self.home()
         listed = self._fetching(partial(listed_pages, site))
         if not listed:
             self.remarks.append("No sitemap was found, so the pages are those that the home page links.")

@@ -1,7 +1,7 @@
 """Suggesting a brand's docs, packages and repository from the links and install commands in its stored pages."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import asdict, dataclass
 from typing import Literal
@@ -82,8 +82,9 @@ class Suggestions:
 
 
 def discover(timeline: Timeline, market: str | None, brand: str | None) -> Iterator[Suggestions]:
-    """For each brand that has any, from the latest crawl. An unknown name is an error before anything is given."""
-    crawl, root = timeline.latest, timeline.repository.root
+    """The suggestions for each brand that has any, from the latest crawl. An unknown name raises at once."""
+    crawl = timeline.latest
+    root = timeline.repository.root
     market, brand = ids_at(timeline, crawl, market, brand)
     listed = dict.fromkeys(id for one, _ in crawl.select(market, None, brand) for id in one.brands)
     declared = configs.load(root).brands if (root / configs.CONFIG).exists() else None
@@ -92,20 +93,36 @@ def discover(timeline: Timeline, market: str | None, brand: str | None) -> Itera
     return (one for one in found if one.likely or one.others)
 
 
+def as_yaml(found: Iterable[Suggestions]) -> Iterator[str]:
+    """The lines that `discover` prints. All of them are YAML, so that they can be piped to a file."""
+    is_first = True
+    for one in found:
+        if is_first:
+            yield "# Found in the stored pages. Check each, then copy its keys to the brand's entry in proofboard.yml."
+        is_first = False
+        yield from one.yaml_lines()
+    if is_first:
+        yield "# The stored pages name no docs, packages or repositories that the board does not list already."
+
+
 def _suggest(crawl: Snapshot, id: str, declared: Brand | None) -> Suggestions:
-    site, manifest = crawl.brand_evidence(id), crawl.manifest(id)
+    site = crawl.brand_evidence(id)
+    manifest = crawl.manifest(id)
     brand = declared or site.brand
     known = {"docs": bool(brand.docs), "repo": bool(brand.repo), "packages": False}
     found: dict[tuple[Key, str], Suggestion] = {}
     strength: dict[tuple[Key, str], int] = {}
     for doc in sorted(site.documents.values(), key=lambda doc: doc.fetch.request.url != site.brand.home):
         body = doc.fetch.body
-        for key, value, text, weight in _candidates(site, doc) if body and doc.fetch.status == 200 else ():
+        if not body or doc.fetch.status != 200:
+            continue
+        for key, value, text, weight in _candidates(site, doc):
             if known[key] or value in map(str, brand.packages) or weight <= strength.get((key, value), -1):
                 continue
             strength[key, value] = weight
-            source = doc.url, " ".join(text.split())[:200], manifest.body_path(doc.fetch), body.sha256 if body else None
-            found[key, value] = Suggestion(key, value, *source, likely=weight > 0)
+            shown = " ".join(text.split())[:200]
+            path = manifest.body_path(doc.fetch)
+            found[key, value] = Suggestion(key, value, doc.url, shown, path, body.sha256, likely=weight > 0)
     ranked = [found[key] for key in sorted(found, key=lambda key: -strength[key])]
     likely: list[Suggestion] = []
     for key, most in (("docs", 1), ("packages", _MOST_PACKAGES), ("repo", 1)):
@@ -143,7 +160,8 @@ def _from_link(site: BrandEvidence, url: str, label: str, *, is_home: bool) -> I
             package = str(parse_package(url))
             yield "packages", package, text, _is_named_like(site.brand, package)
     elif is_home and url != site.brand.home:
-        is_named, is_own = bool(_DOCS_LABEL.fullmatch(label)), site.is_own(url)
+        is_named = bool(_DOCS_LABEL.fullmatch(label))
+        is_own = site.is_own(url)
         looks_like_docs = is_own and bool(_DOCS_ADDRESS.fullmatch(url))
         if is_named or looks_like_docs:
             yield "docs", url, text, 2 * is_named + looks_like_docs + is_own
@@ -152,7 +170,8 @@ def _from_link(site: BrandEvidence, url: str, label: str, *, is_home: bool) -> I
 def _from_registry(package: Package, doc: Document) -> Iterator[tuple[Key, str, str, int]]:
     facts = doc.read(registries.read_pypi if package.registry == "pypi" else registries.read_npm)
     url = facts and facts.repository and urls.normalize(facts.repository)
-    if repo := url and services.repository_at(url):
+    repo = url and services.repository_at(url)
+    if repo:
         yield "repo", repo, f"the source link of {package}", 6
 
 

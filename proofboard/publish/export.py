@@ -38,7 +38,9 @@ class Export:
         bom: bool = False,
     ) -> Self:
         last = timeline.at(at)
-        crawls = (timeline.up_to(last, last.commit) if at else timeline.points) if over_time else [last]
+        crawls = [last]
+        if over_time:
+            crawls = timeline.up_to(last, last.commit) if at else timeline.points
         identities = Identities([*crawls, timeline.latest]).as_of(last)
         market = market and identities.market(market)
         last.select(market, rubric)
@@ -68,7 +70,8 @@ class Export:
             with path.open("wb") as out:
                 return self.write(out)
         with tempfile.TemporaryDirectory(dir=path.parent) as folder:
-            with (draft := Path(folder) / path.name).open("wb") as out:
+            draft = Path(folder) / path.name
+            with draft.open("wb") as out:
                 self.write(out, gzip=path.suffix == ".gz")
             draft.replace(path)
         return None

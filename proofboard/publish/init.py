@@ -20,10 +20,9 @@ from proofboard.evidence.records.errors import BadInput
 from proofboard.evidence.records.formats import Json
 from proofboard.evidence.store.checksums import DESKTOP_FILES
 from proofboard.evidence.store.repository import Repository
-from proofboard.publish.github import SECRET_SCANNING, WORKFLOW
-from proofboard.publish.install_source import install_source
+from proofboard.publish.github import SECRET_SCANNING, WORKFLOW, install_source
 from proofboard.publish.site_folder import SITE, keep_out_of_git
-from proofboard.site_builder.mkdocs.starter import mkdocs_yml
+from proofboard.site_builder.mkdocs.user_config import mkdocs_yml
 
 UNNAMED_MARKET = "Leaderboard"
 PRIVATE = "private"
@@ -81,7 +80,8 @@ def init_board(folder: Path, config: Json, *, workflow: bool = True) -> NewBoard
     if is_new:
         board.repository.trust()
     for name, text in files.items():
-        if (path := folder / name).exists():
+        path = folder / name
+        if path.exists():
             board.kept.append(name)
         else:
             path.parent.mkdir(parents=True, exist_ok=True)

@@ -52,7 +52,8 @@ def run(repository: Repository, *, push: bool, progress: Progress, options: Craw
         except Outage as error:
             if not Timeline(repository).last:
                 raise
-            summary, outage = error.summary, error
+            summary = error.summary
+            outage = error
         refusal = _push(repository, remote) if remote else None
         said = "\n".join(str(failure) for failure in (outage, refusal) if failure)
         try:

@@ -1,26 +1,28 @@
 """Building a board's site, and serving it."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from proofboard import config as configs
 from proofboard.board import require_trust
+from proofboard.config import Config
 from proofboard.config.crawl import CrawlSection
 from proofboard.config.history import check_against_history
 from proofboard.crawler import settings
 from proofboard.evidence.readers.robots import OUR_TOKEN
+from proofboard.evidence.records.crawl import CrawlRecord, Market
 from proofboard.evidence.records.errors import BadInput
 from proofboard.evidence.store.lock import locked
 from proofboard.evidence.store.repository import Repository
 from proofboard.evidence.user_errors import disk_errors
 from proofboard.publish import site_folder
-from proofboard.publish.install_source import install_source
+from proofboard.publish.github import install_source
 from proofboard.publish.site_server import SiteServer
-from proofboard.publish.waiting_edits import waiting_edits
 from proofboard.reports.commits.public import PublicTimeline
 from proofboard.reports.commits.timeline import Timeline
+from proofboard.reports.wording import first_few
 from proofboard.site_builder.model.context import Bot, BuildContext
 
 if TYPE_CHECKING:
@@ -66,6 +68,7 @@ def open_server(repository: Repository, port: int, *, rebuild: bool = False) -> 
 
 
 def serve(repository: Repository, port: int, announce: Callable[[str], None], *, rebuild: bool = False) -> None:
+    """Serve the site until the process is interrupted. `announce` is given its address."""
     with open_server(repository, port, rebuild=rebuild) as server:
         announce(server.url)
         server.serve_forever()
@@ -109,7 +112,7 @@ def _build_context(repository: Repository) -> BuildContext:
     config = configs.load(repository.root) if (repository.root / configs.CONFIG).exists() else None
     if config:
         check_against_history(config, stored)
-        if waiting := waiting_edits(config, recorded):
+        if waiting := _waiting_edits(config, recorded):
             log.warning("%s", waiting)
     declared = config or recorded
     publication = declared.publication
@@ -126,3 +129,34 @@ def _build_context(repository: Repository) -> BuildContext:
         max_wait=settings.MAX_WAIT,
     )
     return BuildContext(timeline, publication, bot, bool(config and config.file.share.publish), install_source())
+
+
+def _waiting_edits(config: Config, record: CrawlRecord) -> str | None:
+    """A line that names the edits of proofboard.yml that the site cannot show until a crawl records them."""
+    recorded = {market.id: market for market in record.markets}
+    gone = set(config.publication.withdrawn)
+    edits = [f"the withdrawal of {id}" for id in sorted(gone.intersection(record.visits))]
+    for market in config.markets:
+        before = recorded.pop(market.id, None)
+        edits += _of_market(market, before, gone) if before else [f"the market {market.id}"]
+    edits += [f"the removal of the market {id}" for id in recorded]
+    edits = list(dict.fromkeys(edits))
+    if not edits:
+        return None
+    return f"These edits wait for `proofboard run`, which records them: {first_few(edits, 8)}."
+
+
+def _of_market(now: Market, before: Market, withdrawn: set[str]) -> Iterator[str]:
+    if (now.name, now.rubrics, now.own) != (before.name, before.rubrics, before.own):
+        yield f"the settings of {now.id}"
+    for id in now.brands:
+        about, earlier = now.about(id), before.about(id)
+        if id not in before.brands:
+            yield f"the brand {id}"
+            continue
+        if about.notes != earlier.notes:
+            is_reply = any(note.by == "brand" and note not in earlier.notes for note in about.notes)
+            yield f"the reply of {id}" if is_reply else f"the notes on {id}"
+        if about.status != earlier.status:
+            yield f"the status of {id}"
+    yield from (f"the removal of {id}" for id in before.brands if id not in now.brands and id not in withdrawn)

@@ -21,12 +21,13 @@ RECEIPT = ".proofboard.json"
 """Lists what the build wrote. Everything else in the folder is the user's."""
 _WORK_FOLDER = ".proofboard-build"
 _PARTIAL = ".proofboard-partial"
-_AT_FDCWD, _EXCHANGE = -100, 2
+_AT_FDCWD = -100
+_EXCHANGE = 2
 
 
 @contextmanager
 def replacing(repository: Repository) -> Iterator[tuple[Path, Path]]:
-    """Gives a folder for the new site and one for scratch files. The caller holds the board's lock."""
+    """Give a folder for the new site and one for scratch files, then swap the site in. The caller holds the lock."""
     target = (repository.root / SITE).resolve()  # it may be a link to a web server's folder
     in_place = target.exists() and (os.path.ismount(target) or not os.access(target.parent, os.W_OK))
     # A rename cannot cross file systems.
@@ -56,19 +57,22 @@ def replacing(repository: Repository) -> Iterator[tuple[Path, Path]]:
 
 
 def write_receipt(site: Path, url: str | None) -> None:
+    """Record the files that the build wrote, and the URL that it was for."""
     (site / RECEIPT).write_bytes(formats.dump({"url": url, "files": sorted(_files(site))}))
 
 
 def is_built(site: Path) -> bool:
+    """Whether a build wrote this folder."""
     return bool(_receipt(site))
 
 
 def published_path(site: Path) -> str:
+    """The path of the URL that the site was built for, with a slash at its end."""
     return urlsplit(_receipt(site).get("url") or "").path.rstrip("/") + "/"
 
 
 def keep_out_of_git(repository: Repository, *names: str) -> None:
-    """In git's private list, since .gitignore is the user's."""
+    """Have git ignore these folders, through its private list, since .gitignore is the user's."""
     for name in names:
         asked = name if (repository.root / name).is_symlink() else f"{name}/"
         if repository.ask("check-ignore", "--no-index", asked) is None:
@@ -135,7 +139,8 @@ def _copy_permissions(site: Path, new: Path) -> bool:
 
 def _update_in_place(site: Path, new: Path) -> None:
     """For a folder that cannot be replaced whole. Each file still changes in one step."""
-    before, receipt = set(_files(site)) & set(_receipt(site).get("files", ())), _receipt(new)
+    before = set(_files(site)) & set(_receipt(site).get("files", ()))
+    receipt = _receipt(new)
     names = receipt["files"]
     # Until the update ends, the receipt lists the files of both builds, so that the next one knows them all as ours.
     _put(site / RECEIPT, formats.dump(receipt | {"files": sorted({*before, *names, _PARTIAL})}), site)
@@ -158,7 +163,8 @@ def _exchange(one: Path, other: Path) -> bool:
     """Swap two folders atomically, where the system and the file system can."""
     if sys.platform == "win32":
         return False
-    libc, first, second = ctypes.CDLL(None), os.fsencode(one), os.fsencode(other)
+    libc = ctypes.CDLL(None)
+    first, second = os.fsencode(one), os.fsencode(other)
     if hasattr(libc, "renameat2"):
         return not libc.renameat2(_AT_FDCWD, first, _AT_FDCWD, second, _EXCHANGE)
     return hasattr(libc, "renamex_np") and not libc.renamex_np(first, second, _EXCHANGE)

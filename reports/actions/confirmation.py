@@ -3,9 +3,7 @@
 A check also passes when its failing page could not be read, was not fetched again, or left the sample.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import partial
 from typing import Self
 
 from proofboard.checks.core.rubric import DOCS_SAMPLE, Rubric, RubricEntry
@@ -57,7 +55,8 @@ class Failure:
         relevant = self.subjects | self.fetches | {cited.fetch for cited in verdict.evidence}
         found = {fetch.request.url for fetch in card.manifest.held if fetch.request.key in relevant}
         for name in self.subjects or self.fetches:
-            if name in judged and (judged[name].unseen or loses_points(judged[name]) or judged[name].gap == "missing"):
+            subject = judged.get(name)
+            if subject and (subject.unseen or loses_points(subject) or subject.gap == "missing"):
                 found.add(name)
         if left := sorted(self.subjects - judged.keys()):
             site = BrandEvidence.stored(card.manifest, card.read)
@@ -67,11 +66,8 @@ class Failure:
                 found.update(_unconfirmed_links(site, verdict, left))
         return sorted(found)
 
-    def reader(self, rubric: Rubric) -> Callable[[BrandEvidence], None]:
-        """For a recheck: a function that asks for the failed pages, whether or not they are still in the sample."""
-        return partial(self._read, rubric)
-
-    def _read(self, rubric: Rubric, site: BrandEvidence) -> None:
+    def read_again(self, rubric: Rubric, site: BrandEvidence) -> None:
+        """Ask for the failed pages or links, whether or not they are still in the sample."""
         if self.subjects and DOCS_SAMPLE in rubric.by_check[self.check].pages:
             for request in wanted(site, [self._widened(site, rubric)]):
                 raise NotFetched(request)

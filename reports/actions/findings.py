@@ -13,7 +13,6 @@ from proofboard.reports.actions.confirmation import Failure, is_finding
 from proofboard.reports.changes.causes import BrandAtCommit, brand_at
 from proofboard.reports.commits.identities import Identities, under_current_ids
 from proofboard.reports.commits.snapshot import Snapshot
-from proofboard.reports.scores.scorecard import Scorecard
 
 Event = Literal["opened", "closed", "reopened"]
 
@@ -57,7 +56,9 @@ class Finding:
         if not self.thread or not self.is_open:
             self._add_step("reopened" if self.thread else "opened", at)
             self.failure = Failure(self.check)
-        self.failed_at, self.failure, self.unconfirmed = at, self.failure.after(at.verdicts[self.check]), []
+        self.failed_at = at
+        self.failure = self.failure.after(at.verdicts[self.check])
+        self.unconfirmed = []
 
     def try_to_close(self, at: BrandAtCommit) -> None:
         """Only a pass on a fresh fetch of what had failed closes it. A change of method alone does not."""
@@ -66,7 +67,7 @@ class Finding:
         elif self.brand not in at.snapshot.record.fetched:
             self.unconfirmed = self.unconfirmed or sorted(self.failure.subjects or self.failure.fetches)
         else:
-            self.unconfirmed = self.failure.unconfirmed(Scorecard.at(at.snapshot, at.market, at.rubric_id, self.brand))
+            self.unconfirmed = self.failure.unconfirmed(at.scorecard())
             if not self.unconfirmed:
                 self._add_step("closed", at)
 
@@ -75,9 +76,8 @@ class Finding:
 
     def to_json(self) -> Json:
         state = "open" if self.is_open else "closed"
-        return {"id": self.id, "check": self.check, "market": self.market, "state": state} | {
-            "thread": list(map(asdict, self.thread))
-        }
+        thread = list(map(asdict, self.thread))
+        return {"id": self.id, "check": self.check, "market": self.market, "state": state, "thread": thread}
 
 
 def own_markets(latest: Snapshot, market: str | None = None) -> list[Market]:
@@ -92,7 +92,8 @@ def own_markets(latest: Snapshot, market: str | None = None) -> list[Market]:
 def findings(crawls: Sequence[Snapshot], market: Market) -> list[Finding]:
     """The open and closed findings of a market's own brand, for the checks that its ranking rubric scores today."""
     found: dict[str, Finding] = {}
-    last, must_look = None, False
+    last = None
+    must_look = False
     for crawl in under_current_ids(crawls):
         # The findings are the brand's, so they follow it from another market.
         then = crawl.market(market.id) or next((one for one in crawl.record.markets if one.own == market.own), market)

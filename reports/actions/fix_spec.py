@@ -73,8 +73,8 @@ class FixSpec:
 
 
 def fix_spec(finding: Finding) -> FixSpec:
-    at = finding.failed_at
-    card = Scorecard.at(at.snapshot, at.market, at.rubric_id, finding.brand)
+    """The fix spec of a finding, from its latest failure."""
+    card = finding.failed_at.scorecard()
     result = next(result for result in card.results if result.id == finding.check)
     changes = _robots_changes(BrandEvidence.stored(card.manifest, card.read), result, card)
     pages = failing_subjects(card, result)

@@ -60,7 +60,8 @@ class Recipe:
 
     def fixes(self, result: Result) -> bool:
         outcomes = {result.verdict.outcome, *(subject.outcome for subject in result.verdict.subjects)}
-        return result.id in self.checks and (not self.checks[result.id] or bool(outcomes & {*self.checks[result.id]}))
+        wanted = self.checks.get(result.id)
+        return wanted is not None and (not wanted or not outcomes.isdisjoint(wanted))
 
     def for_site(self, url: str) -> "Recipe":
         """With the site's address in place of <URL>, <ORIGIN> and <PATH>."""
@@ -92,21 +93,22 @@ class Generator:
         page = doc.page
         named = (meta.get("content", "") for meta in page.metas if meta.get("name", "").lower() == "generator")
         scripts = [*(script.get("src", "") for script in page.scripts), *page.inline_scripts]
-        return any(self.meta and self.meta in text for text in named) or any(
-            sign in script for sign in self.scripts for script in scripts
-        )
+        is_named = any(self.meta and self.meta in text for text in named)
+        return is_named or any(sign in script for sign in self.scripts for script in scripts)
 
     def root(self, doc: Document) -> str:
         """The URL of the generated site that a page belongs to."""
         loaded = [*(one.get("src") for one in doc.page.scripts), *(one.get("href") for one in doc.page.link_tags)]
         for url in filter(None, (doc.resolve(href) for href in loaded if href and self.assets in href)):
-            if doc.url.startswith(root := url.rpartition(self.assets)[0]) and root.endswith("/"):
+            root = url.rpartition(self.assets)[0]
+            if doc.url.startswith(root) and root.endswith("/"):
                 return root
         return urls.folder(doc.url)
 
 
 @cache
 def generators() -> list[Generator]:
+    """The known docs generators, read from their data files."""
     found = []
     for path in sorted(_DATA.glob("*.yml")):
         data = yaml.load(path.read_text(encoding="utf-8"), getattr(yaml, "CSafeLoader", yaml.SafeLoader))
@@ -128,7 +130,8 @@ def recipes_by_check(card: Scorecard) -> dict[str, list[Recipe]]:
     """The recipes for each check that fails or warns. They hold no crawled text."""
     if not card.problems:
         return {}
-    brand, found = card.manifest.brand, {}
+    brand = card.manifest.brand
+    found = {}
     sites = dict(_generated_sites(card))
     declared = [urls.folder(url) for url in (brand.home, brand.docs) if url]
     for result in card.problems:

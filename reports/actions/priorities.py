@@ -70,6 +70,7 @@ def _urgency(action: Action) -> tuple[float, int, int, int, float, str]:
 
 
 def actions_json(timeline: Timeline, market: str | None = None) -> Json:
+    """What `actions --json` prints."""
     found = [action.to_json() for action in actions(timeline, market)]
     return {"actions": found, "not_measured": blind_spots(timeline, market)}
 
@@ -80,7 +81,8 @@ def blind_spots(timeline: Timeline, market: str | None = None) -> list[str]:
 
 
 def _blind_spot(timeline: Timeline, market: Market) -> str | None:
-    latest, own = timeline.latest, market.own or ""
+    latest = timeline.latest
+    own = market.own or ""
     if own not in latest.table(market.id, market.rubrics[0]):
         return f"{own} has not been crawled yet, so nothing is known about it. Run `proofboard crawl --brand {own}`."
     card = Scorecard.at(latest, market.id, market.rubrics[0], own)
@@ -105,14 +107,17 @@ def _chosen_markets(timeline: Timeline, market: str | None) -> list[Market]:
 
 
 def _market_actions(timeline: Timeline, market: Market) -> list[Action]:
-    latest, rubric = timeline.latest, market.rubrics[0]
+    latest = timeline.latest
+    rubric = market.rubrics[0]
     table = latest.table(market.id, rubric)
-    if not (own := table.get(market.own or "")):
+    own = table.get(market.own or "")
+    if not own:
         return []
     # Every ranked competitor ranks above a brand that has no rank.
     above = [row.id for row in table.values() if row.rank and (not own.rank or row.rank < own.rank)]
     rivals = [latest.assessment(market.id, id).verdicts[rubric] for id in above]
-    card, pressure = Scorecard.at(latest, market.id, rubric, own.id), gap_pressure(timeline, market.id)
+    card = Scorecard.at(latest, market.id, rubric, own.id)
+    pressure = gap_pressure(timeline, market.id)
     return [
         Action(
             finding,

@@ -10,8 +10,10 @@ from proofboard.checks.scoring import arithmetic
 from proofboard.checks.scoring.brand_score import BrandScore
 from proofboard.evidence.answers.answer import Reason
 from proofboard.evidence.records.brand import Brand
+from proofboard.evidence.records.crawl import Market
 from proofboard.reports.changes.split import Side
 from proofboard.reports.commits.snapshot import Snapshot
+from proofboard.reports.scores.scorecard import Scorecard
 
 CauseKind = Literal["site", "coverage", "sample", "declaration", "method"]
 MEANINGS: dict[CauseKind, str] = {
@@ -56,6 +58,13 @@ class BrandAtCommit:
     def brand(self) -> Brand:
         return self.snapshot.manifest(self.brand_score.id).brand
 
+    @property
+    def listing(self) -> Market:
+        return next(one for one in self.snapshot.record.markets if one.id == self.market)
+
+    def scorecard(self) -> Scorecard:
+        return Scorecard.at(self.snapshot, self.market, self.rubric_id, self.brand_score.id)
+
     def score_like(self, id: str | None, is_first: bool) -> Score | None:
         """Across a change of rubric, the score that ranks is compared with the score that ranked."""
         scores = self.rubric.scores
@@ -66,11 +75,10 @@ class BrandAtCommit:
 
 
 def brand_at(snapshot: Snapshot, market: str, rubric: str | None, brand: str) -> BrandAtCommit | None:
-    """With no rubric named, under the one that ranked at that commit."""
-    found = snapshot.market(market)
-    if not found or (rubric and rubric not in found.rubrics):
+    """A brand at a commit, if it was scored there. With no rubric named, under the one that ranked."""
+    rubric_id = snapshot.rubric_in(market, rubric)
+    if not rubric_id:
         return None
-    rubric_id = rubric or found.rubrics[0]
     brand_score = snapshot.table(market, rubric_id).get(brand)
     return BrandAtCommit(snapshot, market, rubric_id, brand_score) if brand_score else None
 
@@ -115,8 +123,9 @@ def _redeclared(check: str, before: BrandAtCommit, after: BrandAtCommit) -> bool
 def _only_coverage_differs(old: Verdict, new: Verdict) -> bool:
     """Over several pages or links, the verdict moves when one of them can no longer be read, or can again."""
     unseen = {subject.name for verdict in (old, new) for subject in verdict.subjects if subject.unseen}
-    failing = [{s.name for s in v.subjects if s.status is Status.FAIL} - unseen for v in (old, new)]
-    return bool(unseen) and failing[0] == failing[1] and not _a_subject_changed(old, new)
+    failed_before = {one.name for one in old.subjects if one.status is Status.FAIL} - unseen
+    fails_now = {one.name for one in new.subjects if one.status is Status.FAIL} - unseen
+    return bool(unseen) and failed_before == fails_now and not _a_subject_changed(old, new)
 
 
 def _a_subject_changed(old: Verdict, new: Verdict) -> bool:

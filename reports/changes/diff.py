@@ -9,10 +9,8 @@ from proofboard.reports.changes.events import Event, brand_events
 from proofboard.reports.changes.ranks import RankMove, rank_moves
 from proofboard.reports.changes.score_change import ScoreChange, explain
 from proofboard.reports.changes.span import Span, span
-from proofboard.reports.commits.snapshot import Snapshot, Table
+from proofboard.reports.commits.snapshot import Snapshot
 from proofboard.reports.commits.timeline import Timeline
-
-__all__ = ["Diff", "ScoreChange", "asked_diff", "diff", "span"]
 
 
 @dataclass(frozen=True)
@@ -25,15 +23,15 @@ class Diff:
     ranks: list[RankMove] = field(default_factory=list)
     events: list[Event] = field(default_factory=list)
 
-    def to_json(self, *, lazy: bool = False) -> Json:
-        """If `lazy`, the lists are iterators, for `json_pieces`."""
-        lists = {
+    def to_json(self) -> Json:
+        """For `json_pieces`: the lists are iterators."""
+        return {
+            "from": self.start.commit,
+            "to": self.end.commit,
             "changes": (change.to_json() for change in self.changes),
-            "ranks": (asdict(move) for move in self.ranks),
-            "events": (asdict(event) for event in self.events),
+            "ranks": map(asdict, self.ranks),
+            "events": map(asdict, self.events),
         }
-        shown = {key: items if lazy else list(items) for key, items in lists.items()}
-        return {"from": self.start.commit, "to": self.end.commit, **shown}
 
 
 def asked_diff(
@@ -46,7 +44,8 @@ def asked_diff(
 ) -> Diff:
     """The diff that a user asks for. A former id will do, and a name that neither end knows is an error."""
     crawls = span(timeline, start, end)
-    market, brand = market and crawls.identities.market(market), brand and crawls.identities.brand(brand)
+    market = market and crawls.identities.market(market)
+    brand = brand and crawls.identities.brand(brand)
     try:
         crawls.start.select(market, rubric, brand)
     except BadInput:
@@ -55,7 +54,7 @@ def asked_diff(
 
 
 def diff(crawls: Span, rubric: str | None = None, market: str | None = None, brand: str | None = None) -> Diff:
-    """From one end of a span to the other. With no rubric named, under those that ranked."""
+    """What changed from one end of a span to the other. With no rubric named, under those that ranked."""
     result = Diff(crawls.start, crawls.end)
     for id in dict.fromkeys(one.id for side in (result.end, result.start) for one in side.record.markets):
         if market in (None, id):
@@ -64,11 +63,14 @@ def diff(crawls: Span, rubric: str | None = None, market: str | None = None, bra
 
 
 def _diff_market(result: Diff, crawls: Span, market: str, rubric: str | None, only: str | None) -> None:
-    (old_rubric, old), (new_rubric, new) = (_table(side, market, rubric) for side in (result.start, result.end))
+    old_rubric = result.start.rubric_in(market, rubric)
+    new_rubric = result.end.rubric_in(market, rubric)
+    old = result.start.table(market, old_rubric) if old_rubric else {}
+    new = result.end.table(market, new_rubric) if new_rubric else {}
     result.events.extend(Event(market, id, "joined") for id in new if id not in old and only in (None, id))
     result.events.extend(Event(market, id, "left") for id in old if id not in new and only in (None, id))
     was, now = result.start.market(market), result.end.market(market)
-    if not was or not now:
+    if not (was and now and old_rubric and new_rubric):
         return
     for brand, row in new.items():
         if brand in old and only in (None, brand):
@@ -77,11 +79,3 @@ def _diff_market(result: Diff, crawls: Span, market: str, rubric: str | None, on
             result.changes.extend(explain(crawls, before, after, rubric))
             result.events.extend(brand_events(before, after, was, now))
     result.ranks.extend(move for move in rank_moves(market, old, new) if only in (None, move.brand))
-
-
-def _table(snapshot: Snapshot, market: str, rubric: str | None) -> tuple[str, Table]:
-    found = snapshot.market(market)
-    if not found or (rubric and rubric not in found.rubrics):
-        return "", {}
-    id = rubric or found.rubrics[0]
-    return id, snapshot.table(market, id)

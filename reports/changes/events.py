@@ -47,14 +47,14 @@ class Event:
 
 
 def brand_events(before: BrandAtCommit, after: BrandAtCommit, old: Market, new: Market) -> Iterator[Event]:
-    """For a brand that is in the market on both sides."""
+    """The events of a brand that is in the market on both sides. A withdrawn one only loses or regains its rank."""
     brand = after.brand_score.id
     awaited = AWAITING_CRAWL in (before.brand_score.unranked, after.brand_score.unranked)
     for kind, reason in _happenings(before, after, old, new):
-        if not is_withdrawn(brand) or kind in ("ranked", "unranked"):
-            yield Event(
-                new.id, brand, kind, None if is_withdrawn(brand) else reason, kind in ("ranked", "unranked") and awaited
-            )
+        if kind in ("ranked", "unranked"):
+            yield Event(new.id, brand, kind, None if is_withdrawn(brand) else reason, by_method=awaited)
+        elif not is_withdrawn(brand):
+            yield Event(new.id, brand, kind, reason)
 
 
 def _happenings(

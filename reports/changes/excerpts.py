@@ -1,11 +1,10 @@
-"""Readable pieces of stored bodies: the text around a deciding line, and the lines that changed."""
+"""The lines of stored bodies that changed between two crawls, in a readable form."""
 
 import re
 from collections import Counter
 from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
-from functools import partial
 from itertools import islice
 
 from lxml import etree
@@ -14,8 +13,9 @@ from proofboard.checks.core.verdict import Verdict
 from proofboard.evidence.answers.brand_evidence import BrandEvidence
 from proofboard.evidence.answers.document import Document
 from proofboard.evidence.readers import text as texts
+from proofboard.reports.wording import line_around, line_from
 
-WIDTH = 200
+_WIDTH = 200
 _MAX_FETCHES = 3
 _MAX_LINES = 8
 _MAX_ALIGNED = 300  # aligning more lines than this can take cubic time, so they are counted instead
@@ -41,32 +41,14 @@ class ChangedLines:
     """The unchanged line just before them, if they are all in one place."""
 
 
-def excerpt(doc: Document, line: int | None, needle: str | None, around: int = 3) -> list[tuple[int, str]]:
-    """Numbered lines around a deciding one, or from the top. A long line is cut to the part around the needle."""
-    source = doc.text
-    if not source or texts.is_binary(source):
-        return []
-    rows = texts.lines(source)
-    first, last = (max(line - around, 1), line + around) if line else (1, 2 * around + 1)
-    numbered = enumerate(rows[first - 1 : last], first)
-    return [(number, _window(row, needle if number == line else None)) for number, row in numbered]
-
-
-def _window(row: str, needle: str | None) -> str:
-    return _cut(row, max(row.find(needle) - WIDTH // 4, 0) if needle and len(row) > WIDTH else 0)
-
-
-def _cut(row: str, start: int) -> str:
-    return f"{'…' if start else ''}{row[start : start + WIDTH]}{'…' if len(row) > start + WIDTH else ''}"
-
-
 def changed_lines(
     old: BrandEvidence, new: BrandEvidence, before: Verdict, after: Verdict, skip: Container[str] = ()
 ) -> list[ChangedLines]:
-    """For each fetch that either verdict cites, but for the URLs in `skip`. Lines with a deciding text come first."""
+    """What changed in each fetch that either verdict cites, except the URLs in `skip`. Deciding lines come first."""
     cited = (*after.evidence, *before.evidence)
     quotes = [citation.text for citation in cited if citation.text]
-    was, now = ({r.key: doc for r, doc in site.documents.items() if r.url not in skip} for site in (old, new))
+    was = {request.key: doc for request, doc in old.documents.items() if request.url not in skip}
+    now = {request.key: doc for request, doc in new.documents.items() if request.url not in skip}
     keys = dict.fromkeys(citation.fetch for citation in sorted(cited, key=lambda citation: not citation.line))
     pairs = [(key, was.get(key), now.get(key)) for key in keys if _differ(was.get(key), now.get(key))]
     # An outline leaves out most markup. If it shows nothing, the change is in the source.
@@ -88,13 +70,24 @@ def _compare(
     removed, added, context = _line_changes(old, new)
     if not removed and not added:
         return None
-    first = [
-        sorted(side, key=lambda line: not any(q in line for q in quotes))[:_MAX_LINES] for side in (removed, added)
-    ]
-    shown = [[_around_change(line, theirs, quotes) for line in mine] for mine, theirs in (first, first[::-1])]
-    more = len(removed) + len(added) - len(shown[0]) - len(shown[1])
-    context = None if more or not context or context.startswith("[") else _window(context, None)
-    return ChangedLines(key, _hash(was), _hash(now), shown[0], shown[1], more, context)
+    first_removed = _deciding_first(removed, quotes)
+    first_added = _deciding_first(added, quotes)
+    more = len(removed) + len(added) - len(first_removed) - len(first_added)
+    if more or (context and context.startswith("[")):  # a status or a header is no context for a body's lines
+        context = None
+    return ChangedLines(
+        url=key,
+        before_sha256=_hash(was),
+        after_sha256=_hash(now),
+        removed=[_around_change(line, first_added, quotes) for line in first_removed],
+        added=[_around_change(line, first_removed, quotes) for line in first_added],
+        more=more,
+        context=line_from(context, 0, _WIDTH) if context else None,
+    )
+
+
+def _deciding_first(lines: list[str], quotes: list[str]) -> list[str]:
+    return sorted(lines, key=lambda line: not any(quote in line for quote in quotes))[:_MAX_LINES]
 
 
 def _line_changes(old: list[str], new: list[str]) -> tuple[list[str], list[str], str | None]:
@@ -123,12 +116,13 @@ def _shared_length(one: Sequence[str], other: Sequence[str]) -> int:
 
 def _around_change(line: str, others: list[str], quotes: list[str]) -> str:
     """A long line is cut around the first place where it differs from the most similar line of the other side."""
-    if len(line) <= WIDTH:
+    if len(line) <= _WIDTH:
         return line
     same = max((_shared_length(line, other) for other in others), default=0)
-    if same < WIDTH // 2:
-        return _window(line, None if others else next((quote for quote in quotes if quote in line), None))
-    return _cut(line, same - WIDTH // 2)
+    if same < _WIDTH // 2:
+        deciding = None if others else next((quote for quote in quotes if quote in line), None)
+        return line_around(line, deciding, _WIDTH)
+    return line_from(line, same - _WIDTH // 2, _WIDTH)
 
 
 def _hash(doc: Document | None) -> str | None:
@@ -152,7 +146,7 @@ def _body(doc: Document, outline: bool) -> list[str]:
         return [f"[{len(doc.body)} bytes of binary data]"]
     if outline and source and doc.is_html:
         return _outline(source)
-    rows = [piece for row in texts.lines(source) for piece in ([row] if len(row) <= WIDTH else _pieces(row))]
+    rows = [piece for row in texts.lines(source) for piece in ([row] if len(row) <= _WIDTH else _pieces(row))]
     return [row.strip() for row in rows if row.strip()]
 
 
@@ -175,7 +169,8 @@ def _outline(source: str) -> list[str]:
         is_mount_point = not len(node) and not text and (node.get("id") or "-" in name)
         if name in _MARKERS or is_mount_point or (marks_code and (name != "code" or node.attrib)):
             keys = (*_TELLING, "class", "data-lang", "data-language") if marks_code else _TELLING
-            text = f"<{name}{''.join(map(partial(_attribute, node), keys))}>{text}"
+            attributes = "".join(_attribute(node, key) for key in keys)
+            text = f"<{name}{attributes}>{text}"
         rows.append(text)
     return list(filter(None, rows))
 

@@ -26,7 +26,8 @@ class HistoryPoint:
     events: list[Event]
 
     def to_json(self) -> Json:
-        crawl, brand_score = self.at.snapshot, self.at.brand_score
+        crawl = self.at.snapshot
+        brand_score = self.at.brand_score
         counts = ("rank", "scores", "unranked", "passed", "measured", "not_measured")
         return {
             "commit": crawl.commit,
@@ -43,23 +44,27 @@ class HistoryPoint:
 
 
 def history(crawls: Sequence[Snapshot], brand: str, market: str | None, rubric: str | None) -> list[HistoryPoint]:
-    """In every market that has listed the brand, oldest first. Former ids count, and so does a brand that has left."""
+    """A brand's points in every market that has listed it, oldest first. Former ids and brands that left count."""
     identities = Identities(crawls)
     crawls = list(map(identities.follow, crawls))
-    brand, market = identities.brand(brand), market and identities.market(market)
+    brand = identities.brand(brand)
+    market = market and identities.market(market)
     points: dict[str, list[HistoryPoint]] = {}
     previous: dict[str, tuple[int, Market]] = {}
     last_listed = None
     for place, crawl in enumerate(crawls):
-        last_listed = crawl if brand in crawl.record.visits else last_listed
+        if brand in crawl.record.visits:
+            last_listed = crawl
         for listing in crawl.record.markets:
             if market not in (None, listing.id) or brand not in listing.brands:
                 continue
-            if not (now := brand_at(crawl, listing.id, rubric, brand)):
+            now = brand_at(crawl, listing.id, rubric, brand)
+            if not now:
                 continue
             changes, events = [], []
             if listing.id in previous:
-                (since, was), before = previous[listing.id], points[listing.id][-1].at
+                since, was = previous[listing.id]
+                before = points[listing.id][-1].at
                 changes = explain(Span.within(crawls, since, place), before, now, rubric)
                 events = list(brand_events(before, now, was, listing))
             point = HistoryPoint(now, now.method, crawl.record.visits[brand].crawled_at, changes, events)
@@ -69,5 +74,5 @@ def history(crawls: Sequence[Snapshot], brand: str, market: str | None, rubric: 
     if not last_listed:
         raise BadInput(f"No crawl has a brand {brand!r}. {suggest(brand, crawls[-1].record.visits)}")
     if not points:
-        last_listed.select(market, rubric, brand)  # names what is unknown
+        last_listed.select(market, rubric, brand)  # raises an error that names the unknown market or rubric
     return [point for own in points.values() for point in own]

@@ -58,7 +58,7 @@ class MethodChange:
 
 
 def method_history(crawls: Sequence[Snapshot]) -> dict[str, list[MethodChange]]:
-    """For every rubric that the board has ever used, those in use first."""
+    """The history of every rubric that the board has ever used, those in use first."""
     last_used = {id: crawl for crawl in crawls for id in crawl.method.rubrics}
     ids = dict.fromkeys([*crawls[-1].method.rubrics, *last_used])
     return {id: method_changes(crawls, last_used[id].rubric(id)) for id in ids}
@@ -79,13 +79,15 @@ def applied_changes(crawls: Sequence[Snapshot], market: str) -> list[MethodChang
     """The changes to how one market is ranked, after the first of these crawls. Oldest first."""
     rows: list[MethodChange] = []
     for place, crawl in enumerate(crawls):
-        if place and crawl.kind == "bridge" and (listing := crawl.market(market)):
+        listing = crawl.market(market) if place and crawl.kind == "bridge" else None
+        if listing:
             rows += _rows(crawls, place, listing.rubrics[0], market)
     return rows
 
 
 def _rows(crawls: Sequence[Snapshot], place: int, id: str, market: str | None = None) -> Iterator[MethodChange]:
-    crawl, previous = crawls[place], crawls[place - 1] if place else None
+    crawl = crawls[place]
+    previous = crawls[place - 1] if place else None
     version = crawl.method.rubrics.get(id)
     is_new = not previous or previous.method.rubrics.get(id) != version
     if version is None or not (is_new or crawl.kind == "bridge"):
@@ -121,16 +123,23 @@ def _impacts(crawls: Sequence[Snapshot], place: int, rubric: str, only: str | No
             continue
         found = results.setdefault(f"{old_id}@{before.version(market.id, old_id)}", {})
         was = before.table(market.id, old_id)
-        for brand in filter(was.__contains__, bridge.table(market.id, rubric)):
+        for brand in bridge.table(market.id, rubric):
+            if brand not in was:
+                continue
             last, end, is_pending = _settled(crawls, place, market.id, rubric, brand)
-            start, span = BrandAtCommit(before, market.id, old_id, was[brand]), spans.get(last)
-            span = spans[last] = span or Span(crawls[place - 1 : last + 1])
-            changes = [] if is_pending else explain(span, start, end, None if ranks else rubric)
+            start = BrandAtCommit(before, market.id, old_id, was[brand])
+            if last not in spans:
+                spans[last] = Span(crawls[place - 1 : last + 1])
+            changes = [] if is_pending else explain(spans[last], start, end, None if ranks else rubric)
             points = {change.score: change.points_from("method") for change in changes}
             for index, (score, after) in enumerate(end.brand_score.scores.items()):
                 first = was[brand].scores.get(score, None if index else was[brand].score)
-                move = Move(brand, end.brand_score.name, score, points.get(score, 0))
-                found[brand, score] = "pending" if is_pending else "withheld" if None in (first, after) else move
+                if is_pending:
+                    found[brand, score] = "pending"
+                elif first is None or after is None:
+                    found[brand, score] = "withheld"
+                else:
+                    found[brand, score] = Move(brand, end.brand_score.name, score, points.get(score, 0))
     return [_counted(bridge, replaced, list(found.values())) for replaced, found in results.items()]
 
 
@@ -152,7 +161,14 @@ def _settled(
 
 def _counted(bridge: Snapshot, replaced: str, results: list[Move | str]) -> Impact:
     moves = [move for move in results if isinstance(move, Move)]
-    rose, fell = sum(move.points > 0 for move in moves), sum(move.points < 0 for move in moves)
-    largest = max((move for move in moves if move.points), key=lambda move: abs(move.points), default=None)
-    counts = len(moves) - rose - fell, rose, fell, results.count("withheld"), results.count("pending")
-    return Impact(bridge.commit, bridge.time, replaced, *counts, largest)
+    return Impact(
+        bridge.commit,
+        bridge.time,
+        replaced,
+        stayed=sum(move.points == 0 for move in moves),
+        rose=sum(move.points > 0 for move in moves),
+        fell=sum(move.points < 0 for move in moves),
+        withheld=results.count("withheld"),
+        pending=results.count("pending"),
+        largest=max((move for move in moves if move.points), key=lambda move: abs(move.points), default=None),
+    )

@@ -41,7 +41,7 @@ class PageStep:
 
 
 def page_steps(rubric: Rubric, old: Verdicts, new: Verdicts, before: Terms, after: Terms) -> list[PageStep]:
-    """For two sets of verdicts under one rubric. The checks that no step names change as a whole."""
+    """The steps from one set of verdicts to another under one rubric. A check with no step changes as a whole."""
     stages = [check for check, term in after.items() if term.is_stage]
     steps = _reach_steps(page_results(rubric, old), page_results(rubric, new), stages, after) if stages else []
     for entry in rubric.entries:
@@ -63,7 +63,7 @@ def _reach_steps(old: list[PageResult], new: list[PageResult], stages: list[str]
         return []
     credits = {url: _page_credit(page) for url, page in was.items()}
     steps = []
-    for url in filter(was.__contains__, now):
+    for url in [url for url in now if url in was]:
         for stage, page in _stage_by_stage(was[url], now[url], stages):
             credits[url] = _page_credit(page)
             counted = [credit for credit in credits.values() if credit is not None]
@@ -72,7 +72,8 @@ def _reach_steps(old: list[PageResult], new: list[PageResult], stages: list[str]
             cause = _cause(was[url].stages.get(stage), now[url].stages.get(stage))
             steps.append(PageStep(stage, cause, (PageChange(url, was[url].result, now[url].result),), terms))
     steps_end = {check: after[check] for check in stages}
-    left, entered = [page for page in old if page.url not in now], [page for page in new if page.url not in was]
+    left = [page for page in old if page.url not in now]
+    entered = [page for page in new if page.url not in was]
     if left or entered:
         pages = (
             *(PageChange(page.url, None, page.result) for page in entered),
@@ -111,7 +112,8 @@ def _check_steps(check: str, old: Verdict, new: Verdict, before: Term, after: Te
     if not was or not now or before == after:
         return
     changed = [url for url in now if url in was and was[url] != now[url]]
-    credit, is_resampled = before.credit or Fraction(), was.keys() != now.keys()
+    credit = before.credit or Fraction()
+    is_resampled = was.keys() != now.keys()
     causes = dict.fromkeys(_cause(was[url], now[url]) for url in changed)
     for place, cause in enumerate(causes, 1):
         own = [url for url in changed if _cause(was[url], now[url]) == cause]

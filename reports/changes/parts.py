@@ -14,6 +14,7 @@ from proofboard.reports.changes.excerpts import ChangedLines, changed_lines
 from proofboard.reports.changes.page_changes import PageChange, PageStep, only_the_sample_differs, page_steps
 from proofboard.reports.changes.split import split, walk
 from proofboard.reports.commits.identities import is_withdrawn
+from proofboard.reports.wording import first_few
 
 
 class State(NamedTuple):
@@ -71,17 +72,21 @@ class Part:
 def parts_between(
     start: BrandAtCommit, end: BrandAtCommit, by_method: bool, score_id: str | None, is_first: bool
 ) -> Iterator[Part]:
-    """For one score. `by_method` says that a bridge lies between the two, and `is_first` that the score ranks."""
+    """The parts of one score's change.
+
+    `by_method` says that a bridge lies between the two commits, and `is_first` that this is the score that ranks.
+    """
     old, new = start.verdicts, end.verdicts
     before, after = (side.side(side.score_like(score_id, is_first)) for side in (start, end))
     by_page = end.rubric.samples_docs and start.method == end.method and not by_method
     steps = page_steps(end.rubric, old, new, before[1], after[1]) if by_page else []
     tenths, before = walk(before, (step.terms for step in steps))
     yield from _page_parts(start, end, steps, tenths)
-    settled, whole = {check for step in steps for check in step.terms}, split(before, after)
+    settled = {check for step in steps for check in step.terms}
+    whole = split(before, after)
     scored = {check for score in end.rubric.scores[1:] for check in end.side(score)[1]}
     for check, verdict in new.items():
-        # A verdict can change and move no score: the first score's list carries those.
+        # A verdict that changed and belongs to no score is listed under the first one.
         belongs = check in after[1] or (is_first and check not in scored)
         if belongs and check not in settled and check in old and old[check].digest != verdict.digest:
             whole.setdefault(check, 0)
@@ -103,7 +108,8 @@ def _page_parts(start: BrandAtCommit, end: BrandAtCommit, steps: list[PageStep],
     for step, amount in zip(steps, tenths, strict=True):
         groups.setdefault((step.check, step.cause), []).append((step, amount))
     for (check, cause), members in groups.items():
-        total, has_points = sum(amount for _, amount in members), check in end.rubric.stages and cause != "sample"
+        total = sum(amount for _, amount in members)
+        has_points = check in end.rubric.stages and cause != "sample"
         if cause == "sample" and not total and start.verdicts[check].digest == end.verdicts[check].digest:
             continue
         pages = tuple(
@@ -141,14 +147,14 @@ def _pages_summary(check: str, pages: Sequence[PageChange], end: BrandAtCommit) 
 
 
 def _sample_summary(pages: Sequence[PageChange]) -> str:
-    entered, left = [page for page in pages if not page.before], [page for page in pages if not page.after]
+    entered = [page for page in pages if not page.before]
+    left = [page for page in pages if not page.after]
     sides = (("Entered", entered), ("Left", left))
     return " ".join(f"{verb} the sample: {_listed(some)}." for verb, some in sides if some)
 
 
-def _listed(pages: Sequence[PageChange], most: int = 3) -> str:
-    named = ", ".join(map(_named, pages[:most]))
-    return f"{named} and {len(pages) - most} more" if pages[most:] else named
+def _listed(pages: Sequence[PageChange]) -> str:
+    return first_few([_named(page) for page in pages], 3)
 
 
 def _named(page: PageChange) -> str:
@@ -156,7 +162,7 @@ def _named(page: PageChange) -> str:
     return page.url if page.after == page.before else f"{page.url} ({result})"
 
 
-_shared_state = cache(State)
+_shared_state = cache(State)  # a long history has many parts and few distinct states
 
 
 def _state(verdict: Verdict | None) -> State | None:

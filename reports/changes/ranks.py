@@ -32,7 +32,7 @@ class RankMove:
 
 
 def rank_moves(market: str, old: Table, new: Table) -> list[RankMove]:
-    """In the order of the new leaderboard."""
+    """The ranks that moved, in the order of the new leaderboard."""
     places = {id: (_rank(old, id), _rank(new, id)) for id in (*old, *new)}
     moved = [id for id in new if places[id][0] != places[id][1] and inf not in places[id]]
     if not moved:
@@ -42,8 +42,10 @@ def rank_moves(market: str, old: Table, new: Table) -> list[RankMove]:
     passed_by = _no_longer_above({id: (after, before) for id, (before, after) in places.items()}, set(moved), most)
     moves = []
     for id in moved:
-        rivals = sorted(passed[id][1] + passed_by[id][1])[:most]
-        more = passed[id][0] + passed_by[id][0] - len(rivals)
+        passed_count, passed_names = passed[id]
+        passed_by_count, passed_by_names = passed_by[id]
+        rivals = sorted(passed_names + passed_by_names)[:most]
+        more = passed_count + passed_by_count - len(rivals)
         cause: Literal["score", "rivals"] = "rivals" if old[id].scores == new[id].scores else "score"
         moves.append(RankMove(market, id, int(places[id][0]), int(places[id][1]), cause, rivals, more))
     return moves
@@ -59,7 +61,7 @@ def _no_longer_above(places: Places, wanted: set[str], most: int) -> dict[str, t
     above: list[tuple[float, str]] = []
     for _, group in groupby(sorted(places, key=places.__getitem__), key=lambda id: places[id][0]):
         tied = list(group)
-        for id in filter(wanted.__contains__, tied):
+        for id in wanted.intersection(tied):
             first = bisect_left(above, (places[id][1], ""))
             found[id] = len(above) - first, [rival for _, rival in above[first : first + most]]
         for id in tied:

@@ -36,9 +36,9 @@ class ScoreChange:
 
     @property
     def shown_parts(self) -> list[Part]:
-        """For a reader. A new rubric touches most checks, so the method's parts that moved nothing are left out."""
-        idle = [part for part in self.parts if part.cause == "method" and not part.tenths]
-        return [part for part in self.parts if part.cause != "method" or part.tenths] if idle[3:] else self.parts
+        """The parts to show. A new rubric touches most checks, so if many of those moved nothing, they are left out."""
+        telling = [part for part in self.parts if part.cause != "method" or part.tenths]
+        return telling if len(self.parts) - len(telling) > 3 else self.parts
 
     def points_from(self, *causes: CauseKind) -> float:
         return sum(part.tenths for part in self.parts if part.cause in causes) / 10
@@ -54,7 +54,8 @@ def explain(span: Span, before: BrandAtCommit, after: BrandAtCommit, rubric: str
     if _same(before, after):
         return []
     returned = before.brand_score.score is None and after.brand_score.score is not None
-    if returned and not span.backwards and (found := _last_shown(span, before, rubric)):
+    found = _last_shown(span, before, rubric) if returned and not span.backwards else None
+    if found:
         longer, shown = found
         if changes := _explain(longer, shown, after, rubric):
             return [replace(change, since=shown.snapshot) for change in changes]
@@ -65,7 +66,8 @@ def _last_shown(span: Span, at: BrandAtCommit, rubric: str | None) -> tuple[Span
     skipped = []
     for crawl in span.earlier():
         skipped.append(crawl)
-        if not (then := brand_at(crawl, at.market, rubric, at.brand_score.id)):
+        then = brand_at(crawl, at.market, rubric, at.brand_score.id)
+        if not then:
             break
         if then.brand_score.score is not None:
             return Span([*reversed(skipped), *span.crawls]), then
@@ -103,7 +105,8 @@ def _legs(span: Span, first: BrandAtCommit, last: BrandAtCommit, rubric: str | N
 
     A bridge, the brand's first crawl after one, and a crawl with a new declaration each make a leg of their own.
     """
-    brand, stops = last.brand_score.id, {first.snapshot: first}
+    brand = last.brand_score.id
+    stops = {first.snapshot: first}
     is_long = len(span.crawls) > 2
     declared = first.brand if is_long and first.brand != last.brand else None
     awaited = is_long and any(verdict.reason is Reason.NOT_FETCHED for verdict in first.verdicts.values())
@@ -111,21 +114,28 @@ def _legs(span: Span, first: BrandAtCommit, last: BrandAtCommit, rubric: str | N
     for earlier, later in span.fetches_and_bridges(brand):
         cuts: tuple[Snapshot, ...] = ()
         if later.kind == "bridge":
-            cuts, awaited = (earlier, later), True
+            cuts = (earlier, later)
+            awaited = True
             bridges.add(cuts)
         else:
             now = declared and later.manifest(brand).brand
             cuts = (earlier, later) if awaited or now != declared else ()
-            declared, awaited = now, False
-        stops |= {crawl: stop for crawl in cuts if (stop := brand_at(crawl, last.market, rubric, brand))}
+            declared = now
+            awaited = False
+        for crawl in cuts:
+            if stop := brand_at(crawl, last.market, rubric, brand):
+                stops[crawl] = stop
     legs = pairwise((stops | {last.snapshot: last}).values())
     return _joined([(a, b, (a.snapshot, b.snapshot) in bridges) for a, b in legs if not _same(a, b)])
 
 
 def _joined(legs: list[Leg]) -> list[Leg]:
     """A bridge that lacks the sampled pages has no score. It borrows them from the crawl that follows."""
-    for place, ((_, bridge, is_bridge), (_, last, _)) in enumerate(list(pairwise(legs))):
-        if is_bridge and bridge.brand_score.unranked == AWAITING_CRAWL and bridge.method == last.method:
-            completed = replace(bridge, completed_by=last)
-            legs[place : place + 2] = [(legs[place][0], completed, True), (completed, *legs[place + 1][1:])]
+    for place in range(len(legs) - 1):
+        start, bridge, is_bridge = legs[place]
+        _, following, following_is_bridge = legs[place + 1]
+        if is_bridge and bridge.brand_score.unranked == AWAITING_CRAWL and bridge.method == following.method:
+            completed = replace(bridge, completed_by=following)
+            legs[place] = (start, completed, True)
+            legs[place + 1] = (completed, following, following_is_bridge)
     return legs

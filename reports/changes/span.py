@@ -20,7 +20,9 @@ class Span:
         backwards: bool = False,
         identities: Identities | None = None,
     ) -> None:
-        self.crawls, self.earlier, self.backwards = crawls, earlier, backwards
+        self.crawls = crawls
+        self.earlier = earlier
+        self.backwards = backwards
         self.identities = identities or Identities(())
 
     @classmethod
@@ -38,20 +40,20 @@ class Span:
 
     def fetches_and_bridges(self, brand: str) -> Iterator[tuple[Snapshot, Snapshot]]:
         """Each crawl after the first that fetched the brand or changed the method, with the crawl before it."""
-        if len(self.crawls) == 2:
-            second = self.crawls[1]
-            places = (second.kind == "bridge" or brand in second.record.fetched) << 1
-        else:
-            fetched, bridges = self._index
-            places = fetched.get(brand, 0) | bridges
-        while places:
-            place = (places & -places).bit_length() - 1
-            places &= places - 1
-            yield self.crawls[place - 1], self.crawls[place]
+        if len(self.crawls) == 2:  # the usual span needs no index
+            first, second = self.crawls
+            if second.kind == "bridge" or brand in second.record.fetched:
+                yield first, second
+            return
+        fetched, bridges = self._index
+        places = fetched.get(brand, 0) | bridges
+        for place in range(places.bit_length()):
+            if places & (1 << place):
+                yield self.crawls[place - 1], self.crawls[place]
 
     @cached_property
     def _index(self) -> tuple[dict[str, int], int]:
-        """Places in the span, as bits: by brand those that fetched it, and the bridges. No record need stay loaded."""
+        """The places that fetched each brand, and those of the bridges. They are kept as bits to save memory."""
         fetched: dict[str, int] = {}
         bridges = 0
         for place, crawl in enumerate(self.crawls[1:], 1):
@@ -82,6 +84,7 @@ def span(timeline: Timeline, start: str | None, end: str | None) -> Span:
 
 def _between(timeline: Timeline, first: Snapshot, last: Snapshot) -> tuple[list[Snapshot], bool]:
     for older, newer, backwards in ((first, last, False), (last, first, True)):
-        if older in (line := timeline.up_to(newer, newer.commit)):
+        line = timeline.up_to(newer, newer.commit)
+        if older in line:
             return line[line.index(older) :], backwards
     return [first, last], False

@@ -18,8 +18,10 @@ Side = tuple[Score, Mapping[str, Term]]
 
 def walk(before: Side, steps: Iterable[Mapping[str, Term]]) -> tuple[list[int], Side]:
     """Swap several terms at each step. Gives the tenths of a point that each step makes, and where they end."""
-    score, state = before[0], dict(before[1])
-    shown, found = _tenths(score, state) or 0, []
+    score, start = before
+    state = dict(start)
+    shown = _tenths(score, state) or 0
+    found = []
     for terms in steps:
         state |= terms
         reached = _tenths(score, state) or 0
@@ -30,7 +32,8 @@ def walk(before: Side, steps: Iterable[Mapping[str, Term]]) -> tuple[list[int], 
 
 def split(before: Side, after: Side) -> dict[str | None, int]:
     """Tenths of a point by check. The key None is a change in how groups are combined."""
-    (old_score, old), (new_score, new) = before, after
+    old_score, old = before
+    new_score, new = after
     if new_score.stages and not old_score.stages and any(_is_judged_stage(term) for term in new.values()):
         return _into_stages(before, after)
     if old_score.stages and not new_score.stages and any(_is_judged_stage(term) for term in old.values()):

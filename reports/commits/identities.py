@@ -35,12 +35,14 @@ class Identities:
     def __init__(
         self, crawls: Sequence[Snapshot], declared: Sequence[Market] = (), withdrawn: Iterable[str] = ()
     ) -> None:
-        brands, markets = _Renames(), _Renames()
+        brands = _Renames()
+        markets = _Renames()
         for listing in chain([declared], _listings(reversed(crawls))):
             markets.add([one.id for one in listing], {one.id: one.was for one in listing})
             was = {id: about.was for one in listing for id, about in one.editorial.items()}
             brands.add((id for one in listing for id in one.brands), was)
-        self.markets, self.brands = markets.current, brands.current
+        self.markets = markets.current
+        self.brands = brands.current
         unnamed: dict[str, str] = {}
         for id in sorted(withdrawn):
             unnamed.setdefault(self.brand(id), f"{_WITHDRAWN_PREFIX}{len(unnamed) + 1}")
@@ -100,8 +102,10 @@ def _listings(crawls: Iterable[Snapshot]) -> Iterator[Sequence[Market]]:
 
 
 def _rebased(current: Mapping[str, str], former_ids: Iterable[str], listed: set[str]) -> dict[str, str]:
-    then = {current[id]: id for id in former_ids if current[id] not in listed}
-    return {former: then.get(id, id) for former, id in (then | dict(current)).items() if former != then.get(id, id)}
+    """The same renames, leading to the ids that an earlier crawl listed and not to today's."""
+    back_then = {current[id]: id for id in former_ids if current[id] not in listed}
+    rebased = {former: back_then.get(id, id) for former, id in (back_then | dict(current)).items()}
+    return {former: id for former, id in rebased.items() if former != id}
 
 
 class _Renames:
@@ -140,7 +144,9 @@ class _View(Snapshot):
 
     def __init__(self, crawl: Snapshot, markets: dict[str, str], brands: dict[str, str]) -> None:
         super().__init__(crawl.repository, crawl.commit)
-        self._crawl, self._markets, self._brands = crawl, markets, brands
+        self._crawl = crawl
+        self._markets = markets
+        self._brands = brands
         self._stored_markets = {id: stored for stored, id in markets.items()}
         self._stored_brands = {id: stored for stored, id in brands.items()}
 
@@ -200,12 +206,12 @@ class _View(Snapshot):
 
 
 class _WithoutWithdrawn(_View):
-    """The other brands close up, as they will in the next commit."""
+    """A crawl without its withdrawn brands. The others are ranked again, as in the next commit."""
 
     def _read_record(self) -> CrawlRecord:
         record = super()._read_record()
         visits = {id: visit for id, visit in record.visits.items() if not is_withdrawn(id)}
-        return replace(record, visits=visits, fetched=tuple(filter(visits.__contains__, record.fetched)))
+        return replace(record, visits=visits, fetched=tuple(id for id in record.fetched if id in visits))
 
     def _market(self, market: Market) -> Market:
         own = None if market.own and is_withdrawn(market.own) else market.own

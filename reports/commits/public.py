@@ -11,17 +11,18 @@ from functools import cached_property
 from typing import Any
 
 from proofboard.checks.scoring.brand_score import FORWARDS, BrandScore, rank
+from proofboard.evidence.records import services
 from proofboard.evidence.records.brand import Brand
 from proofboard.evidence.records.crawl import CrawlRecord, Market, Note
 from proofboard.evidence.records.fetch import ErrorCause
 from proofboard.evidence.records.formats import BESIDE_BRANDS, SUMS
 from proofboard.evidence.records.manifest import MANIFEST, brand_folder
+from proofboard.evidence.safe_headers import REDACTED
 from proofboard.evidence.store.repository import Repository
 from proofboard.reports.commits.identities import Identities, is_withdrawn
 from proofboard.reports.commits.snapshot import Snapshot, Table
 from proofboard.reports.commits.timeline import Timeline
-from proofboard.reports.commits.unredacted import PrivateParts
-from proofboard.reports.commits.withdrawn_names import WithdrawnNames
+from proofboard.reports.commits.withdrawn import WithdrawnNames
 
 HIDDEN = "withdrawn-brand"
 """Stands for a withdrawn brand's name in what other brands' sites say. It is safe in a URL."""
@@ -42,7 +43,10 @@ class ChangedNote(Note):
 
 
 class PublicTimeline(Timeline):
-    """`markets` and `withdrawn` are as the board declares them now, which may be ahead of its last crawl."""
+    """A board's crawls as the site may show them.
+
+    `markets` and `withdrawn` are as the board declares them now, which may be ahead of its last crawl.
+    """
 
     def __init__(self, repository: Repository, markets: Sequence[Market], withdrawn: Sequence[str]) -> None:
         super().__init__(repository, public=True)
@@ -66,15 +70,15 @@ class PublicTimeline(Timeline):
 class _PublicCrawl(Snapshot):
     def __init__(self, timeline: PublicTimeline, commit: str) -> None:
         super().__init__(timeline.repository, commit)
-        self._private: dict[str, PrivateParts] = {}
+        self._unredacted: dict[str, _Unredacted] = {}
         self._timeline = timeline
 
-    def _private_parts(self, brand: str) -> PrivateParts:
-        if brand not in self._private:
-            self._private[brand] = PrivateParts.of(
+    def _unredacted_in(self, brand: str) -> "_Unredacted":
+        if brand not in self._unredacted:
+            self._unredacted[brand] = _Unredacted.of(
                 self.repository.find(self.commit, f"{brand_folder(brand)}/{MANIFEST}")
             )
-        return self._private[brand]
+        return self._unredacted[brand]
 
     @cached_property
     def cache_key(self) -> object:
@@ -91,7 +95,7 @@ class _PublicCrawl(Snapshot):
         data = super().read(f"{folder}/{name}")
         if "/" in folder:
             brand = folder.removeprefix("evidence/") if is_evidence else name.removesuffix(".json")
-            data = self._private_parts(brand).taken_from(name, data)
+            data = self._unredacted_in(brand).taken_from(name, data)
         if not self._timeline.withdrawn_ids:
             return data
         if name == MANIFEST or not is_evidence:
@@ -149,3 +153,37 @@ class _PublicCrawl(Snapshot):
         if not row.url or not row.moved_to:
             return False
         return self._timeline.names.sites.bar(Brand(row.id, row.name, row.url), row.moved_to)
+
+
+@dataclass(frozen=True)
+class _Unredacted:
+    """What a brand's visit may hold that is for the publisher alone, if it was stored before redaction existed."""
+
+    queries: tuple[bytes, ...] = ()
+    """Those of the URLs that redirects gave."""
+    api_bodies: frozenset[str] = frozenset()
+    """The names of the files that hold answers to a token."""
+
+    @classmethod
+    def of(cls, manifest: bytes | None) -> "_Unredacted":
+        if not manifest or b'\n "redacted": true' in manifest[:4000]:
+            return cls()
+        queries = set()
+        bodies = set()
+        for fetch in json.loads(manifest)["fetches"]:
+            for hop in fetch["hops"]:
+                query = hop["location"].partition("?")[2]
+                if query not in fetch["url"]:
+                    queries.add(json.dumps(f"?{query}")[1:-1].encode())
+            service = services.SERVICES.get(fetch["role"])
+            if service and service.token_variable and fetch["body"]:
+                bodies.add(fetch["body"]["path"])
+        return cls(tuple(sorted(queries, key=len, reverse=True)), frozenset(bodies))
+
+    def taken_from(self, name: str, data: bytes) -> bytes:
+        """A stored file of that visit, or a report on it, without them."""
+        if name in self.api_bodies:
+            return b""
+        for query in self.queries:
+            data = data.replace(query, f"?{REDACTED}".encode())
+        return data

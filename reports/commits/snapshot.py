@@ -63,7 +63,8 @@ class Snapshot:
         """For code that walks many crawls: forget a large board's record and tables. They are read again if needed."""
         record = self.__dict__.get("record")
         if record and len(record.visits) > _MANY_BRANDS:
-            self.time, self.kind = record.time, record.kind
+            self.time = record.time
+            self.kind = record.kind
             del self.record
             self._tables.clear()
 
@@ -82,6 +83,13 @@ class Snapshot:
 
     def market(self, id: str) -> Market | None:
         return next((market for market in self.record.markets if market.id == id), None)
+
+    def rubric_in(self, market: str, rubric: str | None) -> str | None:
+        """The rubric named, or else the one that ranks. None if this crawl did not score the market by it."""
+        listing = self.market(market)
+        if not listing or (rubric and rubric not in listing.rubrics):
+            return None
+        return rubric or listing.rubrics[0]
 
     def stored_brand(self, id: str) -> str:
         """The id that this commit's files use for a brand. It differs only in a view under later ids."""
@@ -114,17 +122,20 @@ class Snapshot:
         markets = list(self.record.markets)
         if market:
             known = [one.id for one in markets]
-            if not (markets := [one for one in markets if one.id == market]):
+            markets = [one for one in markets if one.id == market]
+            if not markets:
                 raise BadInput(f"There is no market {market!r} in this crawl. {suggest(market, known)}")
         if brand:
             known = [id for one in markets for id in one.brands]
-            if not (markets := [one for one in markets if brand in one.brands]):
+            markets = [one for one in markets if brand in one.brands]
+            if not markets:
                 raise BadInput(f"There is no brand {brand!r} in this crawl. {suggest(brand, set(known))}")
             if brand not in self.record.visits:
                 raise BadInput(f"{brand!r} is waiting for its first crawl. Run `proofboard crawl --brand {brand}`.")
         if rubric:
             known = [id for one in markets for id in one.rubrics]
-            if not (markets := [one for one in markets if rubric in one.rubrics]):
+            markets = [one for one in markets if rubric in one.rubrics]
+            if not markets:
                 raise BadInput(
                     f"This crawl was not scored by {rubric!r}. {suggest(rubric, set(known))} "
                     "To score by another rubric, list it under `also` in proofboard.yml and crawl again."

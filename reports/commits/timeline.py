@@ -11,7 +11,7 @@ from proofboard.evidence.store.crawls import all_crawls, last_crawl, previous_cr
 from proofboard.evidence.store.repository import Repository
 from proofboard.reports.commits.snapshot import Snapshot
 
-_DATE = re.compile(r"\d{4}-\d\d?-\d\d?([T ].+)?")
+DATE = re.compile(r"\d{4}-\d\d?-\d\d?([T ].+)?")
 _DEEPEN = "Run `git fetch --unshallow`; in GitHub Actions, check out with `fetch-depth: 0`."
 
 
@@ -79,14 +79,16 @@ class Timeline:
         if when is None:
             latest = self.latest
             return self.head or latest.commit, latest
-        if _DATE.fullmatch(when):
+        if DATE.fullmatch(when):
             snapshot = self._on(when)
             return snapshot.commit, snapshot
-        if not when.isprintable() or not (commit := self.repository.commit_id(when)):
+        commit = self.repository.commit_id(when) if when.isprintable() else None
+        if not commit:
             advice = "Give a commit from `git log`, or a date such as 2026-12-25."
             shallow = f" This clone is shallow, so the commit may be missing. {_DEEPEN}"
             raise BadInput(f"Unknown revision {when!r}. {advice}{shallow if self.repository.is_shallow else ''}")
-        if not (crawl := last_crawl(self.repository, commit)):
+        crawl = last_crawl(self.repository, commit)
+        if not crawl:
             raise self._too_early(when)
         return commit, self.snapshot(crawl)
 

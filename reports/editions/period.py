@@ -20,7 +20,7 @@ class Period:
 
 
 def asked_period(timeline: Timeline, start: str | None, end: str | None) -> Period:
-    """By default, from the first crawl to the latest."""
+    """The period between two commits or dates. By default, from the first crawl to the latest."""
     return _in_order(timeline, timeline.at(start) if start else timeline.points[0], timeline.at(end))
 
 

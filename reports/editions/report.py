@@ -1,5 +1,6 @@
 """A report: each market's leaderboard at the end of a period, and what changed during it."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass
 
@@ -12,8 +13,7 @@ from proofboard.reports.changes.impact import MethodChange, applied_changes
 from proofboard.reports.changes.score_change import ScoreChange, explain
 from proofboard.reports.changes.span import Span
 from proofboard.reports.commits.snapshot import Snapshot, Table
-from proofboard.reports.editions.check_counts import Adoption, CheckCounts, Obstacle
-from proofboard.reports.editions.spread import Spread, spread
+from proofboard.reports.editions.statistics import BAND, Adoption, CheckCounts, Obstacle, Spread, spread
 
 _MOST_MOVERS = 5
 _MOST_CHECKS = 3
@@ -21,6 +21,9 @@ ROW_COLUMNS = (
     *("market", "rubric", "version", "rank", "brand", "name", "score", "ceiling", "reach", "ease"),
     *("rank_before", "score_before", "unranked", "status", "own"),
 )
+FIGURE_COLUMNS = ("market", "section", "item", "name", "measure", "value")
+Figures = tuple[str, str, str, Json]
+"""A section, an item, its name, and its values by measure."""
 
 
 @dataclass(frozen=True)
@@ -40,18 +43,22 @@ class Mover:
     @property
     def by_cause(self) -> dict[CauseKind, float]:
         """These add up to the whole change, the method's share included."""
-        return {cause: points for cause in MEANINGS if (points := self.change.points_from(cause))}
+        points = {cause: self.change.points_from(cause) for cause in MEANINGS}
+        return {cause: amount for cause, amount in points.items() if amount}
 
     @property
     def checks(self) -> list[Json]:
         """The checks that moved it most."""
-        totals: dict[tuple[str, CauseKind, str], int] = {}
+        totals: Counter[tuple[str, str, CauseKind]] = Counter()
         for part in self.change.parts:
             if part.check and part.cause != "method":
-                key = part.check, part.cause, part.end.snapshot.catalog.checks[part.check].title
-                totals[key] = totals.get(key, 0) + part.tenths
-        largest = sorted((key for key in totals if totals[key]), key=lambda key: -abs(totals[key]))[:_MOST_CHECKS]
-        return [{"check": key[0], "title": key[2], "cause": key[1], "points": totals[key] / 10} for key in largest]
+                totals[part.check, part.end.snapshot.catalog.checks[part.check].title, part.cause] += part.tenths
+        moved = [
+            {"check": check, "title": title, "cause": cause, "points": tenths / 10}
+            for (check, title, cause), tenths in sorted(totals.items(), key=lambda item: -abs(item[1]))
+            if tenths
+        ]
+        return moved[:_MOST_CHECKS]
 
     def to_json(self) -> Json:
         shown = {key: getattr(self.change, key) for key in ("brand", "name", "before", "after")}
@@ -115,12 +122,23 @@ class MarketReport:
 
     def _row(self, row: BrandScore) -> Json:
         was = self.table_before.get(row.id)
-        cells = (
-            *(self.market.id, self.rubric.id, self.rubric.version, row.rank, row.id, row.name),
-            *(row.score, next(iter(row.ceilings.values()), None), row.reach, row.ease),
-            *(was and was.rank, was and was.score, row.unranked, self.market.about(row.id).status),
-        )
-        return dict(zip(ROW_COLUMNS, (*cells, self.market.own == row.id), strict=True))
+        return {
+            "market": self.market.id,
+            "rubric": self.rubric.id,
+            "version": self.rubric.version,
+            "rank": row.rank,
+            "brand": row.id,
+            "name": row.name,
+            "score": row.score,
+            "ceiling": next(iter(row.ceilings.values()), None),
+            "reach": row.reach,
+            "ease": row.ease,
+            "rank_before": was and was.rank,
+            "score_before": was and was.score,
+            "unranked": row.unranked,
+            "status": self.market.about(row.id).status,
+            "own": self.market.own == row.id,
+        }
 
 
 @dataclass(frozen=True)
@@ -139,15 +157,17 @@ class Report:
 
 
 def report(crawls: Sequence[Snapshot], market: str | None = None) -> Report:
-    """Over a run of crawls under one set of ids. It reads nothing after the last, so its figures never change."""
+    """The report on a run of crawls under one set of ids. It reads no later crawl, so its figures never change."""
     span = Span(crawls)
     return Report(span.start, span.end, [_market(span, listing) for listing, _ in span.end.select(market, None)])
 
 
 def _market(span: Span, market: Market) -> MarketReport:
-    start, end, rubric = span.start, span.end, span.end.rubric(market.rubrics[0])
-    old_id = listing.rubrics[0] if (listing := start.market(market.id)) else None
-    old, new = start.table(market.id, old_id) if old_id else {}, end.table(market.id, rubric.id)
+    start, end = span.start, span.end
+    rubric = end.rubric(market.rubrics[0])
+    old_id = start.rubric_in(market.id, None)
+    old = start.table(market.id, old_id) if old_id else {}
+    new = end.table(market.id, rubric.id)
     before_spread = spread(old_id, start.version(market.id, old_id), old.values()) if old_id else None
     counts = CheckCounts(rubric, end.catalog)
     risers: list[Mover] = []
@@ -167,14 +187,58 @@ def _market(span: Span, market: Market) -> MarketReport:
             by_site = {part.check for change in changes for part in change.parts if part.cause == "site"}
             counts.add_change(before.verdicts, after.verdicts, by_site)
             if row.rank and changes[0].score == rubric.scores[0].id:
-                risers, fallers = _top([*risers, Mover(changes[0])], 1), _top([*fallers, Mover(changes[0])], -1)
+                risers = _top([*risers, Mover(changes[0])], 1)
+                fallers = _top([*fallers, Mover(changes[0])], -1)
     return MarketReport(
-        *(market, rubric, new, old, before_spread, spread(rubric.id, rubric.version, new.values()), risers, fallers),
-        *(counts.adoptions(), counts.obstacles(), dict(counts.pages.most_common())),
-        applied_changes(span.crawls, market.id),
+        market=market,
+        rubric=rubric,
+        table=new,
+        table_before=old,
+        spread_before=before_spread,
+        spread=spread(rubric.id, rubric.version, new.values()),
+        risers=risers,
+        fallers=fallers,
+        adoptions=counts.adoptions(),
+        obstacles=counts.obstacles(),
+        pages=dict(counts.pages.most_common()),
+        method_changes=applied_changes(span.crawls, market.id),
     )
 
 
 def _top(movers: Iterable[Mover], sign: int) -> list[Mover]:
     """Of equal moves, the better ranked brand stays."""
     return sorted((one for one in movers if sign * one.tenths > 0), key=lambda one: -sign * one.tenths)[:_MOST_MOVERS]
+
+
+def figure_rows(report: Report) -> Iterator[Json]:
+    """A report's figures as one long table for a spreadsheet: a row for each number outside the leaderboards."""
+    for market in report.markets:
+        for section, item, name, values in _figures(market):
+            for measure, value in values.items():
+                yield dict(zip(FIGURE_COLUMNS, (market.market.id, section, item, name, measure, value), strict=True))
+
+
+def _figures(market: MarketReport) -> Iterator[Figures]:
+    for side, one in (("before", market.spread_before), ("after", market.spread)):
+        if one:
+            bands = {f"from_{place * BAND}": brands for place, brands in enumerate(one.bands)}
+            values = _numbers(asdict(one), "rubric", "version", "bands") | bands
+            yield "spread", side, f"{one.rubric} v{one.version}", values
+    for mover in (*market.risers, *market.fallers):
+        change = mover.change
+        causes = {f"points_{cause}": points for cause, points in mover.by_cause.items()}
+        values = {"before": change.before, "after": change.after, "points": mover.points, **causes}
+        yield "movers", change.brand, change.name, values
+    for adoption in market.adoptions:
+        yield "adoption", adoption.check, adoption.title, _numbers(asdict(adoption), "check", "title")
+    for obstacle in market.obstacles:
+        yield "obstacles", obstacle.check, obstacle.title, _numbers(asdict(obstacle), "check", "title")
+    for result, pages in market.pages.items():
+        yield "pages", result, result, {"pages": pages}
+    for row in market.method_changes:
+        if row.impact:
+            yield "method", row.date, row.note, _numbers(asdict(row.impact), "commit", "time", "replaced", "largest")
+
+
+def _numbers(values: Json, *others: str) -> Json:
+    return {key: value for key, value in values.items() if key not in others}

@@ -8,9 +8,11 @@ def json_pieces(data: object, depth: int = 0) -> Iterator[str]:
     """The text of `json.dumps(data, indent=2)`, where an iterator stands for a list and is never held whole."""
     margin = "\n" + "  " * depth
     if isinstance(data, Iterator):
-        brackets, members = "[]", (("", item) for item in data)
+        brackets = "[]"
+        members = (("", item) for item in data)
     elif isinstance(data, dict) and any(isinstance(value, Iterator) for value in data.values()):
-        brackets, members = "{}", ((f"{json.dumps(key)}: ", value) for key, value in data.items())
+        brackets = "{}"
+        members = ((f"{json.dumps(key)}: ", value) for key, value in data.items())
     else:
         yield json.dumps(data, indent=2).replace("\n", margin)
         return

@@ -4,6 +4,7 @@ import csv
 import io
 from collections.abc import Iterable, Iterator, Sequence
 
+from proofboard.checks.scoring.brand_score import BrandScore
 from proofboard.evidence.records.crawl import Market
 from proofboard.evidence.records.formats import Json
 from proofboard.reports.commits.identities import is_withdrawn
@@ -34,20 +35,41 @@ def rows(
 ) -> Iterator[Json]:
     """One row for each brand and score, or for each brand and check. With no rubric named, the one that ranked."""
     for crawl, listing, id in _leaderboards(crawls, market, rubric):
-        head = (crawl.commit, crawl.time, listing.id, id, crawl.version(listing.id, id))
         for brand, row in crawl.table(listing.id, id).items():
-            start = (*head, brand, row.name, crawl.record.visits[brand].crawled_at)
-            if by_check:
-                for check, v in crawl.assessment(listing.id, brand).verdicts[id].items():
-                    cells = (*start, check, v.status, v.outcome, v.reason, crawl.kind)
-                    yield dict(zip(CHECK_COLUMNS, cells, strict=True))
-                continue
-            counts = (row.passed, row.measured, row.not_measured, row.coverage, row.unranked)
-            end = (crawl.kind, listing.about(brand).status, brand if is_withdrawn(brand) else crawl.stored_brand(brand))
-            groups = {f"group_{group}": value for group, value in row.groups.items()}
-            for name, score in tuple(row.scores.items()) or ((None, None),):
-                values = (*start, row.rank, name, score, *counts, row.reach, row.ease, row.ceilings.get(name or ""))
-                yield dict(zip(SCORE_COLUMNS, (*values, *end), strict=True)) | groups
+            common = {
+                "commit": crawl.commit,
+                "time": crawl.time,
+                "market": listing.id,
+                "rubric": id,
+                "version": crawl.version(listing.id, id),
+                "brand": brand,
+                "name": row.name,
+                "crawled_at": crawl.record.visits[brand].crawled_at,
+            }
+            own = _check_cells(crawl, listing, id, brand) if by_check else _score_cells(crawl, listing, row)
+            yield from (common | cells for cells in own)
+
+
+def _check_cells(crawl: Snapshot, market: Market, rubric: str, brand: str) -> Iterator[Json]:
+    for check, one in crawl.assessment(market.id, brand).verdicts[rubric].items():
+        yield {"check": check, "status": one.status, "outcome": one.outcome, "reason": one.reason, "kind": crawl.kind}
+
+
+def _score_cells(crawl: Snapshot, market: Market, row: BrandScore) -> Iterator[Json]:
+    """Under a rubric with no score, a brand still has one row."""
+    shared = ("passed", "measured", "not_measured", "coverage", "unranked", "reach", "ease")
+    for name in row.scores or [""]:
+        yield {
+            "rank": row.rank,
+            "score_name": name or None,
+            "score": row.scores.get(name),
+            **{key: getattr(row, key) for key in shared},
+            "ceiling": row.ceilings.get(name),
+            "kind": crawl.kind,
+            "status": market.about(row.id).status,
+            "listed_as": row.id if is_withdrawn(row.id) else crawl.stored_brand(row.id),
+            **{f"group_{group}": value for group, value in row.groups.items()},
+        }
 
 
 def csv_lines(table: Iterable[Json], columns: Sequence[str]) -> Iterator[str]:

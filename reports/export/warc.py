@@ -20,25 +20,28 @@ _RENAMED = ("content-encoding", "transfer-encoding", "content-length")
 
 
 def write_warc(crawls: Iterable[Snapshot], out: BinaryIO, *, gzip: bool, market: str | None = None) -> None:
-    """A response and a request for each redirect and answer, and its manifest entry as metadata for every fetch."""
+    """Write each redirect and answer as a response and a request, and each manifest entry as metadata."""
     writer = WARCWriter(out, gzip=gzip, warc_version="1.1")
     writer.write_record(writer.create_warcinfo_record("evidence.warc", {"software": "Proofboard"}))
-    written, answers = set(), set()
+    # Hashes stand for the entries and the answers, since a large board has millions.
+    written: set[bytes] = set()
+    answers: set[int] = set()
     for crawl in crawls:
         listed = {brand for one in crawl.record.markets if market in (None, one.id) for brand in one.brands}
-        for brand in filter(listed.__contains__, crawl.record.visits):
-            manifest = crawl.manifest(brand)
+        for manifest in (crawl.manifest(brand) for brand in crawl.record.visits if brand in listed):
             for fetch in manifest.fetches:
                 entry = formats.dump({"brand": manifest.brand.id, **fetch.to_json()})
-                if (key := bytes.fromhex(identity := formats.sha256(entry))) not in written:
-                    written.add(key)
-                    # A held answer is an earlier response, which may be in the file already.
-                    answer = (manifest.brand.id, fetch.request.key, fetch.time)
-                    is_new = not fetch.held or hash(answer) not in answers
-                    answers.add(hash(answer))
-                    path = manifest.body_path(fetch)
-                    body = crawl.read(path) if path and is_new else None
-                    _write_fetch(writer, fetch, body, entry, identity, is_new=is_new)
+                identity = formats.sha256(entry)
+                if bytes.fromhex(identity) in written:
+                    continue
+                written.add(bytes.fromhex(identity))
+                # A held answer is an earlier response, which may be in the file already.
+                answer = hash((manifest.brand.id, fetch.request.key, fetch.time))
+                is_new = not fetch.held or answer not in answers
+                answers.add(answer)
+                path = manifest.body_path(fetch)
+                body = crawl.read(path) if path and is_new else None
+                _write_fetch(writer, fetch, body, entry, identity, is_new=is_new)
         crawl.release()
 
 
@@ -66,7 +69,9 @@ def _write_fetch(writer: Any, fetch: Fetch, body: bytes | None, entry: bytes, id
         write("request", url, b"", http_headers=request)
 
     for hop in fetch.hops if is_new else ():
-        if (source := urls.normalize(hop.url)) and (location := urls.normalize(hop.location)):
+        source = urls.normalize(hop.url)
+        location = urls.normalize(hop.location)
+        if source and location:
             exchange(source, hop.status, (("Location", location),), b"")
     if body is not None and fetch.request.variant == RENDERED:
         write("conversion", fetch.final_url, body, warc_content_type="text/html; charset=utf-8")

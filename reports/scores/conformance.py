@@ -13,11 +13,14 @@ Conformance = Literal["pass", "warn", "fail", "not_measured", "not_tested"]
 
 @dataclass(frozen=True)
 class Row:
+    """One practice, and how the brand stands on it."""
+
     practice: Practice
     status: Conformance
 
 
 def conformance(rubric: Rubric, verdicts: Mapping[str, Verdict]) -> list[Row]:
+    """A row for each of the rubric's practices."""
     return [Row(practice, _status([verdicts[check] for check in practice.checks])) for practice in rubric.practices]
 
 

@@ -22,6 +22,8 @@ _EXCEPTIONS = {
 
 @dataclass(frozen=True)
 class CrawlerRow:
+    """One crawler, and what robots.txt says to it."""
+
     agent: Agent
     allowed: bool | None
     """None when robots.txt was not read."""
@@ -32,12 +34,16 @@ class CrawlerRow:
 
     @property
     def access(self) -> str:
-        return "not measured" if self.allowed is None else "allowed" if self.allowed else "blocked"
+        return {None: "not measured", True: "allowed", False: "blocked"}[self.allowed]
 
     @property
     def deciding(self) -> str:
         """The deciding line, with what a reader should know about it."""
-        notes = ["Cloudflare's managed block"] * self.managed + ["the file can be read two ways"] * self.ambiguous
+        notes = []
+        if self.managed:
+            notes.append("Cloudflare's managed block")
+        if self.ambiguous:
+            notes.append("the file can be read two ways")
         line = f"{self.line.number}: {self.line.text[:80]}" if self.line else ""
         return f"{line} ({'; '.join(notes)})".strip() if notes else line
 
@@ -65,7 +71,7 @@ class CrawlerRow:
 
 
 def crawler_table(site: BrandEvidence, rubric: Rubric) -> list[CrawlerRow]:
-    """For the home page."""
+    """A row for each of the rubric's crawlers, by whether it may fetch the home page."""
     try:
         targets = home_targets(site)
         answer = site.robots(targets[0])

@@ -11,6 +11,7 @@ from proofboard.checks.method.catalog import Catalog
 from proofboard.checks.scoring.arithmetic import shown
 from proofboard.checks.scoring.pages import PageResult, Result, page_results
 from proofboard.evidence.records.formats import Json
+from proofboard.reports.wording import count
 
 RESULT_LABELS: dict[Result, str] = {
     "read": "Read",
@@ -85,9 +86,12 @@ class PageRow:
 
 
 def stage_rows(rubric: Rubric, verdicts: Mapping[str, Verdict], catalog: Catalog) -> list[StageRow]:
-    """Empty when the rubric has no stages, or no page was judged."""
-    rows, remaining, ceiling = [], Fraction(100), Fraction(100)
-    for check in rubric.stages if rubric.stages and verdicts[rubric.stages[0]].subjects else ():
+    """A row for each stage. There are none if the rubric has no stages, or no page was judged."""
+    if not rubric.stages or not verdicts[rubric.stages[0]].subjects:
+        return []
+    rows = []
+    remaining = ceiling = Fraction(100)
+    for check in rubric.stages:
         verdict = verdicts[check]
         remaining *= 1 if verdict.share is None else verdict.share
         ceiling *= 1 if verdict.ceiling is None else verdict.ceiling
@@ -98,15 +102,14 @@ def stage_rows(rubric: Rubric, verdicts: Mapping[str, Verdict], catalog: Catalog
 
 
 def page_rows(rubric: Rubric, verdicts: Mapping[str, Verdict], catalog: Catalog) -> list[PageRow]:
+    """A row for each sampled page."""
     return [_page_row(page, catalog) for page in page_results(rubric, verdicts)]
 
 
 def describe_sample(sample: Sample, pages: list[PageRow]) -> str:
     """Where the docs came from, and how many pages of how many were read. It holds a crawled URL."""
     unseen = sum(page.result == "unseen" for page in pages)
-    counts = (
-        f"The sample is {len(sample.pages):,} of {sample.listed:,} known {'page' if sample.listed == 1 else 'pages'}"
-    )
+    counts = f"The sample is {len(sample.pages):,} of {count(sample.listed, 'known page')}"
     hidden = f", and our crawler could not see {unseen:,} of them" if unseen else ""
     return f"{_ORIGINS[sample.origin].format(docs=sample.docs)} {counts}{hidden}."
 
@@ -120,7 +123,14 @@ def _page_row(page: PageResult, catalog: Catalog) -> PageRow:
     )
     summary = " ".join(sentences) or "All of its content arrives."
     sizes = next((one.observed for one in page.stages.values() if "past_window" in one.observed), {})
-    credit, ceiling = round(float(page.credit), 4), round(float(page.ceiling), 4)
     return PageRow(
-        page.url, page.result, credit, ceiling, stage, summary, *map(sizes.get, ("menu", "content", "past_window"))
+        url=page.url,
+        result=page.result,
+        credit=round(float(page.credit), 4),
+        ceiling=round(float(page.ceiling), 4),
+        stage=stage,
+        summary=summary,
+        menu=sizes.get("menu"),
+        content=sizes.get("content"),
+        past_window=sizes.get("past_window"),
     )

@@ -44,15 +44,14 @@ class Leaderboard:
         editorial = {"was": list(about.was), "status": about.status, "notes": list(map(asdict, about.notes))}
         return self.scorecard(brand).to_json(with_crawlers=with_crawlers) | editorial
 
-    def to_json(self, *, with_crawlers: bool = False, lazy: bool = False) -> Json:
-        """If `lazy`, the brands are an iterator, for `json_pieces`."""
-        brands = (self.brand_json(one.id, with_crawlers=with_crawlers) for one in self.brand_scores)
+    def to_json(self, *, with_crawlers: bool = False) -> Json:
+        """For `json_pieces`: the brands are an iterator."""
         return {
             "id": self.market.id,
             "name": self.market.name,
             "own": self.market.own,
             "rubric": {"id": self.rubric.id, "version": self.rubric.version},
-            "brands": brands if lazy else list(brands),
+            "brands": (self.brand_json(one.id, with_crawlers=with_crawlers) for one in self.brand_scores),
             "waiting": self.waiting,
             "degraded": self.degraded,
         }
@@ -69,16 +68,13 @@ def leaderboards(
     return found
 
 
-def show_json(
-    snapshot: Snapshot, boards: list[Leaderboard], *, with_crawlers: bool = False, lazy: bool = False
-) -> Json:
-    """What `show --json` prints."""
-    markets = (board.to_json(with_crawlers=with_crawlers, lazy=lazy) for board in boards)
+def show_json(snapshot: Snapshot, boards: list[Leaderboard], *, with_crawlers: bool) -> Json:
+    """What `show --json` prints, for `json_pieces`."""
     return {
         "commit": snapshot.commit,
         "time": snapshot.record.time,
         "title": snapshot.record.publication.title,
-        "markets": markets if lazy else list(markets),
+        "markets": (board.to_json(with_crawlers=with_crawlers) for board in boards),
     }
 
 

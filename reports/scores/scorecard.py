@@ -73,8 +73,7 @@ class Result:
 
     @property
     def shown_status(self) -> Status:
-        """A warning shows as a warning, even where the rubric counts it as a pass."""
-        return Status.WARN if self.verdict.warning and self.verdict.status is Status.PASS else self.verdict.status
+        return shown_status(self.verdict)
 
     def to_json(self) -> Json:
         verdict = self.verdict
@@ -101,6 +100,8 @@ class Result:
 
 @dataclass(frozen=True)
 class Scorecard:
+    """One brand's scores and verdicts under one rubric, with the evidence that they cite."""
+
     brand_score: BrandScore
     rubric: Rubric
     catalog: Catalog
@@ -113,11 +114,16 @@ class Scorecard:
 
     @classmethod
     def at(cls, snapshot: Snapshot, market: str, rubric: str, brand: str) -> Self:
-        assessment, used = snapshot.assessment(market, brand), snapshot.rubric(rubric)
-        brand_score, manifest = snapshot.table(market, rubric)[brand], snapshot.manifest(brand)
-        sample = assessment.sample if used.samples_docs else None
+        assessment = snapshot.assessment(market, brand)
+        used = snapshot.rubric(rubric)
         return cls(
-            brand_score, used, snapshot.catalog, assessment.verdicts[rubric], manifest, snapshot.read, sample=sample
+            snapshot.table(market, rubric)[brand],
+            used,
+            snapshot.catalog,
+            assessment.verdicts[rubric],
+            snapshot.manifest(brand),
+            snapshot.read,
+            sample=assessment.sample if used.samples_docs else None,
         )
 
     @cached_property
@@ -209,7 +215,8 @@ class Scorecard:
         verdict = self.verdicts[entry.check]
         cited_fetches = []
         for cited in verdict.evidence:
-            if not (fetch := self.manifest.by_key.get(cited.fetch)):
+            fetch = self.manifest.by_key.get(cited.fetch)
+            if not fetch:
                 raise CorruptEvidence(f"The report of {self.brand_score.id} cites a fetch that its manifest lacks.")
             path = self.manifest.body_path(fetch) if self.saved else None
             cited_fetches.append(CitedFetch(fetch, path, cited.line, cited.text))
@@ -221,12 +228,32 @@ class Scorecard:
 
 
 def _subject_json(subject: Subject) -> Json:
-    shown: Json = {"name": subject.name, "status": subject.status, "outcome": subject.outcome, "unseen": subject.unseen}
-    shown["gap"] = subject.gap
-    return shown | ({} if subject.credit is None else {"credit": round(float(subject.credit), 4)})
+    shown: Json = {key: getattr(subject, key) for key in ("name", "status", "outcome", "unseen", "gap")}
+    if subject.credit is not None:
+        shown["credit"] = round(float(subject.credit), 4)
+    return shown
+
+
+def shown_status(verdict: Verdict) -> Status:
+    """The status that a reader sees: a warning shows as one, even where the rubric counts it as a pass."""
+    return Status.WARN if verdict.warning and verdict.status is Status.PASS else verdict.status
+
+
+def is_scored(rubric: Rubric, entry: RubricEntry) -> bool:
+    """Whether a check counts. Under a rubric that gives no score, every check does."""
+    return bool(entry.weight or not rubric.scores)
+
+
+def unseen_points(row: BrandScore, name: str | None = None) -> float:
+    """How far the ceiling lies above the score named, or above the one that ranks."""
+    name = name or next(iter(row.scores), "")
+    score = row.scores.get(name)
+    ceiling = row.ceilings.get(name)
+    return 0 if score is None or ceiling is None else max(round(ceiling - score, 1), 0)
 
 
 def why_unranked(brand_score: BrandScore, rubric: Rubric) -> str | None:
+    """The sentence that says why a brand has no rank, or None if nothing bars it from one."""
     if brand_score.unranked == HOME_UNREAD:
         outcome = _HOME_OUTCOMES.get(brand_score.home) or brand_score.home.replace("_", " ")
         return f"The home page was not read ({outcome})."

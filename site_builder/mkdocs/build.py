@@ -30,11 +30,8 @@ log = logging.getLogger("proofboard")
 def stage_site(context: BuildContext, user: UserProject, folder: Path) -> None:
     """Write the MkDocs project into a folder that is new, empty or an earlier stage."""
     staged_before = (folder / FILE).is_file() and (folder / FILE).read_bytes().startswith(HEADER.encode())
-    if (
-        folder.exists()
-        and not staged_before
-        and (not folder.is_dir() or not all(is_desktop_file(one.name) for one in folder.iterdir()))
-    ):
+    is_empty = folder.is_dir() and all(is_desktop_file(one.name) for one in folder.iterdir())
+    if folder.exists() and not staged_before and not is_empty:
         raise BadInput(f"{folder} holds files that Proofboard did not stage. Give --stage a new or empty folder.")
     for source in filter(None, (user.docs_dir, user.custom_dir)):
         if folder.resolve().is_relative_to(source.resolve()):
@@ -64,7 +61,8 @@ def build_site(context: BuildContext, user: UserProject, site: Path, scratch: Pa
 
 def _move_into(source: Path, target: Path) -> None:
     for entry in source.iterdir():
-        if (there := target / entry.name).is_dir():
+        there = target / entry.name
+        if there.is_dir():
             _move_into(entry, there)
         else:
             entry.replace(there)
@@ -121,7 +119,8 @@ def _mkdocs_warnings() -> Iterator[list[str]]:
         def emit(self, record: logging.LogRecord) -> None:
             warnings.append(" ".join(record.getMessage().split()))
 
-    logger, handler = logging.getLogger("mkdocs"), Collector(logging.WARNING)
+    logger = logging.getLogger("mkdocs")
+    handler = Collector(logging.WARNING)
     logger.addHandler(handler)
     try:
         yield warnings

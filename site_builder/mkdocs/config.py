@@ -9,8 +9,7 @@ from mkdocs.config.defaults import MkDocsConfig
 from proofboard.evidence.records.crawl import Publication
 from proofboard.evidence.records.errors import BadInput
 from proofboard.evidence.user_errors import suggest
-from proofboard.site_builder.mkdocs.starter import mkdocs_yml
-from proofboard.site_builder.mkdocs.user_config import Config, invalid, plain
+from proofboard.site_builder.mkdocs.user_config import Config, invalid, mkdocs_yml, plain
 from proofboard.site_builder.mkdocs.user_project import UserProject
 from proofboard.site_builder.rendering import paths
 from proofboard.site_builder.rendering.formatting import for_theme, web_address
@@ -73,16 +72,22 @@ def _theme(user: UserProject) -> Config:
             f"{user.config_path}: a board's pages need the Material theme, not {theme['name']!r}. Set `name: material`."
         )
     for key in ("logo", "favicon"):
-        if _is_missing(name := plain(theme.get(key)), user):
+        name = plain(theme.get(key))
+        if _is_missing(name, user):
             log.warning(
                 "%s: theme.%s is %s, which is not in docs/, so the site shows the default %s. Add the file there.",
-                *(user.config_path, key, name, key),
+                user.config_path,
+                key,
+                name,
+                key,
             )
             del theme[key]
-    if isinstance(icons := theme.get("icon") or {}, dict):
+    icons = theme.get("icon") or {}
+    if isinstance(icons, dict):
         theme["icon"] = {"logo": "material/check-decagram", **icons}
     # The board's pages are wide and hide the side menu, so the tabs are their only menu.
-    if isinstance(features := theme.get("features") or [], list) and "navigation.tabs" not in features:
+    features = theme.get("features") or []
+    if isinstance(features, list) and "navigation.tabs" not in features:
         theme["features"] = [*features, "navigation.tabs"]
     return {"favicon": "assets/proofboard.svg", **theme, "palette": _palette(theme.get("palette") or {})}
 

@@ -14,8 +14,8 @@ def navigation(board_entries: Mapping[str, str], given: list[Any] | None, user_p
     placed = {target for _, target in entries(theirs)}
     titles = sorted(board_entries, key=lambda title: _ORDER.index(title) if title in _ORDER else len(_ORDER))
     ours = [{title: board_entries[title]} for title in titles if board_entries[title] not in placed]
-    home = int(any(target == board_entries["Overview"] for _, target in entries(theirs[:1])))
-    return [*theirs[:home], *ours, *theirs[home:]]
+    starts_with_home = any(target == board_entries["Overview"] for _, target in entries(theirs[:1]))
+    return [theirs[0], *ours, *theirs[1:]] if starts_with_home else [*ours, *theirs]
 
 
 def entries(nav: Any, title: str | None = None) -> Iterator[tuple[str | None, str]]:

@@ -8,9 +8,9 @@ import json
 import re
 from typing import Any
 
+import turbohtml
 import yaml
 from jinja2.utils import htmlsafe_json_dumps
-from lxml import etree
 
 from proofboard.site_builder.mkdocs.user_project import UserPage
 from proofboard.site_builder.model.context import Page
@@ -23,7 +23,7 @@ _PUNCTUATION = re.compile(r"[^\w ,.]")
 
 
 def page_source(page: Page, site_url: str | None, intro: UserPage | None, *, searchable: bool) -> str:
-    """`intro` is the user's own page at the same address, which is shown inside the board's."""
+    """A page's source file. `intro` is the user's own page at that address, which is shown inside the board's."""
     ours: dict[str, Any] = {"html": latin1(page.html)}
     if page.feed:
         ours["feed"] = page.feed
@@ -54,9 +54,9 @@ def _schema(page: Page, site_url: str | None) -> dict[str, Any]:
 
 def _search_text(page: Page) -> str:
     """The words for a search plugin to index, with all punctuation as entities so that no extension acts on it."""
-    words = " ".join(map(str, etree.HTML(page.html).itertext()))
-    title, text = (
-        _PUNCTUATION.sub(lambda found: f"&#{ord(found[0])};", " ".join(printable(one).split()))
-        for one in (page.title, words)
-    )
-    return f'<h1 id="top">{title}</h1>\n<p>{text}</p>\n'
+    words = " ".join(turbohtml.parse(page.html).strings)
+    return f'<h1 id="top">{_with_entities(page.title)}</h1>\n<p>{_with_entities(words)}</p>\n'
+
+
+def _with_entities(text: str) -> str:
+    return _PUNCTUATION.sub(lambda found: f"&#{ord(found[0])};", " ".join(printable(text).split()))

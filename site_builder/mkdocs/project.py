@@ -21,7 +21,8 @@ from proofboard.site_builder.rendering import paths
 from proofboard.site_builder.rendering.formatting import moment, web_address
 from proofboard.site_builder.rendering.renderer import Renderer
 
-DOCS, OVERRIDES = "docs", "overrides"
+DOCS = "docs"
+OVERRIDES = "overrides"
 HEADER = "# Written by `proofboard build --stage`, which replaces this file, docs/ and overrides/ each time.\n"
 USER_MAIN = "user-main.html"
 """Where the user's own main.html goes. The board's extends it."""
@@ -51,7 +52,10 @@ def write_project(context: BuildContext, user: UserProject, folder: Path, *, cop
     config = complete_config(user, publication)
     writer = _Writer(Renderer(replace(context, publication=publication)), user, folder, copies)
     for piece in contents(writer.renderer):
-        writer.add_page(piece) if isinstance(piece, Page) else writer.add_asset(piece)
+        if isinstance(piece, Page):
+            writer.add_page(piece)
+        else:
+            writer.add_asset(piece)
     writer.add_user_files()
     for asset in discovery_files(writer.renderer, writer.listed):
         writer.add_asset(asset)
@@ -63,9 +67,13 @@ def write_project(context: BuildContext, user: UserProject, folder: Path, *, cop
 
 class _Writer:
     def __init__(self, renderer: Renderer, user: UserProject, folder: Path, copies: Path | None) -> None:
-        self.renderer, self._user, self._copies = renderer, user, copies
-        self._docs, self._overrides = folder / DOCS, folder / OVERRIDES
-        self._url, self._searchable = renderer.context.publication.url, user.has_search
+        self.renderer = renderer
+        self._user = user
+        self._copies = copies
+        self._docs = folder / DOCS
+        self._overrides = folder / OVERRIDES
+        self._url = renderer.context.publication.url
+        self._searchable = user.has_search
         self._user_pages = dict(user.pages)
         self._menu: dict[str, str] = {}
         self._static: list[str] = []
@@ -120,7 +128,8 @@ class _Writer:
 
     def finish(self, config: Config) -> Config:
         """The configuration, with the settings that depend on what was written."""
-        user, latest = self._user, self.renderer.latest
+        user = self._user
+        latest = self.renderer.latest
         static = [*(config["theme"].get("static_templates") or ()), *self._static]
         facts = {
             "commit": paths.short(latest.commit),
@@ -128,22 +137,30 @@ class _Writer:
             "markdown": {quote(page.path): quote(page.source) for page in self._user_pages.values()},
         }
         folders = sorted({source.partition("/")[0] for source in self._sources if "/" in source})
-        unused = ["/assets/javascripts/**/*.min.js.map", "/assets/stylesheets/*.min.css.map"]
-        unused += [] if self._searchable else ["/assets/javascripts/lunr/"]
-        # The user's patterns are for their own files.
-        ours = sorted(name for name in self._sources if not name.startswith(paths.MARKETS))
-        kept = [f"!/{paths.MARKETS}**", *(f"!/{name}" for name in user.excluded.match_files(ours))]
-        excluded = {key: [*rules, *kept] for key in ("exclude_docs", "draft_docs") if (rules := user.patterns(key))}
-        excluded["exclude_docs"] = [*unused, *excluded.get("exclude_docs", ())]
+
         return {
             **config,
             "docs_dir": DOCS,
             "nav": navigation(self._menu, plain(config.get("nav")), list(self._user_pages)),
             "not_in_nav": "\n".join([*(f"/{folder}/" for folder in folders), *user.patterns("not_in_nav")]),
-            **{key: "\n".join(rules) for key, rules in excluded.items()},
+            **{key: "\n".join(rules) for key, rules in self._exclusions().items()},
             "extra": {**plain(config.get("extra", {})), "proofboard": facts},
             "theme": {**config["theme"], "custom_dir": OVERRIDES, "static_templates": static},
         }
+
+    def _exclusions(self) -> dict[str, list[str]]:
+        """The user's patterns, which must not take out the board's files, and the theme's files that no page loads."""
+        ours = sorted(name for name in self._sources if not name.startswith(paths.MARKETS))
+        kept = [f"!/{paths.MARKETS}**", *(f"!/{name}" for name in self._user.excluded.match_files(ours))]
+        rules = {}
+        for key in ("exclude_docs", "draft_docs"):
+            if patterns := self._user.patterns(key):
+                rules[key] = [*patterns, *kept]
+        unused = ["/assets/javascripts/**/*.min.js.map", "/assets/stylesheets/*.min.css.map"]
+        if not self._searchable:
+            unused.append("/assets/javascripts/lunr/")
+        rules["exclude_docs"] = [*unused, *rules.get("exclude_docs", ())]
+        return rules
 
     def _add_source(self, name: str, content: str | bytes) -> None:
         self._sources.add(name)

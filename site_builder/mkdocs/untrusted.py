@@ -68,7 +68,8 @@ def _is_plain(value: Any) -> bool:
     for _ in range(_MAX_VALUES):
         if not waiting:
             return True
-        if isinstance(part := waiting.pop(), Tagged):
+        part = waiting.pop()
+        if isinstance(part, Tagged):
             break
         if isinstance(part, dict):
             waiting += [*part, *part.values()]

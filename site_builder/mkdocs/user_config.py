@@ -2,6 +2,7 @@
 
 import os
 from dataclasses import dataclass
+from importlib import resources
 from pathlib import Path
 from typing import Any
 
@@ -9,10 +10,14 @@ import yaml
 
 from proofboard.evidence.records.errors import BadInput
 from proofboard.evidence.user_files import decode, read_bytes
-from proofboard.site_builder.mkdocs.starter import mkdocs_yml
 
 FILE = "mkdocs.yml"
 Config = dict[str, Any]
+
+
+def mkdocs_yml() -> str:
+    """The mkdocs.yml that a new board starts with. A board that has none is built as if it had this one."""
+    return (resources.files("proofboard.site_builder") / "templates" / "mkdocs.yml").read_text(encoding="utf-8")
 
 
 @dataclass(frozen=True)
@@ -42,6 +47,7 @@ def read_config(board: Path, *, trusted: bool) -> Config:
 
 
 def dump_config(config: Config) -> str:
+    """The settings as YAML, with their tags as they were written."""
     return yaml.dump(config, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=2**20)
 
 
@@ -57,6 +63,7 @@ def plain(value: Any) -> Any:
 
 
 def invalid(path: Path, cause: str) -> BadInput:
+    """The error for a mistake in mkdocs.yml."""
     return BadInput(
         f"{path}: {' '.join(cause.split()).rstrip('.')}. Correct it, or delete the file to use the defaults."
     )

@@ -23,6 +23,8 @@ _HEADING = re.compile(r"^# +(.+?)[ #]*$", re.MULTILINE)
 
 @dataclass(frozen=True)
 class UserPage:
+    """A Markdown page of the publisher's own."""
+
     source: str
     """Its path under docs/."""
     path: str
@@ -33,10 +35,12 @@ class UserPage:
 
 
 class UserProject:
-    """An untrusted board gives only what cannot run code or read a file outside the board."""
+    """The publisher's settings and files. An untrusted board gives only those that run no code and stay inside it."""
 
     def __init__(self, board: Path, *, trusted: bool) -> None:
-        self.board, self.config_path, self._trusted = board, board / FILE, trusted
+        self.board = board
+        self.config_path = board / FILE
+        self._trusted = trusted
         self.left_out: list[str] = []
         """What a trusted clone would get as well."""
         config = read_config(board, trusted=trusted)
@@ -63,7 +67,8 @@ class UserProject:
         return [line for key in keys for line in str(plain(self.config.get(key)) or "").splitlines()]
 
     def _folder(self, key: str, given: Any, default: str | None = None) -> Path | None:
-        if not (name := plain(given) or default):
+        name = plain(given) or default
+        if not name:
             return None
         folder = self.board / str(name)
         if not self._is_allowed(folder):
@@ -75,7 +80,8 @@ class UserProject:
     def _is_allowed(self, path: Path) -> bool:
         if self._trusted:
             return True
-        real, board = Path(os.path.realpath(path)), self.board.resolve()
+        real = Path(os.path.realpath(path))
+        board = self.board.resolve()
         if real.is_relative_to(board) and real != board and ".git" not in map(str.lower, real.relative_to(board).parts):
             return True
         self.left_out.append(f"{path} (it leads out of the board's own files)")
@@ -85,10 +91,12 @@ class UserProject:
         for parent, folders, names in os.walk(folder, followlinks=self._trusted) if folder else ():
             folders.sort()
             if not self._trusted:
-                self.left_out += [f"{link} (a link)" for name in folders if (link := Path(parent, name)).is_symlink()]
+                inside = (Path(parent, name) for name in folders)
+                self.left_out += [f"{path} (a link)" for path in inside if path.is_symlink()]
             # Of a README and an index in one folder, MkDocs publishes the index.
             for name in sorted(names, key=lambda name: (Path(name).stem != "README", name)):
-                if self._is_allowed(file := Path(parent, name)) and file.is_file():
+                file = Path(parent, name)
+                if self._is_allowed(file) and file.is_file():
                     yield file.relative_to(folder or "").as_posix(), file
 
     def _page(self, file: File) -> UserPage:

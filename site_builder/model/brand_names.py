@@ -10,6 +10,8 @@ from proofboard.checks.scoring.brand_score import BrandScore
 
 @dataclass(frozen=True, slots=True)
 class BrandNames:
+    """A brand's id, name and domain, and those that it had earlier."""
+
     id: str
     name: str
     domain: str
@@ -24,6 +26,7 @@ class BrandNames:
 
 
 def brand_names(now: BrandScore, home: str, earlier: Iterable[BrandScore], was: Iterable[str]) -> BrandNames:
+    """Gather a brand's names from its present row and its earlier ones."""
     rows = list(earlier)
     names = dict.fromkeys(row.name for row in rows if row.name != now.name)
     domains = (_domain(row.url) for row in rows if row.url and _domain(row.url) != _domain(home))
@@ -31,7 +34,7 @@ def brand_names(now: BrandScore, home: str, earlier: Iterable[BrandScore], was: 
 
 
 def sort_key(name: str) -> str:
-    """Without case or accents, so that Émile is under E."""
+    """A name without case or accents, so that Émile is listed under E."""
     return "".join(c for c in unicodedata.normalize("NFKD", name.casefold()) if not unicodedata.combining(c))
 
 

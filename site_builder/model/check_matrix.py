@@ -6,15 +6,11 @@ from functools import cached_property
 
 from proofboard.checks.core.rubric import RubricEntry
 from proofboard.checks.core.runner import Verdicts
-from proofboard.checks.core.verdict import Status, Verdict
+from proofboard.checks.core.verdict import Status
 from proofboard.checks.scoring.brand_score import BrandScore
 from proofboard.reports.scores.conformance import conformance
 from proofboard.reports.scores.leaderboard import Leaderboard
-
-
-def shown_status(verdict: Verdict) -> Status:
-    """A warning shows as a warning, even where the rubric counts it as a pass."""
-    return Status.WARN if verdict.warning and verdict.status is Status.PASS else verdict.status
+from proofboard.reports.scores.scorecard import is_scored, shown_status
 
 
 @dataclass(frozen=True)
@@ -42,7 +38,7 @@ class Adoption:
 
 
 class CheckMatrix:
-    """For one leaderboard. It keeps statuses alone, so that a large market's verdicts need not stay in memory."""
+    """Each brand's status in each check of one leaderboard. It keeps no verdicts, which take too much memory."""
 
     def __init__(self, board: Leaderboard) -> None:
         self.board = board
@@ -53,7 +49,7 @@ class CheckMatrix:
         self.routed: set[str] = set()
 
     def counts(self, entry: RubricEntry) -> bool:
-        return bool(entry.weight or not self.board.rubric.scores)
+        return is_scored(self.board.rubric, entry)
 
     def add(self, brand: str, verdicts: Verdicts, *, routed: bool) -> None:
         self.statuses[brand] = tuple(shown_status(verdicts[entry.check]) for entry in self.entries)

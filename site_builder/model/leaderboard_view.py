@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from proofboard.checks.scoring.brand_score import BrandScore
 from proofboard.reports.changes.causes import BrandAtCommit
 from proofboard.reports.changes.score_change import ScoreChange
+from proofboard.reports.scores.scorecard import unseen_points
 from proofboard.site_builder.model.check_matrix import Adoption, CheckMatrix
 from proofboard.site_builder.model.paging import top_length
 from proofboard.site_builder.model.scorecard_limit import ScorecardLimit
@@ -14,6 +15,8 @@ from proofboard.site_builder.rendering import paths
 
 @dataclass(frozen=True, slots=True)
 class Row:
+    """One brand's row of a leaderboard."""
+
     at: BrandAtCommit
     link: str
     """Its scorecard, or else its own row."""
@@ -27,11 +30,17 @@ class Row:
 
 
 class LeaderboardView:
+    """What the templates show of one leaderboard."""
+
     def __init__(self, matrix: CheckMatrix, site_history: SiteHistory, limit: ScorecardLimit) -> None:
-        self.matrix, self.board, self._limit, self._history = matrix, matrix.board, limit, site_history
-        self.market, self.rubric = self.board.market, self.board.rubric
+        self.matrix = matrix
+        self.board = matrix.board
+        self.market = self.board.market
+        self.rubric = self.board.rubric
+        self._limit = limit
+        self._history = site_history
         self.movement = site_history.last_movement(self.market, self.rubric.id)
-        self._before = self._comparable(site_history)
+        self._before = self._table_before()
         self.compared = bool(self._before)
         self.rows = [self._row(brand_score) for brand_score in self.board.brand_scores]
         self.ranked = [row for row in self.rows if row.in_table]
@@ -63,12 +72,15 @@ class LeaderboardView:
         changes = self.movement.changes if self.movement and self.compared else []
         return next((c for c in changes if c.points and all(part.cause != "method" for part in c.parts)), None)
 
-    def _comparable(self, site_history: SiteHistory) -> dict[str, BrandScore]:
-        step, market, id = site_history.steps[-1], self.market.id, self.rubric.id
-        old = step.previous.market(market) if step.previous else None
-        if not step.previous or step.is_bridge or not old or id not in old.rubrics:
+    def _table_before(self) -> dict[str, BrandScore]:
+        """The leaderboard of the crawl before. It is empty if that had another method."""
+        step = self._history.steps[-1]
+        previous = step.previous
+        if not previous or step.is_bridge or not previous.rubric_in(self.market.id, self.rubric.id):
             return {}
-        return step.previous.table(market, id) if step.previous.version(market, id) == self.rubric.version else {}
+        if previous.version(self.market.id, self.rubric.id) != self.rubric.version:
+            return {}
+        return previous.table(self.market.id, self.rubric.id)
 
     def _arrival(self, now: BrandScore) -> str:
         return "back" if self._history.was_ranked_before(self.market, now.id, self.rubric.id) else "new"
@@ -91,10 +103,3 @@ def group_scores(at: BrandAtCommit) -> dict[str, float | None]:
     repeats = {score.groups[0] for score in rubric.scores if len(score.groups) == 1}
     scored = {entry.group for entry in rubric.entries if entry.weight and entry.check not in rubric.stages}
     return {group: value for group, value in at.brand_score.groups.items() if group in scored - repeats}
-
-
-def unseen_points(row: BrandScore, name: str | None = None) -> float:
-    """How far the ceiling lies above a score, or above the one that ranks."""
-    name = name or next(iter(row.scores), "")
-    score, ceiling = row.scores.get(name), row.ceilings.get(name)
-    return 0 if score is None or ceiling is None else max(round(ceiling - score, 1), 0)

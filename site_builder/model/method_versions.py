@@ -22,14 +22,15 @@ class RubricVersion:
     def update(self, crawl: Snapshot) -> None:
         self.rubric = crawl.rubric(self.rubric.id)
         for id in self.rubric.by_check:
-            now, before = crawl.catalog.checks[id], self.checks.get(id)
+            now = crawl.catalog.checks[id]
+            before = self.checks.get(id)
             if before and before.rule != now.rule:
                 self.earlier_rules.setdefault(id, []).append((crawl.record.time[:10], before.rule))
             self.checks[id] = now
 
 
 def rubric_versions(crawls: Sequence[Snapshot]) -> dict[tuple[str, int], RubricVersion]:
-    """By id and version, with the most recently used last."""
+    """Each version that the board has used, by id and version, with the most recently used last."""
     found: dict[tuple[str, int], RubricVersion] = {}
     previous = None
     for crawl in crawls:

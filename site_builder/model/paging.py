@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from math import ceil
 from typing import Generic, TypeVar
 
 from proofboard.site_builder.rendering import paths
@@ -44,11 +45,12 @@ class TablePage(Generic[Row]):
 
 
 def page_count(rows: int, size: int | None = None) -> int:
-    return max(-(-rows // (size or PAGE_SIZE)), 1)
+    """How many pages a table of so many rows takes."""
+    return max(ceil(rows / (size or PAGE_SIZE)), 1)
 
 
 def paged(address: str, rows: Sequence[Row], size: int | None = None) -> Iterator[TablePage[Row]]:
-    """At least one page, even for no rows."""
+    """The pages of a table. Even one with no rows has a page."""
     size = size or PAGE_SIZE
     last = page_count(len(rows), size)
     for index in range(last):

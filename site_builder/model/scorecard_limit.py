@@ -11,10 +11,11 @@ from proofboard.site_builder.rendering import paths
 
 
 class ScorecardLimit:
-    """With no limit, every brand has a scorecard."""
+    """Says which brands have a scorecard. With no limit, all do."""
 
     def __init__(self, crawls: Sequence[Snapshot], limit: int | None) -> None:
-        self._crawls, self.limit = crawls, limit
+        self._crawls = crawls
+        self.limit = limit
         self._top = cache(_top)
         self._places = cache(self._count_places)
         self._published = cache(self._find_published)
@@ -47,7 +48,8 @@ class ScorecardLimit:
 
 def _top(crawl: Snapshot, market_id: str, limit: int | None) -> set[str]:
     """The own brand and any brand with notes count too, since the notes are on the scorecard."""
-    if not (market := crawl.market(market_id)):
+    market = crawl.market(market_id)
+    if not market:
         return set()
     noted = (brand for brand, about in market.editorial.items() if about.notes)
     return {*islice(crawl.table(market.id, market.rubrics[0]), limit), *noted, *filter(None, [market.own])}

@@ -1,11 +1,11 @@
 """The board's history, read once for all pages: each crawl's diffs, and each brand's periods of unchanged verdicts."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from proofboard.evidence.records.crawl import Market
-from proofboard.reports.changes.causes import BrandAtCommit
+from proofboard.reports.changes.causes import BrandAtCommit, brand_at
 from proofboard.reports.changes.diff import Diff, diff
 from proofboard.reports.changes.events import Event
 from proofboard.reports.changes.ranks import RankMove
@@ -82,13 +82,16 @@ class Step:
     def name(self, market: str, brand: str) -> str:
         """From the crawl before, for a brand that has just left."""
         for crawl in filter(None, (self.crawl, self.previous)):
-            if (found := crawl.market(market)) and (brand_score := crawl.table(market, found.rubrics[0]).get(brand)):
-                return brand_score.name
+            if at := brand_at(crawl, market, None, brand):
+                return at.brand_score.name
         return WITHDRAWN_NAME if is_withdrawn(brand) else brand
 
 
 class SiteHistory:
-    """The crawls must be under one set of ids. A withdrawn brand has no periods, and so no pages."""
+    """Each crawl's changes and each brand's periods. A withdrawn brand has no periods, and so no pages.
+
+    The crawls must be under one set of ids.
+    """
 
     def __init__(self, crawls: Sequence[Snapshot]) -> None:
         self.steps = [_step(crawls, place) for place in range(len(crawls))]
@@ -119,7 +122,8 @@ class SiteHistory:
         return self._permalinks.get((at.snapshot.commit, at.market, at.brand_score.id, at.rubric_id))
 
     def _extend(self, step: Step, market: Market, rubric: str | None) -> None:
-        crawl, id = step.crawl, rubric or market.rubrics[0]
+        crawl = step.crawl
+        id = rubric or market.rubrics[0]
         method = (id, crawl.version(market.id, id))
         changes = defaultdict(list)
         if movement := step.movements.get((market.id, rubric)):
@@ -131,11 +135,8 @@ class SiteHistory:
             lanes = self.periods[market.id, brand]
             last = lanes[rubric][-1] if lanes[rubric] else None
             follows = bool(last and last.until is step.previous and last.at.method == method)
-            if (
-                last
-                and follows
-                and (last.at.brand_score.digest, last.at.brand_score.scores) == (brand_score.digest, brand_score.scores)
-            ):
+            was = last.at.brand_score if last and follows else None
+            if last and was and (was.digest, was.scores) == (brand_score.digest, brand_score.scores):
                 last.until = crawl
                 continue
             link = paths.permalink(market.id, brand, crawl.commit, id) if rubric else lanes[id][-1].permalink
@@ -150,13 +151,15 @@ def _lane(market: Market, rubric: str) -> str | None:
 
 
 def _step(crawls: Sequence[Snapshot], place: int) -> Step:
-    crawl, previous = crawls[place], crawls[place - 1] if place else None
+    crawl = crawls[place]
+    previous = crawls[place - 1] if place else None
     step = Step(crawl, previous)
     if not previous:
         return step
     span = Span.within(crawls, place - 1, place)
     for market in crawl.record.markets:
-        old, ranks_by = previous.market(market.id), market.rubrics[0]
+        old = previous.market(market.id)
+        ranks_by = market.rubrics[0]
         ranking = step.movements[market.id, None] = _movement(market, ranks_by, diff(span, None, market.id))
         for rubric in market.rubrics:
             if old and rubric == ranks_by == old.rubrics[0]:
@@ -169,3 +172,32 @@ def _step(crawls: Sequence[Snapshot], place: int) -> Step:
 def _movement(market: Market, rubric: str, found: Diff) -> Movement:
     changes = sorted(found.changes, key=lambda change: -abs(change.points))
     return Movement(market, rubric, changes, found.ranks, found.events)
+
+
+@dataclass(frozen=True)
+class RankAt:
+    """A rank, and the first crawl that gave it."""
+
+    crawl: Snapshot
+    rank: int | None
+    out_of: int
+    status: str | None
+
+
+def rank_log(
+    at: BrandAtCommit, crawls: Sequence[Snapshot], ranked: Callable[[Snapshot, str, str], int]
+) -> list[RankAt]:
+    """One entry for each change of the rank, of the number of ranked brands, or of the brand's status."""
+    log: list[RankAt] = []
+    brand = at.brand_score.id
+    last = None
+    for crawl in crawls:
+        market = crawl.market(at.market)
+        row = crawl.table(at.market, at.rubric_id).get(brand) if market else None
+        if market and row:
+            out_of = ranked(crawl, at.market, at.rubric_id) if row.rank else 0
+            now = (row.rank, out_of, market.about(brand).status)
+            if now != last:
+                log.append(RankAt(crawl, *now))
+            last = now
+    return log

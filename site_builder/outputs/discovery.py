@@ -27,16 +27,17 @@ class SitemapEntry:
 
 
 def discovery_files(renderer: Renderer, pages: Sequence[SitemapEntry]) -> Iterator[Asset]:
-    """A sitemap's addresses must be absolute, so a board with no `url` has none."""
+    """The sitemaps, robots.txt and llms.txt. A board with no `url` has no XML sitemap, which needs absolute URLs."""
     publication = renderer.context.publication
     pages = sorted(pages, key=lambda page: page.path.count("/"))
-    url, ours = as_target(publication.url or ""), [page for page in pages if page.modified]
-    sitemaps = []
+    url = as_target(publication.url or "")
+    ours = [page for page in pages if page.modified]
+    sitemaps = []  # Markup marks text that is already escaped for its own format, which is not HTML
     for start in range(0, len(ours), _SITEMAP_SIZE) if url else ():
         path = f"sitemap-{start // _SITEMAP_SIZE + 1}.xml" if start else paths.SITEMAP
         part = ours[start : start + _SITEMAP_SIZE]
         yield renderer.asset("sitemap.xml", path, url=url, pages=part, with_user_pages=not start)
-        sitemaps.append(_plain(url + path))
+        sitemaps.append(Markup(url + path))
     if not url:
         yield Asset(paths.SITEMAP, "")  # MkDocs writes no file for an empty template
     yield renderer.asset("robots.txt", "robots.txt", sitemaps=sitemaps)
@@ -45,14 +46,9 @@ def discovery_files(renderer: Renderer, pages: Sequence[SitemapEntry]) -> Iterat
         sections: dict[str, list[tuple[Markup, ...]]] = {name: [] for name in ("Leaderboards", "The board")}
         for page in listed:
             target = as_target((publication.url or "") + page.markdown)
-            link = tuple(map(_plain, (as_text(page.title), target, as_text(page.description))))
+            link = tuple(map(Markup, (as_text(page.title), target, as_text(page.description))))
             sections.setdefault(_SECTIONS.get(page.path.partition("/")[0], "The board"), []).append(link)
-        everything = _plain(as_target(f"{publication.url or ''}sitemap.md")) if listed is main else None
+        everything = Markup(as_target(f"{publication.url or ''}sitemap.md")) if listed is main else None
         yield renderer.asset(
-            "index.txt", path, title=_plain(as_text(publication.title)), sections=sections, everything=everything
+            "index.txt", path, title=Markup(as_text(publication.title)), sections=sections, everything=everything
         )
-
-
-def _plain(escaped: str) -> Markup:
-    """For text that is already safe in its own format, which is not HTML."""
-    return Markup(escaped)

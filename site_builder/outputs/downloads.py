@@ -15,7 +15,9 @@ from proofboard.site_builder.rendering.renderer import Renderer
 
 def downloads(renderer: Renderer) -> Iterator[Page | Asset]:
     """The data page, the files that it links, and each leaderboard's own."""
-    latest, crawls, folder = renderer.latest, renderer.context.crawls, paths.DATA
+    latest = renderer.latest
+    crawls = renderer.context.crawls
+    folder = paths.DATA
     boards = [(market, rubric) for market in latest.record.markets for rubric in market.rubrics]
     for market, rubric in boards:
         for address in paths.leaderboard_addresses(market, rubric):
@@ -42,7 +44,7 @@ def leaderboard_downloads(address: str, crawl: Snapshot, market: str, rubric: st
 
 
 def csv_asset(path: str, rows: Iterable[Json], columns: Sequence[str]) -> Asset:
-    """A CSV file that a spreadsheet opens with its accents. One with none gets no mark, which some programs trip on."""
+    """A CSV file. It starts with a byte order mark only if it is not ASCII, since some programs trip on one."""
     data = bytearray()
     for line in tables.csv_lines(rows, columns):
         data += f"{printable(line[:-2])}\r\n".encode()

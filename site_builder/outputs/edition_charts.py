@@ -4,12 +4,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from proofboard.reports.editions.report import MarketReport, Report
-from proofboard.reports.editions.spread import BAND
+from proofboard.reports.editions.statistics import BAND
+from proofboard.reports.wording import number, shortened
 from proofboard.site_builder.model.context import Asset
-from proofboard.site_builder.rendering.formatting import number, signed
+from proofboard.site_builder.rendering.formatting import signed
 from proofboard.site_builder.rendering.renderer import Renderer
 
-_WIDTH, _TOP, _ROW, _FOOT = 560, 76, 46, 44
+_WIDTH = 560
+_TOP = 76
+_ROW = 46
+_FOOT = 44
 _LONGEST_LABEL = 54
 
 
@@ -33,7 +37,7 @@ class Chart:
 
 
 def market_charts(renderer: Renderer, folder: str, report: Report, market: MarketReport) -> dict[str, Chart]:
-    """By name. A chart with nothing to draw is left out."""
+    """A market's charts, by name. One with nothing to draw is left out."""
     source = f"{report.start.time[:10]} to {report.end.time[:10]} · {market.rubric.id} v{market.rubric.version}"
     charts = {}
 
@@ -50,7 +54,7 @@ def market_charts(renderer: Renderer, folder: str, report: Report, market: Marke
     for name, title, lead, bars in _bar_charts(market):
         if bars:
             longest = max(abs(bar.value) for bar in bars) or 1
-            rows = [(_short(bar.label), bar.text, bar.value / longest) for bar in bars]
+            rows = [(shortened(bar.label, _LONGEST_LABEL), bar.text, bar.value / longest) for bar in bars]
             add(name, title, lead, _TOP + _ROW * len(bars) + _FOOT, rows=rows, top=_TOP, step=_ROW)
     return charts
 
@@ -62,7 +66,3 @@ def _bar_charts(market: MarketReport) -> Iterator[tuple[str, str, str, Sequence[
     yield "adoption", "What brands adopted", "Brands that changed their site, and now pass the check", adopted
     lost = [Bar(f"Failed: {one.title}", -one.points, number(one.points)) for one in market.obstacles if one.points]
     yield "obstacles", "What stops agents most", "Points that each failed check takes off the mean score", lost
-
-
-def _short(label: str) -> str:
-    return label if len(label) <= _LONGEST_LABEL else f"{label[: _LONGEST_LABEL - 1]}…"

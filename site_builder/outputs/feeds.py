@@ -8,10 +8,10 @@ from proofboard.checks.scoring.brand_score import BrandScore
 from proofboard.evidence.records.crawl import Market
 from proofboard.reports.changes.events import Event
 from proofboard.reports.changes.score_change import ScoreChange
+from proofboard.reports.wording import count, number
 from proofboard.site_builder.model.context import Asset
 from proofboard.site_builder.model.site_history import Step
 from proofboard.site_builder.rendering import paths
-from proofboard.site_builder.rendering.formatting import count, number
 from proofboard.site_builder.rendering.renderer import Renderer
 
 MAX_ENTRIES = 50
@@ -30,25 +30,20 @@ class FeedEntry:
 
 def board_feeds(renderer: Renderer) -> Iterator[Asset]:
     """The feed of the sites' changes, and the feed of the method's."""
-    return (board_feed(renderer, of_method=of_method) for of_method in (False, True))
-
-
-def board_feed(renderer: Renderer, *, of_method: bool) -> Asset:
-    entries = (entry for step in reversed(renderer.site_history.steps) if (entry := _crawl_entry(step, of_method)))
-    title = f"{renderer.context.publication.title}: {'effects of the method' if of_method else 'changes'}"
-    return _feed(renderer, paths.METHOD if of_method else paths.HOME, title, entries, of_method)
+    for folder, subject, of_method in ((paths.HOME, "changes", False), (paths.METHOD, "effects of the method", True)):
+        entries = filter(None, (_crawl_entry(step, of_method) for step in reversed(renderer.site_history.steps)))
+        yield _feed(renderer, folder, f"{renderer.context.publication.title}: {subject}", entries, of_method)
 
 
 def brand_feed(renderer: Renderer, market: Market, brand: BrandScore, folder: str | None = None) -> Asset:
-    """At the brand's address, or at a former one given as `folder`."""
-    entries = (
-        FeedEntry(Step(period.at.snapshot, None), f"{brand.name}: {_moved(changes)}", period.permalink, changes, [])
-        for period in reversed(renderer.site_history.history(market, brand.id, market.rubrics[0]))
-        if (changes := _caused(period.changes, of_method=False))
-    )
-    return _feed(
-        renderer, folder or paths.brand(market.id, brand.id), f"{brand.name} in {market.name}: changes", entries, False
-    )
+    """A brand's feed, at its address or at a former one given as `folder`."""
+    entries = []
+    for period in reversed(renderer.site_history.history(market, brand.id, market.rubrics[0])):
+        if changes := _caused(period.changes, of_method=False):
+            step = Step(period.at.snapshot, None)
+            entries.append(FeedEntry(step, f"{brand.name}: {_moved(changes)}", period.permalink, changes, []))
+    title = f"{brand.name} in {market.name}: changes"
+    return _feed(renderer, folder or paths.brand(market.id, brand.id), title, entries, False)
 
 
 def _crawl_entry(step: Step, of_method: bool) -> FeedEntry | None:
@@ -82,7 +77,8 @@ def _moved(changes: list[ScoreChange]) -> str:
 
 
 def _feed(renderer: Renderer, folder: str, title: str, entries: Iterable[FeedEntry], of_method: bool) -> Asset:
-    latest, first = list(islice(entries, MAX_ENTRIES)), renderer.context.crawls[0]
+    latest = list(islice(entries, MAX_ENTRIES))
+    first = renderer.context.crawls[0]
     return renderer.asset(
         "feed.xml",
         folder + paths.FEED,

@@ -7,13 +7,13 @@ from proofboard.site_builder.rendering.renderer import Renderer
 
 
 def forward(renderer: Renderer, old: str, new: str, message: str) -> Asset:
-    """`old` and `new` are pages' addresses. `new` may end in a fragment; otherwise the visitor's is kept."""
+    """A page at `old` that leads to `new`. If `new` has no fragment, the visitor's is kept."""
     html = renderer.html("forwarding.html", old, target=_link(old, new), message=message)
     return Asset(f"{old}index.html", html)
 
 
 def forward_with_copy(renderer: Renderer, old: str, new: str, message: str) -> tuple[Asset, Asset]:
-    """For a page that had a Markdown copy."""
+    """The same, with a Markdown copy that links the new address."""
     copy = Asset(old + paths.MARKDOWN, f"[{message}]({as_target(_link(old, new))})\n")
     return forward(renderer, old, new, message), copy
 

@@ -5,7 +5,8 @@ A badge, a feed or a download cannot forward, so it is written again. This runs 
 """
 
 import json
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import pairwise, product
 
@@ -14,9 +15,7 @@ from proofboard.evidence.records.crawl import Market
 from proofboard.reports.changes.causes import BrandAtCommit, brand_at
 from proofboard.reports.commits.identities import is_withdrawn
 from proofboard.reports.commits.snapshot import Snapshot
-from proofboard.reports.scores.scorecard import Scorecard
-from proofboard.site_builder.model.context import Asset, Page
-from proofboard.site_builder.model.former_ids import FormerIds
+from proofboard.site_builder.model.context import Asset, BuildContext, Page
 from proofboard.site_builder.model.paging import page_count, top_length
 from proofboard.site_builder.model.site_history import StablePeriod
 from proofboard.site_builder.outputs.badge import badge
@@ -32,15 +31,49 @@ _LAST_RESULT = "This scorecard is no longer updated. See its last result."
 _MOST_ROWS = 100
 
 
+class _FormerIds:
+    """The ids under which a build may have published each market and brand, even by a `was` since taken back."""
+
+    def __init__(self, context: BuildContext) -> None:
+        ids = context.identities
+        listings = [market for crawl in context.timeline.points for market in crawl.record.markets]
+        markets = {(one.id, former) for one in listings for former in one.was}
+        brands = {(id, former) for one in listings for id, about in one.editorial.items() for former in about.was}
+        self._markets = _by_current_id(ids.markets, markets, ids.market)
+        self._brands = _by_current_id(ids.brands, brands, ids.brand)
+
+    def of_market(self, id: str) -> list[str]:
+        """Today's id comes first."""
+        return [id, *sorted(self._markets.get(id, set()) - {id})]
+
+    def of_brand(self, id: str) -> list[str]:
+        """Today's id comes first."""
+        return [id, *sorted(self._brands.get(id, set()) - {id})]
+
+
+def _by_current_id(
+    current: Mapping[str, str], claims: Iterable[tuple[str, str]], today: Callable[[str], str]
+) -> dict[str, set[str]]:
+    found: dict[str, set[str]] = defaultdict(set)
+    for former, id in current.items():
+        found[id].add(former)
+    for id, former in sorted(claims):
+        if today(id) != today(former):
+            found[today(former)] |= {id, *found[today(id)]}
+            found[today(id)].add(former)
+    return found
+
+
 def old_addresses(renderer: Renderer) -> Iterator[Page | Asset]:
     """Whatever an earlier build published and this one has not written yet."""
-    former = FormerIds(renderer.context)
+    former = _FormerIds(renderer.context)
     for piece in _pieces(renderer, former):
-        if (piece.path + "index.html" * isinstance(piece, Page)) not in renderer.published:
+        file = f"{piece.path}index.html" if isinstance(piece, Page) else piece.path
+        if file not in renderer.published:
             yield piece
 
 
-def _pieces(renderer: Renderer, former: FormerIds) -> Iterator[Page | Asset]:
+def _pieces(renderer: Renderer, former: _FormerIds) -> Iterator[Page | Asset]:
     """An id may have been used twice. Its latest owner comes first."""
     markets = _past_markets(renderer)
     homes = {brand: market for market in reversed(renderer.latest.record.markets) for brand in market.brands}
@@ -53,7 +86,8 @@ def _pieces(renderer: Renderer, former: FormerIds) -> Iterator[Page | Asset]:
                 current, *others = product(former.of_market(market), former.of_brand(brand))
                 for ids in others if is_former else [current]:
                     yield from _brand(renderer, (market, brand), ids, homes.get(brand), bool(others))
-                    yield from _permalinks(renderer, (market, brand), ids, has_other_ids=bool(others))
+                    if others:
+                        yield from _permalinks(renderer, (market, brand), ids)
 
 
 @dataclass
@@ -81,10 +115,12 @@ def _past_markets(renderer: Renderer) -> dict[str, _PastMarket]:
 def _market(renderer: Renderer, id: str, past: _PastMarket, address_id: str, renamed: bool) -> Iterator[Page | Asset]:
     for rubric, crawl in past.last.items():
         market = next(one for one in crawl.record.markets if one.id == id)
-        rubric_id, is_live = rubric or market.rubrics[0], crawl is renderer.latest
+        rubric_id = rubric or market.rubrics[0]
+        is_live = crawl is renderer.latest
         if is_live and address_id == id and not (renamed or rubric in past.interrupted):
             continue
-        address, home = (_under(paths.market(one), rubric) for one in (address_id, id))
+        address = _under(paths.market(address_id), rubric)
+        home = _under(paths.market(id), rubric)
         if is_live and rubric:
             home = paths.leaderboard(market, rubric)
         if address == home and not is_live:
@@ -93,7 +129,8 @@ def _market(renderer: Renderer, id: str, past: _PastMarket, address_id: str, ren
             for number in range(1, page_count(past.size) + 1):
                 old = paths.page(address + table, number)
                 new = _existing(renderer, paths.page(home + table, number), home + table) or home
-                yield from forward_with_copy(renderer, old, new, _MOVED) if old != new else ()
+                if old != new:
+                    yield from forward_with_copy(renderer, old, new, _MOVED)
         yield from leaderboard_downloads(address, crawl, id, rubric_id)
         if rubric:
             yield leaderboard_preview(renderer, address + PREVIEW, crawl, market, rubric)
@@ -119,7 +156,9 @@ def _brand(
     renderer: Renderer, key: tuple[str, str], ids: tuple[str, str], home: Market | None, renamed: bool
 ) -> Iterator[Asset]:
     """`key` is the market and the brand today, and `ids` those in the address. `home` is a market that lists it now."""
-    (market_id, brand), folder, latest = key, paths.brand(*ids), renderer.latest
+    market_id, brand = key
+    folder = paths.brand(*ids)
+    latest = renderer.latest
     by_rubric = renderer.site_history.periods[key]
     if renderer.is_listed(*key):
         home = latest.market(market_id)
@@ -129,7 +168,8 @@ def _brand(
         now = brand_at(latest, home.id, rubric, brand) if home else None
         if not periods or (now and (now.market, brand) == ids and not renamed and _is_unbroken(renderer, periods)):
             continue
-        address, last = _under(folder, rubric), _last_scored(periods)
+        address = _under(folder, rubric)
+        last = _last_scored(periods)
         if home and now:
             target = _existing(renderer, paths.scorecard(home, brand, now.rubric_id), paths.brand(home.id, brand))
             yield from forward_with_copy(renderer, address, target or paths.market(home.id), _MOVED)
@@ -146,7 +186,7 @@ def _brand(
     evidence = _existing(renderer, paths.evidence(home.id, brand)) if home else _existing(renderer, last.permalink)
     yield forward(renderer, paths.evidence(*ids), evidence or paths.CHANGES, _MOVED if home else _LAST_RESULT)
     at = (home and brand_at(latest, home.id, None, brand)) or last.at
-    yield brand_feed(renderer, next(m for m in at.snapshot.record.markets if m.id == at.market), at.brand_score, folder)
+    yield brand_feed(renderer, at.listing, at.brand_score, folder)
 
 
 def _last_scored(periods: list[StablePeriod]) -> StablePeriod:
@@ -160,12 +200,13 @@ def _is_unbroken(renderer: Renderer, periods: list[StablePeriod]) -> bool:
     return len(whole) == sum(len(renderer.crawls_of(period)) for period in periods)
 
 
-def _permalinks(renderer: Renderer, key: tuple[str, str], ids: tuple[str, str], has_other_ids: bool) -> Iterator[Asset]:
+def _permalinks(renderer: Renderer, key: tuple[str, str], ids: tuple[str, str]) -> Iterator[Asset]:
     for rubric, periods in renderer.site_history.periods[key].items():
-        for period in periods if rubric and has_other_ids else ():
+        for period in periods if rubric else ():
             target = _existing(renderer, period.permalink) or paths.crawl(period.at.snapshot.commit)
             for crawl in _starts(renderer, period):
-                if (old := paths.permalink(*ids, crawl.commit, period.at.rubric_id)) != target:
+                old = paths.permalink(*ids, crawl.commit, period.at.rubric_id)
+                if old != target:
                     yield forward(renderer, old, target, _MOVED)
 
 
@@ -179,8 +220,9 @@ def _starts(renderer: Renderer, period: StablePeriod) -> Iterator[Snapshot]:
 
 
 def _scorecard_json(address: str, at: BrandAtCommit, is_current: bool) -> Asset:
-    card = Scorecard.at(at.snapshot, at.market, at.rubric_id, at.brand_score.id).to_json()
-    data = {"commit": at.snapshot.commit, **card} | ({} if is_current else {"no_longer_updated": True})
+    data = {"commit": at.snapshot.commit, **at.scorecard().to_json()}
+    if not is_current:
+        data["no_longer_updated"] = True
     return Asset(f"{address}scorecard.json", json.dumps(data, separators=(",", ":")))
 
 

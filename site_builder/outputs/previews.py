@@ -12,17 +12,24 @@ from PIL import Image, ImageDraw, ImageFont
 
 from proofboard.evidence.records.crawl import Market
 from proofboard.reports.commits.snapshot import Snapshot
+from proofboard.reports.wording import count, number
 from proofboard.site_builder.model.context import Asset
 from proofboard.site_builder.rendering import paths
-from proofboard.site_builder.rendering.formatting import count, number, printable
+from proofboard.site_builder.rendering.formatting import printable
 from proofboard.site_builder.rendering.renderer import Renderer
 
 PREVIEW = "preview.png"
 _SIZE = 1200, 630
-_MARGIN, _BAR_START, _BAR_WIDTH, _ROW_HEIGHT, _MOST_ROWS = 64, 620, 400, 62, 5
-# Each colour is a ramp of the palette from the background, so text is smoothed and the file stays small.
-_BACKGROUND, _COLOURS, _STEPS = (23, 41, 58), ((255, 255, 255), (47, 196, 176)), 16
-_WHITE, _QUIET, _FAINT, _TEAL = 15, 11, 2, 31
+_MARGIN = 64
+_BAR_START = 620
+_BAR_WIDTH = 400
+_ROW_HEIGHT = 62
+_MOST_ROWS = 5
+# The palette fades from the background to each colour in steps, so text is smoothed and the file stays small.
+_BACKGROUND = (23, 41, 58)
+_COLOURS = ((255, 255, 255), (47, 196, 176))
+_STEPS = 16
+_WHITE, _QUIET, _FAINT, _TEAL = 15, 11, 2, 31  # places in that palette
 _FONTS = ("DejaVuSans.ttf", "Arial.ttf", "arial.ttf", "LiberationSans-Regular.ttf")
 
 Font = ImageFont.FreeTypeFont | ImageFont.ImageFont
@@ -40,7 +47,7 @@ class PreviewRow:
 
 
 def leaderboard_previews(renderer: Renderer) -> Iterator[Asset]:
-    """It must come before the leaderboards' pages, which look their images up in `renderer.previews`."""
+    """Each leaderboard's image. Call it before the pages are made, which look in `renderer.previews`."""
     for market in renderer.latest.record.markets:
         for rubric in market.rubrics:
             path = renderer.previews[market.id, rubric] = paths.under_rubric(paths.market(market.id), rubric) + PREVIEW
@@ -48,6 +55,7 @@ def leaderboard_previews(renderer: Renderer) -> Iterator[Asset]:
 
 
 def leaderboard_preview(renderer: Renderer, path: str, crawl: Snapshot, market: Market, rubric: str) -> Asset:
+    """The image of one leaderboard's top brands."""
     table = crawl.table(market.id, rubric)
     basis = f"{count(len(table), 'brand')} · {rubric} v{crawl.version(market.id, rubric)} · {crawl.time[:10]}"
     lead = "How well AI agents can find, fetch and read each brand"
@@ -70,13 +78,15 @@ def preview(path: str, title: tuple[str, str], lead: str, rows: Iterable[Preview
     """A 1200 by 630 PNG. `title` is the text, and one to use if the font lacks its letters."""
     image = Image.new("P", _SIZE, 0)
     image.putpalette(_palette())
-    draw, width = ImageDraw.Draw(image), _SIZE[0] - 2 * _MARGIN
+    draw = ImageDraw.Draw(image)
+    width = _SIZE[0] - 2 * _MARGIN
     draw.rectangle((0, 0, _SIZE[0], 11), _TEAL)
     size = next((size for size in (56, 46) if _font(size).getlength(title[0]) <= width), 38)
     _write(image, (_MARGIN, 112 - size), _fitted(*title, size, width), size, _WHITE)
     _write(image, (_MARGIN, 134), _fitted(lead, "", 28, width), 28, _QUIET)
     for place, row in enumerate(islice(rows, _MOST_ROWS)):
-        top, name = 214 + place * _ROW_HEIGHT, _fitted(row.label, row.fallback, 30, _BAR_START - _MARGIN - 16)
+        top = 214 + place * _ROW_HEIGHT
+        name = _fitted(row.label, row.fallback, 30, _BAR_START - _MARGIN - 16)
         _write(image, (_MARGIN, top), name, 30, _WHITE)
         for percent, colour in ((100, _FAINT), (row.ceiling, _TEAL - 10), (row.score, _TEAL)):
             if 0 < percent <= 100:

@@ -8,7 +8,8 @@ from functools import partial
 from proofboard.evidence.records.crawl import Market
 from proofboard.evidence.records.formats import Json
 from proofboard.reports.changes.causes import BrandAtCommit
-from proofboard.reports.scores.scorecard import Scorecard
+from proofboard.reports.scores.scorecard import Scorecard, is_scored
+from proofboard.reports.wording import number
 from proofboard.site_builder.model.brand_names import brand_names
 from proofboard.site_builder.model.context import Asset, Page
 from proofboard.site_builder.model.site_history import StablePeriod
@@ -17,14 +18,13 @@ from proofboard.site_builder.outputs.badge import badge
 from proofboard.site_builder.outputs.forwarding_page import forward, forward_with_copy
 from proofboard.site_builder.pages.evidence import evidence_page
 from proofboard.site_builder.rendering import paths
-from proofboard.site_builder.rendering.formatting import number
 from proofboard.site_builder.rendering.renderer import Renderer
 
 _ONLY_A_ROW = "This board has full scorecards only for its top brands. See this brand's row."
 
 
 def brand_pages(renderer: Renderer) -> Iterator[Page | Asset]:
-    """A brand that has left keeps its permanent scorecards."""
+    """Every brand's pages and files. One that has left keeps its permanent scorecards."""
     for (market_id, brand), by_rubric in list(renderer.site_history.periods.items()):
         market = renderer.latest.market(market_id)
         cards = _read(renderer, market, brand) if market and renderer.is_listed(market_id, brand) else {}
@@ -39,15 +39,12 @@ def brand_pages(renderer: Renderer) -> Iterator[Page | Asset]:
 def _read(renderer: Renderer, market: Market, brand: str) -> dict[str, Scorecard]:
     """The brand's current scorecards by rubric. What the tables need of them is kept in the renderer."""
     latest = renderer.latest
-    assessment, manifest = latest.assessment(market.id, brand), latest.manifest(brand)
-    cards = {}
-    for id in market.rubrics:
-        row, rubric, verdicts = latest.table(market.id, id)[brand], latest.rubric(id), assessment.verdicts[id]
-        sample = assessment.sample if rubric.samples_docs else None
-        cards[id] = Scorecard(row, rubric, latest.catalog, verdicts, manifest, latest.read, sample=sample)
-        renderer.matrices[market.id, id].add(brand, verdicts, routed=manifest.routed)
+    cards = {id: Scorecard.at(latest, market.id, id, brand) for id in market.rubrics}
+    for id, card in cards.items():
+        renderer.matrices[market.id, id].add(brand, card.verdicts, routed=card.manifest.routed)
     earlier = (period.at.brand_score for period in renderer.site_history.history(market, brand, market.rubrics[0]))
-    renderer.names[market.id, brand] = brand_names(row, manifest.brand.home, earlier, market.about(brand).was)
+    home = card.manifest.brand.home
+    renderer.names[market.id, brand] = brand_names(card.brand_score, home, earlier, market.about(brand).was)
     return cards
 
 
@@ -79,16 +76,16 @@ def _forwards_to_row(renderer: Renderer, market: Market, cards: list[Scorecard])
         for path in paths.scorecard_addresses(market, brand, card.rubric.id):
             yield from forward_with_copy(renderer, path, target, _ONLY_A_ROW)
             yield badge(renderer, path, _position(renderer, market, card))
-            if path == paths.scorecard(market, brand, card.rubric.id) or renderer.has_been_secondary(
-                market.id, card.rubric.id
-            ):
+            is_main = path == paths.scorecard(market, brand, card.rubric.id)
+            if is_main or renderer.has_been_secondary(market.id, card.rubric.id):
                 yield _json(renderer, path, card.to_json())
     yield forward(renderer, paths.evidence(market.id, brand), row, _ONLY_A_ROW)
     yield feeds.brand_feed(renderer, market, cards[0].brand_score)
 
 
 def _scorecard(renderer: Renderer, market: Market, card: Scorecard, path: str) -> Page:
-    at, brand = _position(renderer, market, card), card.brand_score
+    at = _position(renderer, market, card)
+    brand = card.brand_score
     periods = renderer.site_history.history(market, brand.id, at.rubric_id)
     folder = paths.brand(market.id, brand.id)
     html = renderer.html(
@@ -115,7 +112,9 @@ def _scorecard(renderer: Renderer, market: Market, card: Scorecard, path: str) -
 
 
 def _permanent(renderer: Renderer, period: StablePeriod, current: dict[str, Scorecard]) -> Iterator[Page | Asset]:
-    at, path, brand = period.at, period.permalink, period.at.brand_score.id
+    at = period.at
+    path = period.permalink
+    brand = period.at.brand_score.id
     # It is kept if the brand is a top one now, or was while these verdicts could be cited.
     crawls = (renderer.latest, *renderer.crawls_of(period))
     if not any(renderer.limit.has_scorecard(at.market, brand, crawl) for crawl in crawls):
@@ -123,10 +122,10 @@ def _permanent(renderer: Renderer, period: StablePeriod, current: dict[str, Scor
             yield forward(renderer, path, paths.brand(at.market, brand) if current else paths.CHANGES, _ONLY_A_ROW)
         return
     is_current = at.snapshot is renderer.latest
-    card = current[at.rubric_id] if is_current else Scorecard.at(at.snapshot, at.market, at.rubric_id, brand)
+    card = current[at.rubric_id] if is_current else at.scorecard()
     time = at.snapshot.record.time
-    market = next(market for market in at.snapshot.record.markets if market.id == at.market)
-    shown = (result for result in card.problems if result.entry.weight or not card.rubric.scores)
+    market = at.listing
+    shown = (result for result in card.problems if is_scored(card.rubric, result.entry))
     cited = {one.fetch.request.key: one for result in shown for one in result.cited_fetches[:3]}
     values = {"period": period, "ranks": renderer.ranks(period), "cited": cited.values()}
     html = renderer.html("permanent.html", path, at=at, market=market, card=card, **values)

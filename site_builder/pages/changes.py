@@ -17,7 +17,7 @@ _MAX_EXPLAINED = 5  # finding the lines that changed parses both bodies, so it i
 
 
 def change_pages(renderer: Renderer) -> Iterator[Page | Asset]:
-    """Most daily crawls move nothing. Such a crawl has a page only while it is the latest, and then only a row."""
+    """The list of crawls, and their pages. A crawl that moved nothing has a page only while it is the latest."""
     steps = renderer.site_history.steps
     paged = [step for step in steps if step is steps[-1] or not step.is_quiet]
     commits = {step.crawl.commit for step in paged}
@@ -31,7 +31,8 @@ def change_pages(renderer: Renderer) -> Iterator[Page | Asset]:
 
 
 def _crawl_page(renderer: Renderer, step: Step, earlier: Step | None, later: Step | None) -> Page:
-    crawl, path = step.crawl, paths.crawl(step.crawl.commit)
+    crawl = step.crawl
+    path = paths.crawl(crawl.commit)
     title = f"{_kind(step)} of {crawl.time[:10]}"
     description = f"The scores that moved in commit {paths.short(crawl.commit)}, with each check's points and cause."
     values = {"step": step, "earlier": earlier, "later": later, "lines_of": _lines, "most": MAX_LISTED}
@@ -52,7 +53,8 @@ def _lines(change: ScoreChange) -> list[tuple[str | None, ChangedLines]]:
         if part.cause not in ("method", "sample") and part.after and part.after.reason != "dependency_unmeasured"
     ]
     found: dict[str, tuple[str | None, ChangedLines]] = {}
-    for place, part in enumerate(([part for part in parts if part.tenths] or parts[:1])[:_MAX_EXPLAINED]):
+    explained = [part for part in parts if part.tenths] or parts[:1]
+    for place, part in enumerate(explained[:_MAX_EXPLAINED]):
         for lines in part.lines()[: 1 if place else 2]:
             found.setdefault(lines.url, (part.check, lines))
     return list(found.values())

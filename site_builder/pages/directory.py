@@ -1,4 +1,4 @@
-"""Finding a brand: the A to Z list, and the index that the search box and the compare page load."""
+"""Finding and comparing brands: the A to Z list, the compare page, and the files that the site's scripts load."""
 
 import json
 from collections.abc import Iterator
@@ -6,12 +6,15 @@ from dataclasses import dataclass
 
 from proofboard.checks.scoring.brand_score import BrandScore
 from proofboard.evidence.records.crawl import Market
+from proofboard.evidence.records.formats import Json
+from proofboard.reports.wording import count
 from proofboard.site_builder.model.brand_names import sort_key
+from proofboard.site_builder.model.check_matrix import CheckMatrix
 from proofboard.site_builder.model.context import Asset, Page
 from proofboard.site_builder.model.paging import page_count, paged
 from proofboard.site_builder.outputs.forwarding_page import forward
 from proofboard.site_builder.rendering import paths
-from proofboard.site_builder.rendering.formatting import count, printable
+from proofboard.site_builder.rendering.formatting import printable
 from proofboard.site_builder.rendering.renderer import Renderer
 
 _PAGE_SIZE = 1000
@@ -32,6 +35,7 @@ class Entry:
 
 
 def directory_pages(renderer: Renderer) -> Iterator[Page | Asset]:
+    """The A to Z list of brands, and the index for the search box."""
     latest = renderer.latest
     listed = [(market, row) for market in latest.record.markets for row in _table(renderer, market)]
     entries = [
@@ -72,3 +76,30 @@ def _index(renderer: Renderer) -> Asset:
         rubrics = [(id, renderer.latest.rubric(id).about.title) for id in market.rubrics]
         markets.append({"id": market.id, "name": market.name, "was": market.was, "rubrics": rubrics, "brands": brands})
     return Asset(paths.BRAND_INDEX, printable(json.dumps(markets, separators=(",", ":"), ensure_ascii=False)))
+
+
+def compare_pages(renderer: Renderer) -> Iterator[Page | Asset]:
+    """The one page that compares any brands, and the small file that it loads for each leaderboard."""
+    description = "Two to four brands side by side, check by check, with their differences first."
+    html = renderer.html("compare.html", paths.COMPARE)
+    yield Page(paths.COMPARE, "Compare brands", description, html, renderer.latest.record.time, menu="Compare")
+    for (market, rubric), matrix in renderer.matrices.items():
+        text = json.dumps(_comparison(renderer, matrix), separators=(",", ":"), ensure_ascii=False)
+        yield Asset(f"{paths.under_rubric(paths.market(market), rubric)}compare.json", printable(text))
+
+
+def _comparison(renderer: Renderer, matrix: CheckMatrix) -> Json:
+    board = matrix.board
+    latest = renderer.latest
+    checks = [[entry.check, latest.catalog.checks[entry.check].title, matrix.counts(entry)] for entry in matrix.entries]
+    brands = {
+        row.id: {
+            **{key: getattr(row, key) for key in ("rank", "scores", "ceilings", "reach", "ease", "passed", "measured")},
+            "crawled": latest.record.visits[row.id].crawled_at[:10],
+            "card": renderer.limit.has_scorecard(board.market.id, row.id),
+            "statuses": "".join(status[0] for status in matrix.statuses[row.id]),
+        }
+        for row in board.brand_scores
+    }
+    ranked = sum(row.rank is not None for row in board.brand_scores)
+    return {"version": board.rubric.version, "ranked": ranked, "checks": checks, "brands": brands}

@@ -5,18 +5,17 @@ from collections.abc import Iterator
 from proofboard.evidence.records.crawl import Edition
 from proofboard.evidence.records.errors import BadInput
 from proofboard.reports.commits.identities import is_withdrawn
-from proofboard.reports.editions.figures import FIGURE_COLUMNS, figure_rows
 from proofboard.reports.editions.period import edition_period, known_editions, period_crawls
-from proofboard.reports.editions.report import ROW_COLUMNS, MarketReport, Report, report
+from proofboard.reports.editions.report import FIGURE_COLUMNS, ROW_COLUMNS, MarketReport, Report, figure_rows, report
 from proofboard.reports.export.json_stream import json_pieces
 from proofboard.reports.scores.funnel import RESULT_LABELS
+from proofboard.reports.wording import count
 from proofboard.site_builder.model.context import INTRO, Asset, Page
 from proofboard.site_builder.model.paging import top_length
 from proofboard.site_builder.outputs.downloads import csv_asset
 from proofboard.site_builder.outputs.edition_charts import market_charts
 from proofboard.site_builder.outputs.previews import PREVIEW, PreviewRow, preview, top_rows
 from proofboard.site_builder.rendering import paths
-from proofboard.site_builder.rendering.formatting import count
 from proofboard.site_builder.rendering.renderer import Renderer
 
 EDITIONS = "editions/"
@@ -24,8 +23,9 @@ _MOST_ROWS = 100
 
 
 def edition_pages(renderer: Renderer) -> Iterator[Page | Asset]:
-    """An edition that left proofboard.yml stays at its address, but is no longer in the list."""
-    context, timeline = renderer.context, renderer.context.timeline
+    """The editions and their list. One that left proofboard.yml stays at its address, but leaves the list."""
+    context = renderer.context
+    timeline = context.timeline
     declared = context.publication.editions
     withdrawn = [id for id, current in context.identities.brands.items() if is_withdrawn(current)]
     editions = known_editions(timeline.points, declared)
@@ -38,7 +38,8 @@ def edition_pages(renderer: Renderer) -> Iterator[Page | Asset]:
                 continue  # it names a commit that this history has lost
             raise BadInput(f"proofboard.yml: editions[{declared.index(edition)}] ({edition.id}): {error}") from error
         yield from _edition(renderer, edition, report(period_crawls(timeline, period, withdrawn)), edition in declared)
-        listed += [(edition, period)] if edition in declared else []
+        if edition in declared:
+            listed.append((edition, period))
     if editions:
         listed.sort(key=lambda one: one[1].end.time, reverse=True)
         description = f"Reports on {context.publication.title} over fixed periods, with figures that never change."
@@ -63,9 +64,10 @@ def _edition(renderer: Renderer, edition: Edition, found: Report, is_listed: boo
     def link(market: MarketReport, brand: str) -> str | None:
         """The brand's address today, which forwards or says so if the brand has gone."""
         ids = renderer.context.identities
-        address = paths.brand(ids.market(market.market.id), ids.brand(brand))
         key = ids.market(market.market.id), ids.brand(brand)
-        return address if key in renderer.site_history.periods and renderer.limit.was_published(*key) else None
+        return (
+            paths.brand(*key) if key in renderer.site_history.periods and renderer.limit.was_published(*key) else None
+        )
 
     html = renderer.html(
         "edition.html",
@@ -88,7 +90,8 @@ def _edition(renderer: Renderer, edition: Edition, found: Report, is_listed: boo
 
 def _preview(renderer: Renderer, path: str, edition: Edition, found: Report, basis: str) -> Asset:
     """One market's leaders, or each market's median."""
-    footer, title = f"{basis} · {renderer.context.publication.title}", (edition.title, edition.id)
+    footer = f"{basis} · {renderer.context.publication.title}"
+    title = (edition.title, edition.id)
     if len(found.markets) == 1:
         only = found.markets[0]
         lead = f"{only.market.name}, by {only.rubric.id} v{only.rubric.version}"

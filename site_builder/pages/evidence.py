@@ -9,6 +9,7 @@ from proofboard.evidence.records.crawl import Market
 from proofboard.evidence.records.fetch import ErrorCause, Fetch, Headers
 from proofboard.evidence.safe_headers import safe_headers
 from proofboard.reports.scores.scorecard import Scorecard
+from proofboard.reports.wording import line_around
 from proofboard.site_builder.model.context import Page
 from proofboard.site_builder.rendering import paths
 from proofboard.site_builder.rendering.renderer import Renderer
@@ -52,31 +53,28 @@ class Source:
         rows = [] if texts.is_binary(source) else texts.lines(source)
         cited = [(line, text) for line, text in self.lines if line <= len(rows)][:_MAX_CITED]
         near = {n for line, _ in cited for n in range(max(line - _AROUND, 1), min(line + _AROUND, len(rows)) + 1)}
-        deciding = {(line, True, _cut(rows[line - 1], text, _WIDTH)) for line, text in cited}
-        others = {(n, False, _cut(rows[n - 1], None, _WIDTH // 2)) for n in near.difference(dict(cited))}
+        deciding = {(line, True, line_around(rows[line - 1], text, _WIDTH)) for line, text in cited}
+        others = {(n, False, line_around(rows[n - 1], None, _WIDTH // 2)) for n in near.difference(dict(cited))}
         return sorted(deciding | others)
 
 
-def _cut(row: str, text: str | None, width: int) -> str:
-    """The part of a long line around a text."""
-    start = max(row.find(text) - width // 4, 0) if text and len(row) > width else 0
-    return f"{'…' if start else ''}{row[start : start + width]}{'…' if len(row) > start + width else ''}"
-
-
 def _through(body: bytes, line: int) -> bytes:
-    """Decoding a whole page for its first lines is slow. In UTF-16, which has zeros, a line feed's byte is no guide."""
+    """A body up to that line, since decoding all of it is slow. One with zeros may be UTF-16, and is kept whole."""
     rows = body.split(b"\n", line)
     return body if len(rows) <= line or b"\0" in body else body[: len(body) - len(rows[-1])]
 
 
 def evidence_page(renderer: Renderer, market: Market, cards: list[Scorecard]) -> Page:
-    card, brand = cards[0], cards[0].brand_score
+    """The evidence page for a brand's current scorecards."""
+    card = cards[0]
+    brand = card.brand_score
     path = paths.evidence(market.id, brand.id)
     found = _sources((paths.relative(paths.scorecard(market, brand.id, one.rubric.id), path), one) for one in cards)
     sent = [set(source.sent) for source in found if source.sent]
     always_sent = sorted(set.intersection(*sent)) if sent else []
     html = renderer.html("evidence.html", path, market=market, card=card, sources=found, always_sent=always_sent)
-    title, time = f"{brand.name}: evidence", card.manifest.crawled_at
+    title = f"{brand.name}: evidence"
+    time = card.manifest.crawled_at
     description = f"Every fetch behind the scores of {brand.name}, with its status, headers, hash and deciding lines."
     return Page(path, title, description, html, time, listed=False, has_markdown=False)
 

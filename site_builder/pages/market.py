@@ -2,16 +2,17 @@
 
 from collections.abc import Iterator
 
+from proofboard.reports.wording import count
 from proofboard.site_builder.model.context import Asset, Page
 from proofboard.site_builder.model.leaderboard_view import LeaderboardView
 from proofboard.site_builder.model.paging import page_count, paged
 from proofboard.site_builder.outputs.forwarding_page import forward
 from proofboard.site_builder.rendering import paths
-from proofboard.site_builder.rendering.formatting import count
 from proofboard.site_builder.rendering.renderer import Renderer
 
 
 def market_pages(renderer: Renderer) -> Iterator[Page | Asset]:
+    """Each market's tables, the home page and the list of markets."""
     ranking = []
     for matrix in renderer.matrices.values():
         view = LeaderboardView(matrix, renderer.site_history, renderer.limit)
@@ -21,7 +22,8 @@ def market_pages(renderer: Renderer) -> Iterator[Page | Asset]:
             yield from _own_address(renderer, view, address, main)
         if view.rubric.id == view.market.rubrics[0]:
             ranking.append(view)
-    time, title = renderer.latest.record.time, renderer.context.publication.title
+    time = renderer.latest.time
+    title = renderer.context.publication.title
     brands = count(len(renderer.latest.record.visits), "brand")
     description = f"How well AI agents can find, fetch and read {brands}, with stored evidence for every number."
     html = renderer.html("home.html", paths.HOME, views=ranking)
@@ -34,8 +36,11 @@ def market_pages(renderer: Renderer) -> Iterator[Page | Asset]:
 
 
 def _tables(renderer: Renderer, view: LeaderboardView, address: str, *, listed: bool) -> Iterator[Page | Asset]:
-    market, rubric, time = view.market, view.rubric, renderer.latest.record.time
-    method, brands = f"{rubric.id} v{rubric.version}", count(len(view.rows), "brand")
+    market = view.market
+    rubric = view.rubric
+    time = renderer.latest.time
+    method = f"{rubric.id} v{rubric.version}"
+    brands = count(len(view.rows), "brand")
     is_only = len(renderer.latest.record.markets) == 1 and address == paths.market(market.id)
     image = renderer.previews.get((market.id, rubric.id))
     for page in paged(address, view.rows):
@@ -66,7 +71,8 @@ def _own_address(renderer: Renderer, view: LeaderboardView, address: str, main: 
 
 def _former_pages(renderer: Renderer, view: LeaderboardView, address: str) -> Iterator[Asset]:
     """The last pages of a market that was once larger."""
-    sizes = (len(market.brands) for crawl in renderer.context.crawls if (market := crawl.market(view.market.id)))
+    listings = (crawl.market(view.market.id) for crawl in renderer.context.crawls)
+    sizes = (len(market.brands) for market in listings if market)
     for number in range(page_count(len(view.rows)) + 1, page_count(max(sizes)) + 1):
         for table in (address, address + paths.MATRIX):
             yield forward(renderer, paths.page(table, number), table, "This table is shorter now.")

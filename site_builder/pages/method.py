@@ -9,7 +9,9 @@ from proofboard.site_builder.rendering.renderer import Renderer
 
 
 def method_pages(renderer: Renderer) -> Iterator[Page]:
-    latest, bot = renderer.latest, renderer.context.bot
+    """The pages on the method, each rubric and each check, the quickstart, and the crawler's page."""
+    latest = renderer.latest
+    bot = renderer.context.bot
     changes = method_history(renderer.context.crawls)
     rubrics = [latest.rubric(id) for id in latest.method.rubrics]
     time = latest.record.time

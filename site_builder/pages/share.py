@@ -17,10 +17,11 @@ log = logging.getLogger("proofboard")
 
 
 def share_pages(renderer: Renderer) -> Iterator[Page]:
-    """Prompts, counts and the own brand's URLs are shown. What an agent said is left in the repository."""
+    """Each market's page of prompts, counts and the own brand's URLs. What an agent said is not shown."""
     if not renderer.context.with_share:
         return
-    timeline, latest = renderer.context.timeline, renderer.latest
+    timeline = renderer.context.timeline
+    latest = renderer.latest
     history = CycleHistory(timeline)
 
     def is_hidden(brand: str) -> bool:
@@ -33,7 +34,9 @@ def share_pages(renderer: Renderer) -> Iterator[Page]:
             ", ".join(private),
         )
     for market in latest.record.markets:
-        table, path = history.latest(latest.stored_market(market.id)), paths.actions(market.id)
+        stored_id = latest.stored_market(market.id)
+        table = history.latest(stored_id)
+        path = paths.actions(market.id)
         own = latest.table(market.id, market.rubrics[0]).get(market.own or "")
         for brand in table.cycle.brands if table else ():
             if table and is_hidden(brand.id):
@@ -45,8 +48,8 @@ def share_pages(renderer: Renderer) -> Iterator[Page]:
             market=market,
             own=own,
             rubric=latest.rubric(market.rubrics[0]),
-            actions=actions(timeline, latest.stored_market(market.id)) if own else [],
-            partly_unseen=bool(own and (own.score is None or blind_spots(timeline, latest.stored_market(market.id)))),
+            actions=actions(timeline, stored_id) if own else [],
+            partly_unseen=bool(own and (own.score is None or blind_spots(timeline, stored_id))),
             report=table and ShareReport(history, table),
             names={id: WITHDRAWN_NAME if is_hidden(id) else name for id, name in names.items()},
             shows_own=bool(table and table.own and not is_hidden(table.own)),

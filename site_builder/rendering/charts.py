@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from proofboard.reports.commits.snapshot import Snapshot
-from proofboard.site_builder.model.leaderboard_view import unseen_points
+from proofboard.reports.scores.scorecard import unseen_points
 from proofboard.site_builder.model.site_history import StablePeriod
 
 _TREND_SPAN = 20
@@ -14,6 +14,8 @@ _TREND_SPAN = 20
 
 @dataclass(frozen=True)
 class Dot:
+    """A score's place on a chart."""
+
     x: float
     y: float
     score: float
@@ -23,6 +25,8 @@ class Dot:
 
 @dataclass
 class Chart:
+    """The lines and marks of one chart, which spans the scores from `low` to `high`."""
+
     low: float
     high: float
     lines: list[list[Dot]] = field(default_factory=list)
@@ -72,9 +76,7 @@ class Axis:
             return round(min(max(100 * (self._seconds[crawl] - start) / span, 0), 100), 1) if span > 0 else 100
 
         for place, (period, score) in enumerate(zip(periods, scores, strict=True)):
-            if place and (
-                period.at.method != periods[place - 1].at.method or period.at.snapshot.record.kind == "bridge"
-            ):
+            if place and (period.at.method != periods[place - 1].at.method or period.at.snapshot.kind == "bridge"):
                 chart.marks.append((across(period.at.snapshot), "{} v{}".format(*period.at.method)))
             if score is None:
                 continue

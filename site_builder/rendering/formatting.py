@@ -6,6 +6,7 @@ from datetime import datetime
 from markupsafe import Markup, escape
 
 from proofboard.evidence.records import urls
+from proofboard.reports.wording import count
 
 # XML cannot hold controls or lone surrogates, and a direction override would reorder the words around it.
 _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
@@ -14,39 +15,36 @@ _NAMES = {"github": "GitHub"}
 
 
 def printable(text: str) -> str:
+    """The text with a replacement mark for each character that is not safe to show."""
     if text.isascii() and len(text.encode().translate(None, _CONTROLS)) == len(text):
         return text
     return _UNSAFE.sub("\ufffd", text)
 
 
 def latin1(html: str) -> str:
-    """With entities for other characters. MkDocs holds every page in memory, and this takes a byte a character."""
+    """The HTML with entities for all but Latin-1, which halves the memory that MkDocs needs for it."""
     return html.encode("latin-1", "xmlcharrefreplace").decode("latin-1")
 
 
 def for_theme(text: str) -> str:
-    """The theme prints titles without escaping them, and some plugins run them as templates."""
+    """A title that is safe for the theme, which does not escape it, and for plugins that run it as a template."""
     return latin1(str(escape(printable(text)))).replace("{", "&#123;")
 
 
-def number(score: float | None) -> str:
-    return "withheld" if score is None else f"{score:.1f}"
-
-
 def signed(points: float) -> str:
+    """Points with their sign."""
     return f"{points:+.1f}".replace("-", "−") if points else "0.0"
-
-
-def count(amount: int, noun: str) -> str:
-    return f"{amount:,} {noun}{'' if amount == 1 else 's'}"
 
 
 def rounded(amount: int) -> str:
     """A count of characters, to about two figures."""
-    return str(amount) if amount < 1000 else f"{amount / 1000:.{int(amount < 9950)}f}k"
+    if amount < 1000:
+        return str(amount)
+    return f"{amount / 1000:.1f}k" if amount < 9950 else f"{amount / 1000:.0f}k"
 
 
 def words(name: str) -> str:
+    """An outcome's name, with spaces."""
     return name.replace("_", " ")
 
 
@@ -56,19 +54,21 @@ def label(name: str) -> str:
 
 
 def prose(text: str) -> Markup:
-    """The catalog marks code with backticks."""
+    """A sentence of the catalog as HTML, with its backticks made into code."""
     return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(text))))
 
 
 def moment(stamp: str) -> str:
+    """A time to the minute."""
     return f"{stamp[:10]} {stamp[11:16]} UTC"
 
 
 def age(stamp: str, now: str) -> str:
+    """How many days old something is."""
     days = (datetime.fromisoformat(now) - datetime.fromisoformat(stamp)).days
     return f"{count(days, 'day')} old" if days > 0 else "<1 day old"
 
 
 def web_address(url: str | None) -> str | None:
-    """A board may be a stranger's, and its stored links may name any scheme."""
+    """The URL, if it is a web or mail address. A stranger's board may name any scheme."""
     return url if url and (url.startswith("mailto:") or urls.normalize(url)) else None

@@ -30,19 +30,22 @@ SCRIPT = "assets/proofboard.js"
 
 
 def short(commit: str) -> str:
+    """A commit's id as addresses give it."""
     return commit[:12]
 
 
 def market(id: str) -> str:
+    """A market's folder."""
     return f"{MARKETS}{id}/"
 
 
 def leaderboard(of: Market, rubric: str) -> str:
+    """A market's leaderboard under a rubric."""
     return _by_rubric(market(of.id), of, rubric)
 
 
 def leaderboard_addresses(of: Market, rubric: str) -> list[str]:
-    """The rubric that ranks has the market's address, and its own as well, which stays when another comes to rank."""
+    """All addresses of a leaderboard. The rubric that ranks has the market's, and its own as well."""
     return list(dict.fromkeys([leaderboard(of, rubric), under_rubric(market(of.id), rubric)]))
 
 
@@ -52,23 +55,27 @@ def under_rubric(folder: str, rubric: str) -> str:
 
 
 def matrix(of: Market, rubric: str) -> str:
+    """The table of every brand by every check."""
     return f"{leaderboard(of, rubric)}{MATRIX}"
 
 
 def actions(market_id: str) -> str:
+    """The page of the own brand's actions and share."""
     return f"{market(market_id)}actions/"
 
 
 def brand(market_id: str, id: str) -> str:
+    """A brand's folder."""
     return f"{market(market_id)}brands/{id}/"
 
 
 def scorecard(of: Market, brand_id: str, rubric: str) -> str:
+    """A brand's current scorecard under a rubric."""
     return _by_rubric(brand(of.id, brand_id), of, rubric)
 
 
 def scorecard_addresses(of: Market, brand_id: str, rubric: str) -> list[str]:
-    """As for a leaderboard, the rubric that ranks has two."""
+    """All addresses of a scorecard. The rubric that ranks has the brand's, and its own as well."""
     return list(dict.fromkeys([scorecard(of, brand_id, rubric), under_rubric(brand(of.id, brand_id), rubric)]))
 
 
@@ -83,18 +90,22 @@ def row(brand_id: str) -> str:
 
 
 def rank_anchor(commit: str) -> str:
+    """The anchor of the rank that a commit gave, on a permanent scorecard."""
     return f"at-{short(commit)}"
 
 
 def permalink(market_id: str, brand_id: str, commit: str, rubric: str) -> str:
+    """A brand's permanent scorecard at a commit."""
     return f"{brand(market_id, brand_id)}at/{short(commit)}/{rubric}/"
 
 
 def evidence(market_id: str, brand_id: str) -> str:
+    """A brand's evidence page."""
     return f"{brand(market_id, brand_id)}evidence/"
 
 
 def anchor(fetch: Fetch) -> str:
+    """The anchor of a fetch on an evidence page."""
     return _anchor(fetch.request.key)
 
 
@@ -104,18 +115,22 @@ def _anchor(key: str) -> str:
 
 
 def crawl(commit: str) -> str:
+    """A crawl's page."""
     return f"{CHANGES}{short(commit)}/"
 
 
 def rubric(id: str) -> str:
+    """The page of a rubric's latest version."""
     return f"{METHOD}rubrics/{id}/"
 
 
 def rubric_version(id: str, version: int) -> str:
+    """The page of one version of a rubric."""
     return f"{rubric(id)}v{version}/"
 
 
 def check(id: str) -> str:
+    """A check's page."""
     return f"{METHOD}checks/{id}/"
 
 
@@ -132,7 +147,8 @@ def way_up(path: str) -> str:
 
 def relative(address: str, start: str) -> str:
     """The shortest link from one page to another."""
-    there, here = address.split("/")[:-1], start.split("/")[:-1]
+    there = address.split("/")[:-1]
+    here = start.split("/")[:-1]
     shared = 0
     while shared < min(len(there), len(here)) and there[shared] == here[shared]:
         shared += 1

@@ -13,15 +13,15 @@ from proofboard.reports.commits.public import HIDDEN
 from proofboard.reports.commits.snapshot import Snapshot
 from proofboard.reports.scores.conformance import conformance
 from proofboard.reports.scores.leaderboard import leaderboards
-from proofboard.reports.scores.scorecard import Result, Scorecard, why_unranked
+from proofboard.reports.scores.scorecard import Result, Scorecard, shown_status, unseen_points, why_unranked
+from proofboard.reports.wording import count, number
 from proofboard.site_builder.model.brand_names import BrandNames
-from proofboard.site_builder.model.check_matrix import CheckMatrix, shown_status
+from proofboard.site_builder.model.check_matrix import CheckMatrix
 from proofboard.site_builder.model.context import Asset, BuildContext
-from proofboard.site_builder.model.leaderboard_view import group_scores, unseen_points
+from proofboard.site_builder.model.leaderboard_view import group_scores
 from proofboard.site_builder.model.method_versions import rubric_versions
-from proofboard.site_builder.model.rank_log import RankAt, rank_log
 from proofboard.site_builder.model.scorecard_limit import ScorecardLimit
-from proofboard.site_builder.model.site_history import SiteHistory, StablePeriod
+from proofboard.site_builder.model.site_history import RankAt, SiteHistory, StablePeriod, rank_log
 from proofboard.site_builder.rendering import formatting, paths
 from proofboard.site_builder.rendering.charts import Axis
 
@@ -76,7 +76,8 @@ class Renderer:
         """What a reader must know wherever the brand's rank is shown."""
         about = market.about(brand)
         found = ["publisher's own"] if market.own == brand else []
-        found += [about.status.replace("-", " ")] if about.status else []
+        if about.status:
+            found.append(about.status.replace("-", " "))
         return found + ["brand replied" if by == "brand" else "note" for by in sorted({n.by for n in about.notes})]
 
     def html(self, template: str, path: str, **values: object) -> str:
@@ -107,9 +108,9 @@ class Renderer:
             auto_reload=False,
         )
         environment.filters |= {
-            "number": formatting.number,
+            "number": number,
             "signed": formatting.signed,
-            "counted": formatting.count,
+            "counted": count,
             "rounded": formatting.rounded,
             "words": formatting.words,
             "label": formatting.label,

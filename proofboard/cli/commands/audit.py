@@ -86,8 +86,11 @@ def view(
 ) -> None:
     """Print a page as an agent's fetch tool would hand it on."""
     from proofboard.auditing.view import view_page
-    from proofboard.cli.render.view import print_view
+    from proofboard.cli.render.audit import print_view
     from proofboard.crawler.routes import Routes
 
     page = view_page(url, Routes.from_flags(route or ()), delay, html=html)
-    print_json(page.to_json()) if as_json else print_view(page)
+    if as_json:
+        print_json(page.to_json())
+    else:
+        print_view(page)

@@ -26,8 +26,11 @@ def checks(
     registry = registry_of(board_folder(board))
     found = listings(registry, id, rubric)
     if as_json:
-        return print_json({"checks": list(map(asdict, found))})
-    return print_check(found[0], registry) if id else print_checks(found)
+        print_json({"checks": list(map(asdict, found))})
+    elif id:
+        print_check(found[0], registry)
+    else:
+        print_checks(found)
 
 
 @commands.command()
@@ -39,5 +42,8 @@ def rubrics(id: Annotated[str | None, typer.Argument()] = None, board: Board = N
     registry = registry_of(board_folder(board))
     found = [registry.get(each) for each in ([id] if id else registry.ids)]
     if as_json:
-        return print_json({"rubrics": list(map(rubric_json, found))})
-    return print_rubric(found[0]) if id else print_rubrics(found)
+        print_json({"rubrics": list(map(rubric_json, found))})
+    elif id:
+        print_rubric(found[0])
+    else:
+        print_rubrics(found)

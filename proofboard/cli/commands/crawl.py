@@ -49,7 +49,10 @@ def crawl(
     repository = repository_of(board, trust)
     with progress("Crawling") as tick:
         summary = pipeline.crawl(repository, loaded, options, progress=tick)
-    print_json(asdict(summary)) if as_json else print_summary(repository, summary)
+    if as_json:
+        print_json(asdict(summary))
+    else:
+        print_summary(repository, summary)
 
 
 @commands.command()

@@ -39,10 +39,14 @@ def actions(
     timeline = timeline_of(board)
     if finding:
         spec = fix_spec(find(timeline.points, finding))
-        return print_json(spec.to_json()) if as_json else print_fix_spec(spec)
-    if as_json:
-        return print_json(priorities.actions_json(timeline, market))
-    return print_actions(priorities.actions(timeline, market), priorities.blind_spots(timeline, market))
+        if as_json:
+            print_json(spec.to_json())
+        else:
+            print_fix_spec(spec)
+    elif as_json:
+        print_json(priorities.actions_json(timeline, market))
+    else:
+        print_actions(priorities.actions(timeline, market), priorities.blind_spots(timeline, market))
 
 
 @commands.command()
@@ -65,7 +69,10 @@ def recheck(
 
     preview = rechecking.Preview(Routes.from_flags(route or ()), folder, url=url)
     done = rechecking.recheck(repository_of(board, trust), finding, preview)
-    print_json(done.to_json()) if as_json else print_recheck(done)
+    if as_json:
+        print_json(done.to_json())
+    else:
+        print_recheck(done)
     raise typer.Exit(0 if done.passed else 1)
 
 

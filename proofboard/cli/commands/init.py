@@ -1,13 +1,27 @@
-"""Making a board."""
+"""Commands that make a board: the demo's, or the user's own."""
 
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from proofboard.cli.render.terminal import count, note, say
+from proofboard.cli.render.terminal import note, say
+from proofboard.reports.wording import count
 
 commands = typer.Typer()
+
+
+@commands.command()
+def demo(
+    folder: Annotated[Path, typer.Argument(metavar="[DIR]", help="An earlier demo there is replaced.")] = Path(
+        "proofboard-demo"
+    ),
+) -> None:
+    """Crawl an invented market on loopback, and build its site."""
+    from proofboard.cli.render.demo import print_demo
+    from proofboard.demo import run_demo
+
+    print_demo(run_demo(folder, note), folder)
 
 
 @commands.command()
@@ -22,9 +36,8 @@ def init(
 ) -> None:
     """Make a board. Files that are already there are kept."""
     from proofboard.config import CONFIG
-    from proofboard.publish.github import WORKFLOW
+    from proofboard.publish.github import WORKFLOW, install_source
     from proofboard.publish.init import UNNAMED_MARKET, init_board, starting_config
-    from proofboard.publish.install_source import install_source
 
     config = starting_config(folder, source, market)
     board = init_board(folder, config)
@@ -39,7 +52,7 @@ def init(
         note(f"warning: --market was not used, since {CONFIG} is there. Edit the market's `name` in it.")
     elif CONFIG in board.written:
         (listed,) = config["markets"]
-        advice = " Give it a name and id of its own before you publish." * (listed["name"] == UNNAMED_MARKET)
+        advice = " Give it a name and id of its own before you publish." if listed["name"] == UNNAMED_MARKET else ""
         say(f"The market is {listed['name']!r}, at markets/{listed['id']}/ on the site.{advice}")
     if WORKFLOW in board.written and not install_source():
         say(f"To run on GitHub Actions, fill in PROOFBOARD_SOURCE in {WORKFLOW}: this copy came from a local path.")

@@ -8,8 +8,7 @@ from typing import Annotated
 import typer
 
 from proofboard.cli.options import AsJson, At, Board, Market, RubricId, timeline_of
-from proofboard.cli.render.long_json import print_long_json
-from proofboard.cli.render.terminal import print_json
+from proofboard.cli.render.terminal import print_json, say
 
 commands = typer.Typer()
 
@@ -30,8 +29,7 @@ def show(
     as_json: AsJson = False,
 ) -> None:
     """Show the leaderboards, or one brand's scorecard."""
-    from proofboard.cli.render.editorial import print_notes
-    from proofboard.cli.render.scores import print_leaderboard, print_scorecard
+    from proofboard.cli.render.scores import print_leaderboard, print_notes, print_scorecard
     from proofboard.reports.scores.leaderboard import ids_at, leaderboards, show_json
 
     timeline = timeline_of(board)
@@ -39,14 +37,14 @@ def show(
     market, brand = ids_at(timeline, snapshot, market, brand)
     boards = leaderboards(snapshot, market, rubric, brand)
     if as_json:
-        return print_long_json(show_json(snapshot, boards, with_crawlers=bool(brand), lazy=True))
+        print_json(show_json(snapshot, boards, with_crawlers=bool(brand)))
+        return
     for one in boards:
         if brand:
             print_scorecard(one.scorecard(brand), one.market.name)
             print_notes(one.market.about(brand))
         else:
             print_leaderboard(one)
-    return None
 
 
 @commands.command()
@@ -58,7 +56,10 @@ def history(
     from proofboard.reports.changes import history as histories
 
     points = histories.history(timeline_of(board).points, brand, market, rubric)
-    print_json({"brand": brand, "history": [point.to_json() for point in points]}) if as_json else print_history(points)
+    if as_json:
+        print_json({"brand": brand, "history": [point.to_json() for point in points]})
+    else:
+        print_history(points)
 
 
 @commands.command()
@@ -76,7 +77,10 @@ def diff(
     from proofboard.reports.changes import diff
 
     found = diff.asked_diff(timeline_of(board), start, end, rubric, market, brand)
-    print_long_json(found.to_json(lazy=True)) if as_json else print_diff(found)
+    if as_json:
+        print_json(found.to_json())
+    else:
+        print_diff(found)
 
 
 @commands.command()
@@ -95,7 +99,10 @@ def report(
     from proofboard.publish.report import asked_report
 
     found = asked_report(timeline_of(board), start, end, market)
-    print_long_json(found.to_json()) if as_json else print_report(found)
+    if as_json:
+        print_json(found.to_json())
+    else:
+        print_report(found)
 
 
 @commands.command()
@@ -106,11 +113,14 @@ def discover(
     as_json: AsJson = False,
 ) -> None:
     """Suggest docs, packages and repositories from the stored pages. It fetches and edits nothing."""
-    from proofboard.cli.render.editorial import print_suggestions
-    from proofboard.publish.discover import discover as find
+    from proofboard.publish import discover as discovering
 
-    found = find(timeline_of(board), market, brand)
-    print_long_json({"brands": (one.to_json() for one in found)}) if as_json else print_suggestions(found)
+    found = discovering.discover(timeline_of(board), market, brand)
+    if as_json:
+        print_json({"brands": (one.to_json() for one in found)})
+    else:
+        for line in discovering.as_yaml(found):
+            say(line)
 
 
 @commands.command()

@@ -91,7 +91,10 @@ def show(market: Market = None, board: Board = None, as_json: AsJson = False) ->
     from proofboard.reports.share.report import requested_reports
 
     reports = requested_reports(timeline_of(board), market)
-    print_json({"markets": [report.to_json() for report in reports]}) if as_json else print_shares(reports)
+    if as_json:
+        print_json({"markets": [report.to_json() for report in reports]})
+    else:
+        print_shares(reports)
 
 
 @commands.command()
@@ -101,4 +104,7 @@ def gaps(market: Market = None, board: Board = None, as_json: AsJson = False) ->
     from proofboard.reports.share.gaps import asked_gaps, gaps_json
 
     found = asked_gaps(timeline_of(board), market)
-    print_json(gaps_json(found)) if as_json else print_gaps(found)
+    if as_json:
+        print_json(gaps_json(found))
+    else:
+        print_gaps(found)

@@ -26,7 +26,8 @@ def reproduce(
     from proofboard.cli.render.verification import print_engine_notes, print_reproduction
     from proofboard.verify import reproduce as reproducing
 
-    timeline, results = timeline_of(board), []
+    timeline = timeline_of(board)
+    results = []
     for result in reproducing.reproduce(timeline, rev, every=every, recorded_engine=recorded_engine, brand=brand):
         results.append(result)
         if not as_json:
@@ -61,7 +62,8 @@ def verify(
         raise BadInput("--sample and --route are for fetching again. Add --live.")
     timeline = timeline_of(board)
     result = verifying.verify(timeline, at, brand)
-    shown, fetched = result.to_json(), None
+    shown = result.to_json()
+    fetched = None
     if live:
         from proofboard.verify.live import LiveResult, verify_live
 

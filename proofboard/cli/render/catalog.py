@@ -15,30 +15,35 @@ def _paragraph(label: str, text: str) -> None:
 
 
 def print_checks(listings: Sequence[CheckInfo]) -> None:
+    """Print a table of checks."""
     table(["Check", "Severity", "Evidence level", "Title"], [(c.id, c.severity, c.level, c.title) for c in listings])
 
 
 def print_check(listing: CheckInfo, registry: RubricRegistry) -> None:
+    """Print one check's rule, reason and fix, and its weight in each rubric."""
     heading(f"{listing.id}: {listing.title}")
     entries = {id: registry.get(id).by_check.get(listing.id) for id in registry.ids}
     weights = ", ".join(f"{id} {entry.weight:g}" for id, entry in entries.items() if entry)
-    texts = (listing.rule, listing.reason, listing.fix, listing.severity, listing.level, weights or "in no rubric")
-    for label, text in zip(("Rule", "Reason", "Fix", "Severity", "Evidence", "Weight"), texts, strict=True):
-        _paragraph(label, text)
+    _paragraph("Rule", listing.rule)
+    _paragraph("Reason", listing.reason)
+    _paragraph("Fix", listing.fix)
+    _paragraph("Severity", listing.severity)
+    _paragraph("Evidence", listing.level)
+    _paragraph("Weight", weights or "in no rubric")
 
 
 def print_rubrics(rubrics: Sequence[Rubric]) -> None:
-    rows = [
-        (
-            *(r.id, r.version, len(r.entries), ", ".join(score.id for score in r.scores) or "none"),
-            r.about.title + (" (the default)" if r.id == DEFAULT_RUBRIC else ""),
-        )
-        for r in rubrics
-    ]
+    """Print a table of rubrics."""
+    rows = []
+    for rubric in rubrics:
+        scores = ", ".join(score.id for score in rubric.scores) or "none"
+        title = rubric.about.title + (" (the default)" if rubric.id == DEFAULT_RUBRIC else "")
+        rows.append((rubric.id, rubric.version, len(rubric.entries), scores, title))
     table(["Rubric", "Version", "Checks", "Scores", "Title"], rows, right=[1, 2])
 
 
 def print_rubric(rubric: Rubric) -> None:
+    """Print one rubric's checks, weights and versions."""
     about = rubric.about
     heading(f"{rubric.id} v{rubric.version}: {about.title}")
     _paragraph("Summary", about.summary)

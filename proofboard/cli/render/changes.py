@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from proofboard.cli.render.scores import number
-from proofboard.cli.render.terminal import count, heading, say, table
+from proofboard.cli.render.terminal import heading, say, table
 from proofboard.reports.changes.diff import Diff
 from proofboard.reports.changes.history import HistoryPoint
 from proofboard.reports.changes.parts import Part, State
 from proofboard.reports.changes.score_change import ScoreChange
+from proofboard.reports.wording import count, number
 
 _MOST_MOVERS = 15
 
@@ -28,14 +28,19 @@ def _causes(parts: Sequence[Part]) -> str:
     pieces = []
     for cause in dict.fromkeys(part.cause for part in parts):
         own = [part for part in parts if part.cause == cause]
-        checks = f"{own[0].check or 'arithmetic'}{f' and {len(own) - 1} more' if own[1:] else ''}"
-        checks += f" ({own[0].pages[0].url}{', ...' if own[0].pages[1:] else ''})" if own[0].pages else ""
+        largest = own[0]
+        checks = largest.check or "arithmetic"
+        if len(own) > 1:
+            checks += f" and {len(own) - 1} more"
+        if largest.pages:
+            checks += f" ({largest.pages[0].url}{', ...' if len(largest.pages) > 1 else ''})"
         points = sum(part.tenths for part in own) / 10
-        pieces.append(f"{cause}{f' {points:+.1f}' if points else ''}: {checks}")
+        pieces.append(f"{cause} {points:+.1f}: {checks}" if points else f"{cause}: {checks}")
     return "; ".join(pieces)
 
 
 def print_diff(found: Diff) -> None:
+    """Print each change of score with its parts, then the ranks and the events."""
     start, end = found.start, found.end
     say(f"From {start.commit[:10]} ({start.record.time}) to {end.commit[:10]} ({end.record.time})")
     if start.commit == end.commit:
@@ -78,7 +83,9 @@ def _print_part(part: Part, with_points: bool, in_full: bool) -> None:
         own = f"{page.points:+.1f} " if with_points and page.points else ""
         say(f"{'':23}{own}{page.url}: {page.before or 'not sampled'} -> {page.after or 'not sampled'}")
     # When only the denominator moved, the lines belong to the check that this one builds on.
-    for lines in () if part.after and part.after.reason == "dependency_unmeasured" else part.lines():
+    if part.after and part.after.reason == "dependency_unmeasured":
+        return
+    for lines in part.lines():
         say(f"{'':21}{lines.url}")
         if lines.context:
             say(f"{'':25}{lines.context}")
@@ -90,6 +97,7 @@ def _print_part(part: Part, with_points: bool, in_full: bool) -> None:
 
 
 def print_history(points: Sequence[HistoryPoint]) -> None:
+    """Print a table of a brand's crawls for each of its markets."""
     for market in dict.fromkeys(point.at.market for point in points):
         own = [point for point in points if point.at.market == market]
         heading(f"{own[-1].at.brand_score.name} in {market}")
@@ -111,7 +119,7 @@ def print_history(points: Sequence[HistoryPoint]) -> None:
 
 
 def print_movers(found: Diff) -> None:
-    """The largest moves and the events, after a crawl."""
+    """Print a crawl's events and its largest moves."""
     lines = [f"{event.brand} in {event.market}: {event.event}" for event in found.events]
     for change in sorted(found.changes, key=lambda change: -abs(change.points)):
         lines.append(f"{change.brand} in {change.market}: {_move(change)}, {_causes(change.shown_parts) or 'method'}")

@@ -4,10 +4,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from proofboard.cli.render.changes import print_movers
-from proofboard.cli.render.terminal import count, note, say
+from proofboard.cli.render.terminal import note, say
 from proofboard.evidence.store.repository import Repository
-from proofboard.reports.changes.diff import diff, span
+from proofboard.reports.changes.diff import diff
+from proofboard.reports.changes.span import span
 from proofboard.reports.commits.timeline import Timeline
+from proofboard.reports.wording import count, first_few
 
 if TYPE_CHECKING:
     from proofboard.crawl.options import Summary
@@ -17,6 +19,7 @@ _TOKEN_HINT = " (GITHUB_TOKEN raises GitHub's limit)"
 
 
 def print_summary(repository: Repository, summary: "Summary") -> None:
+    """Print what a crawl fetched and committed, what it left, and what moved."""
     if summary.bridge:
         say(f"The method changed. The stored evidence was scored under the new one first: {summary.bridge[:10]}")
     if summary.commit and not summary.fetched:
@@ -29,13 +32,14 @@ def print_summary(repository: Repository, summary: "Summary") -> None:
         say("No brand is due, so nothing was fetched. --force fetches them anyway.")
     for names, label in _notices(summary):
         if names:
-            more = f" and {len(names) - _NAMED:,} more" if len(names) > _NAMED else ""
-            say(f"{label}: {', '.join(names[:_NAMED])}{more}")
-    if summary.previous and (last := summary.commit or summary.bridge):
+            say(f"{label}: {first_few(names, _NAMED)}")
+    last = summary.commit or summary.bridge
+    if summary.previous and last:
         print_movers(diff(span(Timeline(repository), summary.previous, last)))
 
 
 def warn_of_size(repository: Repository, site: Path) -> None:
+    """Warn of a repository or a site that is growing too large."""
     from proofboard.publish.growth import size_warnings
 
     for warning in size_warnings(Timeline(repository), site):

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 
 def print_actions(actions: Sequence[Action], blind_spots: Sequence[str] = ()) -> None:
+    """Print the open findings, and what could not be measured."""
     if actions:
         header = ["Finding", "Severity", "Points at stake", "Missed prompts", "Rivals above that pass", "Latest"]
         table([*header, "Open since"], list(map(_action_cells, actions)), right=[2, 3, 4])
@@ -30,7 +31,8 @@ def print_actions(actions: Sequence[Action], blind_spots: Sequence[str] = ()) ->
 
 
 def _action_cells(action: Action) -> tuple[object, ...]:
-    finding, stake = action.finding, action.stake.items()
+    finding = action.finding
+    stake = action.stake.items()
     points = ", ".join(f"{gain:.1f}" if name == "overall" else f"{gain:.1f} {name}" for name, gain in stake)
     latest = "unconfirmed" if finding.unconfirmed else action.status.replace("_", " ")
     counts = action.gap_pressure, action.competitor_differential
@@ -38,7 +40,9 @@ def _action_cells(action: Action) -> tuple[object, ...]:
 
 
 def print_fix_spec(spec: FixSpec) -> None:
-    finding, listing = spec.finding, spec.result.listing
+    """Print what was observed for a finding, what to change, and its thread."""
+    finding = spec.finding
+    listing = spec.result.listing
     say(f"{finding.id}: {'open' if finding.is_open else 'closed'}, {listing.severity}, {listing.level}", "heading")
     heading(f"Observed, in commit {finding.failed_at.snapshot.commit[:10]}")
     if not any(spec.result.summary in line for line in spec.pages.values()):
@@ -70,6 +74,7 @@ def print_fix_spec(spec: FixSpec) -> None:
 
 
 def print_recheck(done: "Recheck") -> None:
+    """Print a recheck's verdict, and whether it closed the finding."""
     result = done.result
     say(f"{done.finding.id}: {result.shown_status}. {result.summary}", result.shown_status)
     for name in done.unconfirmed:
@@ -87,11 +92,12 @@ def print_recheck(done: "Recheck") -> None:
 
 
 def print_drafts(drafts: "Drafts", written: bool) -> None:
+    """Print each draft as a diff, and the remarks on them."""
     for file in drafts.files:
         for line in file.diff():
             say(line, {"+": "pass", "-": "fail"}.get(line[:1]))
-        state = "is up to date" if file.is_current else "was written" if written else "was not written: add --write"
-        note(f"{file.path} {state}.")
+        state = "was written" if written else "was not written: add --write"
+        note(f"{file.path} {'is up to date' if file.is_current else state}.")
     for remark in drafts.remarks:
         note(remark)
     note("llms.txt has no proven effect on citations, and Google Search ignores it.")

@@ -22,6 +22,7 @@ def fixed_checks(card: Scorecard, recipes: Mapping[str, list[Recipe]]) -> list[t
 
 
 def print_recipe(recipe: Recipe, indent: str) -> None:
+    """Print a recipe's commands and edits."""
     say(f"{indent}{recipe.summary}")
     if recipe.install:
         say(f"{indent}Run: {recipe.install}")

@@ -2,14 +2,15 @@
 
 from itertools import islice
 
-from proofboard.cli.render.scores import number
-from proofboard.cli.render.terminal import count, heading, say, table
+from proofboard.cli.render.terminal import heading, say, table
 from proofboard.reports.editions.report import MarketReport, Report
+from proofboard.reports.wording import count, number
 
 _MOST_ROWS = 25
 
 
 def print_report(report: Report) -> None:
+    """Print each market's leaderboard, spread, movers, adoptions, obstacles and changes of method."""
     start, end = report.start, report.end
     say(f"From {start.commit[:10]} ({start.time}) to {end.commit[:10]} ({end.time})")
     for market in report.markets:
@@ -48,7 +49,8 @@ def _spread(market: MarketReport) -> None:
 def _movers(market: MarketReport) -> None:
     heading("Top movers, leaving out the method's points")
     for mover in (*market.risers, *market.fallers):
-        change, method = mover.change, mover.by_cause.get("method")
+        change = mover.change
+        method = mover.by_cause.get("method")
         aside = f", of which the method made {method:+.1f}" if method else ""
         say(f"{mover.points:+6.1f}  {change.name}: {number(change.before)} -> {number(change.after)}{aside}")
         for check in mover.checks:
@@ -69,13 +71,19 @@ def _adoption(market: MarketReport) -> None:
         ]
         for one in market.adoptions
     ]
-    table(["Check", "Adopted", "Dropped", "Passed before", "Passed"], rows, range(1, 5)) if rows else say("Nothing.")
+    if rows:
+        table(["Check", "Adopted", "Dropped", "Passed before", "Passed"], rows, range(1, 5))
+    else:
+        say("Nothing.")
 
 
 def _obstacles(market: MarketReport) -> None:
     heading("What stops agents most")
     rows = [[one.check, f"{one.failed}/{one.measured}", number(one.points)] for one in market.obstacles]
-    table(["Check", "Failed", "Points off the mean"], rows, right=[1, 2]) if rows else say("Nothing that we measured.")
+    if rows:
+        table(["Check", "Failed", "Points off the mean"], rows, right=[1, 2])
+    else:
+        say("Nothing that we measured.")
 
 
 def _method(market: MarketReport) -> None:

@@ -6,11 +6,13 @@ from math import ceil
 from typing import TYPE_CHECKING
 
 from proofboard.checks.scoring.brand_score import BrandScore
-from proofboard.cli.render.terminal import count, heading, say, table
+from proofboard.cli.render.terminal import heading, say, table
+from proofboard.evidence.records.crawl import Editorial
 from proofboard.reports.actions.fix_spec import failing_subjects
 from proofboard.reports.scores.conformance import conformance
 from proofboard.reports.scores.funnel import PageRow
-from proofboard.reports.scores.scorecard import CitedFetch, Result, Scorecard, why_unranked
+from proofboard.reports.scores.scorecard import CitedFetch, Result, Scorecard, is_scored, unseen_points, why_unranked
+from proofboard.reports.wording import count, number
 
 if TYPE_CHECKING:
     from proofboard.reports.scores.leaderboard import Leaderboard
@@ -22,17 +24,16 @@ _BAR_WIDTH = 20
 _MOST_LINES = 10
 
 
-def number(score: float | None) -> str:
-    return "withheld" if score is None else f"{score:.1f}"
-
-
 def percent(share: float | None) -> str | None:
+    """A share with its sign, or None for an empty cell."""
     return None if share is None else f"{share:g}%"
 
 
-def age(stamp: str) -> str:
+def _age(stamp: str) -> str:
     hours = int((datetime.now(UTC) - datetime.fromisoformat(stamp)).total_seconds() // 3600)
-    return "just now" if hours < 1 else f"{count(hours, 'hour') if hours < 48 else count(hours // 24, 'day')} ago"
+    if hours < 1:
+        return "just now"
+    return f"{count(hours, 'hour')} ago" if hours < 48 else f"{count(hours // 24, 'day')} ago"
 
 
 def _score(brand_score: BrandScore, name: str) -> str:
@@ -40,13 +41,8 @@ def _score(brand_score: BrandScore, name: str) -> str:
     return number(brand_score.scores[name]) + (f" ({', '.join(filter(None, notes))})" if any(notes) else "")
 
 
-def _unseen_points(brand_score: BrandScore) -> float:
-    """How far the ranking score lies below its ceiling."""
-    ceiling = next(iter(brand_score.ceilings.values()), None)
-    return 0 if ceiling is None or brand_score.score is None else round(ceiling - brand_score.score, 1)
-
-
 def print_leaderboard(board: "Leaderboard") -> None:
+    """Print one leaderboard, and what a reader should know about it."""
     rubric, record, market = board.rubric, board.snapshot.record, board.market
     heading(f"{market.name}: {rubric.id} v{rubric.version}, commit {board.snapshot.commit[:10]} of {record.time}")
     names = [score.id for score in rubric.scores]
@@ -56,12 +52,12 @@ def print_leaderboard(board: "Leaderboard") -> None:
         [
             *(row.rank, _marked_name(board, row), row.id, *(_score(row, name) for name in names)),
             *(_reach_cells(row) if rubric.stages else (row.passed, row.measured, row.not_measured)),
-            age(record.visits[row.id].crawled_at),
+            _age(record.visits[row.id].crawled_at),
         ]
         for row in board.brand_scores
     ]
     table(header, rows, right=[0, *range(3, len(header) - 1)])
-    if any(map(_unseen_points, board.brand_scores)):
+    if any(map(unseen_points, board.brand_scores)):
         say("Unseen: the points up to a brand's ceiling, which is its score if all that we could not see had passed.")
     for row in board.brand_scores:
         if reason := why_unranked(row, rubric):
@@ -81,7 +77,7 @@ def _marked_name(board: "Leaderboard", row: BrandScore) -> str:
 
 
 def _reach_cells(row: BrandScore) -> tuple[str | None, ...]:
-    unseen = _unseen_points(row)
+    unseen = unseen_points(row)
     return f"+{unseen:.1f}" if unseen else None, *(None if n is None else f"{n:.1f}%" for n in (row.reach, row.ease))
 
 
@@ -92,13 +88,13 @@ def headline(card: Scorecard) -> list[str]:
     if brand_score.reach is not None and brand_score.ease is not None:
         scores += f" (reach {brand_score.reach:g}%, ease {brand_score.ease:g}%)"
     lines = [f"{rubric.id} v{rubric.version}: {scores}"]
-    if unseen := _unseen_points(brand_score):
+    if unseen := unseen_points(brand_score):
         lines.append(
             f"It would be {(brand_score.score or 0) + unseen:.1f} if all that we could not see had passed: its ceiling."
         )
     passed = len(card.with_status("pass"))
     counts = f"{passed} passed of {brand_score.measured} measured, {brand_score.not_measured} not measured"
-    lines.append(f"{counts}. Crawled {age(manifest.crawled_at)}.")
+    lines.append(f"{counts}. Crawled {_age(manifest.crawled_at)}.")
     if reason := why_unranked(brand_score, rubric):
         lines.append(f"Unranked. {reason}")
     if manifest.held:
@@ -111,6 +107,7 @@ def headline(card: Scorecard) -> list[str]:
 
 
 def stake_text(card: Scorecard, result: Result) -> str:
+    """What fixing a check would gain, in words."""
     if not result.entry.weight:
         return "not scored"
     gains = card.stake(result.id).items()
@@ -118,24 +115,22 @@ def stake_text(card: Scorecard, result: Result) -> str:
 
 
 def fetch_text(cited: CitedFetch) -> str:
+    """A cited fetch on one line: its request, its answer and its hash."""
     fetch = cited.fetch
     answer = fetch.error.cause if fetch.error else fetch.status
     held = f", held from {fetch.time[:10]}" if fetch.held else ""
-    return f"{fetch.request.key} ({answer}{f', sha256 {fetch.body.sha256[:12]}' if fetch.body else ''}{held})"
+    digest = f", sha256 {fetch.body.sha256[:12]}" if fetch.body else ""
+    return f"{fetch.request.key} ({answer}{digest}{held})"
 
 
 def split_problems(card: Scorecard) -> tuple[list[Result], list[Result]]:
     """The problems that count, and those of checks that the rubric only reports."""
-    scored = [result for result in card.problems if is_scored(card, result)]
-    return scored, [result for result in card.problems if not is_scored(card, result)]
-
-
-def is_scored(card: Scorecard, result: Result) -> bool:
-    """Under a rubric that gives no score, every check counts alike."""
-    return bool(result.entry.weight or not card.rubric.scores)
+    scored = [result for result in card.problems if is_scored(card.rubric, result.entry)]
+    return scored, [result for result in card.problems if not is_scored(card.rubric, result.entry)]
 
 
 def sample_text(card: Scorecard) -> str:
+    """The sentence on where the sampled pages came from."""
     return "These are the pages that the baseline read." if card.rubric.sampling.pages else card.sample_summary or ""
 
 
@@ -159,6 +154,7 @@ def page_cells(pages: Sequence[PageRow]) -> list[list[str | None]]:
 
 
 def print_scorecard(card: Scorecard, market: str | None = None) -> None:
+    """Print a brand's scores, its problems with their evidence, and its other checks."""
     place = f", rank {card.brand_score.rank} in {market}" if market and card.brand_score.rank else ""
     heading(f"{card.brand_score.name} ({card.manifest.brand.home}){place}")
     for line in headline(card):
@@ -195,7 +191,7 @@ def print_scorecard(card: Scorecard, market: str | None = None) -> None:
 
 
 def _how_it_counts(card: Scorecard, result: Result) -> str:
-    if not is_scored(card, result):
+    if not is_scored(card.rubric, result.entry):
         return " [not scored]"
     if result.verdict.measured or result.id in card.rubric.stages:
         return ""
@@ -227,7 +223,8 @@ def _print_details(card: Scorecard, result: Result) -> None:
     pages = list(failing_subjects(card, result).values())
     is_stage = result.id in card.rubric.stages
     _print_lines(pages if is_stage and pages else [result.summary, *(pages if len(pages) > 1 else ())])
-    evidence, shown = [], None
+    evidence = []
+    shown = None
     for cited in result.cited_fetches:
         if cited.fetch is not shown:
             evidence.append(f"Evidence: {fetch_text(cited)}{f' in {cited.path}' if cited.path else ''}")
@@ -243,3 +240,12 @@ def _print_lines(lines: Sequence[str]) -> None:
         say(f"       {line}")
     if len(lines) > _MOST_LINES:
         say(f"       ... and {count(len(lines) - _MOST_LINES, 'more line')}, which --json gives.")
+
+
+def print_notes(about: Editorial) -> None:
+    """Print the publisher's notes on a brand, and the brand's replies."""
+    if about.notes:
+        heading(f"Notes ({about.status.replace('-', ' ')})" if about.status else "Notes")
+    for note in about.notes:
+        author = "the brand's reply" if note.by == "brand" else "from the publisher"
+        say(f"  {note.date}, {author}: {' '.join(note.text.split())}")

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from proofboard.cli.render.terminal import count, heading, note, print_json, say, table
+from proofboard.cli.render.terminal import heading, note, print_json, say, table
 from proofboard.evidence.records.errors import BadInput
 from proofboard.evidence.store.repository import Repository
 from proofboard.reports.commits.timeline import Timeline
@@ -19,6 +19,7 @@ from proofboard.reports.share.own_pages import NOT_CRAWLED
 from proofboard.reports.share.records import CYCLE, PRIVATE_REF, AgentRun
 from proofboard.reports.share.report import SET_OWN, ShareReport, latest_report, rename_advice
 from proofboard.reports.share.shares import MEASURES, Share, ShareTable
+from proofboard.reports.wording import count
 
 if TYPE_CHECKING:
     from proofboard.share.running.cycle import RemainingWork
@@ -39,26 +40,30 @@ _POINTS = 20
 
 def confirm(works: Sequence["RemainingWork"], *, asks: bool, proxy: str | None, private: bool) -> None:
     """Show what would run, and raise unless the user agrees."""
-    if not (total := sum(len(work.planned_runs) for work in works)):
+    total = sum(len(work.planned_runs) for work in works)
+    if not total:
         note("Every run was made earlier. Committing them.")
         return
     needed = runs_to_detect(_POINTS)
     note(f"To show a difference of {_POINTS} points between two cycles, each needs about {needed} runs in a market.")
     for work in works:
-        cycle, runs = work.plan.cycle, len(work.plan.planned_runs)
+        cycle = work.plan.cycle
+        runs = len(work.plan.planned_runs)
         repeats = math.ceil(needed * work.plan.repeats / runs)
         advice = f" For {needed}, set `share: {{runs: {repeats}}}` or add prompts." if runs < needed else ""
         note(f"  {cycle.market} has {runs:,}, which gives a share to within {widest_margin(runs)} points.{advice}")
     note("These commands will run as you, with your environment and no sandbox, and may cost money:")
     for launch in works[0].plan.launches:
-        agent, way = launch.agent, "on stdin" if launch.reads_stdin else "as an argument"
+        agent = launch.agent
+        way = "on stdin" if launch.reads_stdin else "as an argument"
         note(f"  {agent.id}: {launch.shown}  (prompt {way}, at most {launch.timeout:g} s)")
         if agent.pick_request:
             note("    Each prompt also asks for a last line that names the pick. `ask_pick: false` turns that off.")
         if not (agent.model_hosts or agent.local or agent.vendor_search):
             note("    It has neither `model_hosts` nor `local: true`, so its runs will count as not captured.")
     for work in works:
-        plan, earlier = work.plan, len(work.plan.planned_runs) - len(work.planned_runs)
+        plan = work.plan
+        earlier = len(work.plan.planned_runs) - len(work.planned_runs)
         factors = (count(len(plan.cycle.prompts), "prompt"), count(len(plan.launches), "agent"), plan.repeats)
         resumed = f", less {earlier:,} made before an interruption (--restart makes them again)" if earlier else ""
         note(f"{plan.cycle.market}: {' x '.join(map(str, factors))}{resumed}")
@@ -84,7 +89,8 @@ def print_stored(repository: Repository, stored: Sequence["StoredCycle"], as_jso
         note(f"No push sends private cycles. To back them up: git bundle create ../share.bundle {PRIVATE_REF}")
         _warn_on_a_runner()
     if as_json:
-        return print_json({"cycles": [vars(one) for one in stored]})
+        print_json({"cycles": [vars(one) for one in stored]})
+        return
     for one in stored:
         runs = count(one.runs, "run") + ("" if one.complete else " of an interrupted cycle")
         if one.commit and one.private:
@@ -93,12 +99,11 @@ def print_stored(repository: Repository, stored: Sequence["StoredCycle"], as_jso
             say(f"Committed {runs} ({one.failed:,} failed) in {one.path}, as {one.commit[:10]}.")
         else:
             say(f"The board already holds these runs, in {one.path}. Nothing was committed.")
-        if one.complete and (latest := latest_report(Timeline(repository), one.market)):
-            if latest.table.folder == one.path:
-                print_shares([latest])
-            else:
-                say(f"The cycle of {latest.table.cycle.time} is newer, so `share show` and `gaps` keep to that one.")
-    return None
+        latest = latest_report(Timeline(repository), one.market) if one.complete else None
+        if latest and latest.table.folder == one.path:
+            print_shares([latest])
+        elif latest:
+            say(f"The cycle of {latest.table.cycle.time} is newer, so `share show` and `gaps` keep to that one.")
 
 
 def _warn_on_a_runner() -> None:
@@ -138,7 +143,8 @@ def print_gaps(reports: Sequence[ShareReport]) -> None:
     if not reports:
         say(_NO_CYCLE)
     for report in reports:
-        own, gaps = report.table.own, report.gaps
+        own = report.table.own
+        gaps = report.gaps
         _print_cycle(report)
         if not gaps:
             say(report.gaps_unknown or f"No gaps: every finished run chose {own}.")
@@ -163,8 +169,10 @@ def print_gaps(reports: Sequence[ShareReport]) -> None:
 
 
 def _print_cycle(report: ShareReport) -> None:
-    one, cycle = report.table, report.table.cycle
-    heading(f"{cycle.name}: {'imported ' * (cycle.source == 'import')}cycle of {cycle.time}, rule v{cycle.rule}")
+    one = report.table
+    cycle = one.cycle
+    kind = "imported cycle" if cycle.source == "import" else "cycle"
+    heading(f"{cycle.name}: {kind} of {cycle.time}, rule v{cycle.rule}")
     agents = ", ".join(agent.id for agent in cycle.agents)
     say(f"{count(len(one.runs), 'run')} of {count(len(cycle.prompts), 'prompt')}, {len(one.failed):,} failed: {agents}")
     if one.private:
@@ -204,11 +212,12 @@ def _print_comparison(comparison: Comparison, one: ShareTable) -> None:
         shares = f"{moved.before.percent}% to {moved.after.percent}%, {moved.points:+} points ({low:+} to {high:+})"
         say(f"{one.names[moved.brand]}, {MEASURES[moved.measure].lower()}: {shares}")
     runs = f"{comparison.runs_before:,} and {count(comparison.runs_after, 'run')} of the same prompts and agents"
-    say(f"No {'other ' * bool(comparison.changes)}share moved by more than chance could explain, over {runs}.")
+    say(f"No {'other ' if comparison.changes else ''}share moved by more than chance could explain, over {runs}.")
 
 
 def _print_own_pages(report: ShareReport) -> None:
-    if not (pages := report.own_pages):
+    pages = report.own_pages
+    if not pages:
         return
     heading(f"Pages of {report.table.own} in the agents' transcripts, by runs ({len(pages):,})")
     rows = [[one.url, one.fetched, one.failed, one.in_results, one.crawl_summary] for one in pages[:_LISTED]]
@@ -220,7 +229,8 @@ def _print_own_pages(report: ShareReport) -> None:
 
 
 def _print_usage(one: ShareTable) -> None:
-    if not (usage := [agent for agent in one.usage if agent.input_tokens is not None]):
+    usage = [agent for agent in one.usage if agent.input_tokens is not None]
+    if not usage:
         return
     heading("What the agents report that they used")
     rows = [

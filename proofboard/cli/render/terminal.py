@@ -1,6 +1,5 @@
 """Printing. Everything goes through here, so that crawled text can never be an escape sequence or a new line."""
 
-import json
 import logging
 import os
 import re
@@ -11,6 +10,8 @@ from contextlib import contextmanager
 from typing import TextIO
 
 import typer
+
+from proofboard.reports.export.json_stream import json_pieces
 
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _COLOURS = {"pass": "green", "fail": "red", "warn": "yellow", "error": "red"}
@@ -29,29 +30,35 @@ def _write(stream: TextIO, text: str, tone: str | None = None) -> None:
 
 
 def say(text: str = "", tone: str | None = None) -> None:
+    """Print a line on stdout, in the colour of a status if `tone` names one."""
     _write(sys.stdout, text, tone)
 
 
 def heading(text: str) -> None:
+    """Print a heading after an empty line."""
     say()
     say(text, "heading")
 
 
 def note(text: str) -> None:
+    """Print a line on stderr."""
     _write(sys.stderr, text)
 
 
 def complain(message: str) -> None:
+    """Print an error on stderr."""
     for line in message.splitlines():
         _write(sys.stderr, f"error: {line}", "error")
 
 
 def print_json(data: object) -> None:
-    print(json.dumps(data, indent=2), flush=True)
+    """Print JSON. An iterator stands for a list, and is printed as it goes."""
+    sys.stdout.writelines(json_pieces(data))
+    print(flush=True)
 
 
 def table(header: Sequence[str], rows: Sequence[Sequence[object]], right: Sequence[int] = ()) -> None:
-    """Plain columns, never wrapped or cut, so that the output is the same under cron."""
+    """Print plain columns. They are never wrapped or cut, so that the output is the same under cron."""
     cells = [[inert("-" if cell is None else cell) for cell in row] for row in (header, *rows)]
     widths = [max(_width(row[column]) for row in cells) for column in range(len(header))]
     for number, row in enumerate(cells):
@@ -61,24 +68,24 @@ def table(header: Sequence[str], rows: Sequence[Sequence[object]], right: Sequen
 
 
 def _width(text: str) -> int:
-    return sum(2 if unicodedata.east_asian_width(c) in "WF" else 0 if unicodedata.combining(c) else 1 for c in text)
-
-
-def count(number: int, noun: str, plural: str = "") -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+    wide = sum(unicodedata.east_asian_width(letter) in "WF" for letter in text)
+    combining = sum(bool(unicodedata.combining(letter)) for letter in text)
+    return len(text) + wide - combining
 
 
 class _LogPrinter(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         note(f"{'warning' if record.levelno >= logging.WARNING else 'debug'}: {record.getMessage()}")
-        for line in logging.Formatter().formatException(record.exc_info).splitlines() if record.exc_info else ():
-            note(line)
+        if record.exc_info:
+            for line in logging.Formatter().formatException(record.exc_info).splitlines():
+                note(line)
 
 
 def show_log(*, debug: bool = False) -> None:
     """Print warnings on stderr, and with `debug` each request and the traceback of each check that raised."""
     logger = logging.getLogger("proofboard")
-    logger.handlers, logger.propagate = [_LogPrinter()], False
+    logger.handlers = [_LogPrinter()]
+    logger.propagate = False
     logger.setLevel(logging.DEBUG if debug else logging.WARNING)
 
 

@@ -5,8 +5,9 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from proofboard.cli.render.terminal import count, note, say
+from proofboard.cli.render.terminal import note, say
 from proofboard.reports.share.records import PRIVATE_REF
+from proofboard.reports.wording import count
 from proofboard.verify.hashes import WORK_TREE, Verification
 
 if TYPE_CHECKING:
@@ -20,6 +21,7 @@ _USUAL_LIBXML2 = (2, 14)
 
 
 def print_verification(result: Verification) -> None:
+    """Print whether the files of each place match their hashes."""
     for where, problems in result.problems.items():
         place = {WORK_TREE: "The work tree", PRIVATE_REF: PRIVATE_REF}.get(where, f"Commit {where[:10]}")
         if not problems:
@@ -32,6 +34,7 @@ def print_verification(result: Verification) -> None:
 
 
 def print_repair_advice(result: Verification) -> None:
+    """Say how to mend files that do not match their hashes."""
     if result.problems.get(PRIVATE_REF):
         say("Restore the private share cycles from your backup.")
     elif not result.ok:
@@ -39,6 +42,7 @@ def print_repair_advice(result: Verification) -> None:
 
 
 def print_live(result: "LiveResult") -> None:
+    """Print how each fetch compares with the live site."""
     for fetch in result.fetches:
         why = ", ".join(fetch.checks) or fetch.detail
         request = f"{fetch.variant} {fetch.url}".strip()
@@ -55,6 +59,7 @@ def print_live(result: "LiveResult") -> None:
 
 
 def print_reproduction(result: "Reproduction", brand: str | None) -> None:
+    """Print whether one commit reproduces, and what differs if it does not."""
     commit = result.hashes.commit
     rules = [one for one in result.differences if one.kind == "rule"]
     results = [one for one in result.differences if one.kind == "result"]
@@ -64,8 +69,11 @@ def print_reproduction(result: "Reproduction", brand: str | None) -> None:
         verdicts = f"all {count(result.verdicts, 'verdict')}{f' of {brand}' if brand else ''}"
         say(f"Commit {commit[:10]}: the hashes hold, and {verdicts} and their scores match.", "pass")
     else:
-        wrong = [f"{count(len(rules), 'value')} cannot have come from a crawl"] * bool(rules)
-        wrong += [f"{count(len(results), 'result')} did not match"] * bool(results)
+        wrong = []
+        if rules:
+            wrong.append(f"{count(len(rules), 'value')} cannot have come from a crawl")
+        if results:
+            wrong.append(f"{count(len(results), 'result')} did not match")
         say(f"Commit {commit[:10]}: the hashes hold, but {', and '.join(wrong)}.", "fail")
     most = _MOST_OF_ANOTHER_ENGINE if result.engine_differs else _MOST
     for differences, word, limit in ((rules, "expected", _MOST), (results, "recomputed", most)):

@@ -1,18 +1,53 @@
-"""What a market's brands adopted over a period, and what costs them most at its end."""
+"""A market's statistics: the spread of its scores, what its brands adopted, and what costs them most."""
 
 from collections import Counter
-from collections.abc import Container
+from collections.abc import Container, Iterable
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from statistics import quantiles
 
 from proofboard.checks.core.rubric import Rubric
 from proofboard.checks.core.runner import Verdicts
 from proofboard.checks.core.verdict import Status, Verdict
 from proofboard.checks.method.catalog import Catalog
 from proofboard.checks.scoring import arithmetic
+from proofboard.checks.scoring.arithmetic import shown
+from proofboard.checks.scoring.brand_score import BrandScore
 from proofboard.checks.scoring.pages import page_results
 
 _MOST_ROWS = 10
+BAND = 10
+
+
+@dataclass(frozen=True)
+class Spread:
+    """The scores of the ranked brands at one crawl."""
+
+    rubric: str
+    version: int
+    ranked: int
+    lowest: float | None
+    lower_quartile: float | None
+    median: float | None
+    upper_quartile: float | None
+    highest: float | None
+    mean: float | None
+    bands: list[int]
+    """How many scored from 0 to under 10, and so on. The last band includes 100."""
+
+
+def spread(rubric: str, version: int, rows: Iterable[BrandScore]) -> Spread | None:
+    """The spread of the ranked brands' scores, if any. Quartiles are interpolated, as a spreadsheet's are."""
+    tenths = sorted(round(10 * row.score) for row in rows if row.rank and row.score is not None)
+    if not tenths:
+        return None
+    cuts = quantiles(tenths, method="inclusive") if tenths[1:] else tenths * 3
+    figures = (tenths[0], *cuts, tenths[-1], Fraction(sum(tenths), len(tenths)))
+    lowest, lower, median, upper, highest, mean = (shown(Fraction(figure) / 10) for figure in figures)
+    bands = [0] * (100 // BAND)
+    for score in tenths:
+        bands[min(score // (10 * BAND), len(bands) - 1)] += 1
+    return Spread(rubric, version, len(tenths), lowest, lower, median, upper, highest, mean, bands)
 
 
 @dataclass(frozen=True)
@@ -45,7 +80,8 @@ class CheckCounts:
     """Counts verdicts one brand at a time."""
 
     def __init__(self, rubric: Rubric, catalog: Catalog) -> None:
-        self._rubric, self._catalog = rubric, catalog
+        self._rubric = rubric
+        self._catalog = catalog
         self._counts: Counter[tuple[str, str]] = Counter()
         self._ranked = 0
         self.pages: Counter[str] = Counter()
@@ -107,9 +143,8 @@ class CheckCounts:
                 # A stage answers for what it stops, even if a later stage would have stopped that too.
                 later = score.stages[score.stages.index(check) + 1 :] if term.is_stage else ()
                 rest = {id: one for id, one in terms.items() if id not in later}
-                now, then = (
-                    arithmetic.value(score, side.values()) or Fraction() for side in (rest, rest | {check: fixed})
-                )
+                now = arithmetic.value(score, rest.values()) or Fraction()
+                then = arithmetic.value(score, (rest | {check: fixed}).values()) or Fraction()
                 self._counts[check, "failed"] += 1
                 self._counts[check, "tenths"] += arithmetic.tenths(then) - arithmetic.tenths(now)
 
