@@ -12,7 +12,7 @@ from contextlib import contextmanager
 
 import typer
 
-from proofboard.cli.commands import audit, catalog, crawl, fix, init, read, share, site, verify
+from proofboard.cli.commands import audit, catalog, crawl, fix, init, read, share, verify
 from proofboard.cli.options import root_options
 
 app = typer.Typer(
@@ -24,7 +24,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 app.callback()(root_options)
-for _module in (init, crawl, site, read, catalog, verify, audit, fix, share):
+for _module in (init, crawl, read, catalog, verify, audit, fix, share):
     app.add_typer(_module.commands)
 
 

@@ -4,7 +4,7 @@ import tempfile
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
-from typing import BinaryIO, Self
+from typing import BinaryIO
 
 from proofboard.evidence.records.errors import BadInput
 from proofboard.reports.commits.identities import Identities
@@ -12,6 +12,20 @@ from proofboard.reports.commits.snapshot import Snapshot
 from proofboard.reports.commits.timeline import Timeline
 from proofboard.reports.export import tables
 from proofboard.reports.export.json_stream import json_pieces
+
+
+def exported_crawls(
+    timeline: Timeline, at: str | None, over_time: bool, market: str | None, rubric: str | None
+) -> tuple[list[Snapshot], str | None]:
+    """The crawls to export under one set of ids, and the market's id among them. An unknown name is an error."""
+    last = timeline.at(at)
+    crawls = [last]
+    if over_time:
+        crawls = timeline.up_to(last, last.commit) if at else timeline.points
+    identities = Identities([*crawls, timeline.latest]).as_of(last)
+    market = market and identities.market(market)
+    last.select(market, rubric)
+    return list(map(identities.follow, crawls)), market
 
 
 @dataclass(frozen=True)
@@ -23,28 +37,7 @@ class Export:
     market: str | None
     rubric: str | None
     by_check: bool
-    bom: bool = False
-
-    @classmethod
-    def of(
-        cls,
-        timeline: Timeline,
-        format: str,
-        at: str | None,
-        over_time: bool,
-        market: str | None,
-        rubric: str | None,
-        by_check: bool,
-        bom: bool = False,
-    ) -> Self:
-        last = timeline.at(at)
-        crawls = [last]
-        if over_time:
-            crawls = timeline.up_to(last, last.commit) if at else timeline.points
-        identities = Identities([*crawls, timeline.latest]).as_of(last)
-        market = market and identities.market(market)
-        last.select(market, rubric)
-        return cls(format, list(map(identities.follow, crawls)), market, rubric, by_check, bom)
+    bom: bool
 
     def write(self, out: BinaryIO, *, gzip: bool = False) -> None:
         if self.format == "warc":

@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from proofboard.checks.core.rubric import DOCS_SAMPLE, Rubric
+from proofboard.checks.core.runner import Verdicts
 from proofboard.checks.core.subjects import CREDIT
 from proofboard.checks.core.verdict import Subject, Verdict
 from proofboard.checks.scoring.arithmetic import Term
@@ -16,7 +17,6 @@ from proofboard.checks.scoring.pages import PageResult, page_results
 from proofboard.reports.changes.causes import CauseKind
 
 Terms = Mapping[str, Term]
-Verdicts = Mapping[str, Verdict]
 
 
 @dataclass(frozen=True, slots=True)

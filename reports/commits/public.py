@@ -7,7 +7,6 @@ import json
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any
 
 from proofboard.checks.scoring.brand_score import FORWARDS, BrandScore, rank
@@ -79,10 +78,6 @@ class _PublicCrawl(Snapshot):
                 self.repository.find(self.commit, f"{brand_folder(brand)}/{MANIFEST}")
             )
         return self._unredacted[brand]
-
-    @cached_property
-    def cache_key(self) -> object:
-        return self.commit, self._timeline.names
 
     def read(self, path: str) -> bytes:
         folder, _, name = path.rpartition("/")

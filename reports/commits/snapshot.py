@@ -1,9 +1,7 @@
 """One commit of a board, read lazily from git."""
 
-import threading
-from collections.abc import Callable
 from functools import cached_property, lru_cache
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING
 
 from proofboard.checks.core.rubric import Rubric, rubric_path
 from proofboard.checks.method.catalog import Catalog
@@ -21,7 +19,6 @@ from proofboard.evidence.user_errors import suggest
 if TYPE_CHECKING:  # an audit renders a scorecard without ever loading git
     from proofboard.evidence.store.repository import Repository
 
-T = TypeVar("T")
 Table = dict[str, BrandScore]
 """A leaderboard: scores by brand id, in rank order."""
 
@@ -41,11 +38,6 @@ class Snapshot:
 
     def read(self, path: str) -> bytes:
         return self.repository.read(self.commit, path)
-
-    @cached_property
-    def cache_key(self) -> object:
-        """The same for all snapshots that read the same bytes."""
-        return self.commit
 
     @cached_property
     def record(self) -> CrawlRecord:
@@ -108,11 +100,10 @@ class Snapshot:
         return self._versions[market, rubric]
 
     def assessment(self, market: str, brand: str) -> Assessment:
-        path = report_path(market, brand)
-        return _RECENT.get((self.cache_key, path), lambda: _assessment(self.read(path), path))
+        return _recent_assessment(self, report_path(market, brand))
 
     def manifest(self, brand: str) -> Manifest:
-        return _RECENT.get((self.cache_key, brand), lambda: Manifest.load(self.read, brand))
+        return _recent_manifest(self, brand)
 
     def brand_evidence(self, brand: str) -> BrandEvidence:
         return BrandEvidence.stored(self.manifest(brand), self.read)
@@ -156,24 +147,18 @@ class Snapshot:
         return _tables(data, path) if len(data) < _LARGE_FILE else _tables.__wrapped__(data, path)
 
 
-class _Recent:
-    """The files of the few brands in use. A diff of every brand asks for each many times, and cannot hold them all."""
-
-    def __init__(self, size: int) -> None:
-        self._size = size
-        self._items: dict[tuple[object, str], Any] = {}
-        self._lock = threading.Lock()
-
-    def get(self, key: tuple[object, str], load: Callable[[], T]) -> T:
-        item: T = self._items.get(key) or load()
-        with self._lock:
-            self._items[key] = item
-            if len(self._items) > self._size:
-                del self._items[next(iter(self._items))]
-        return item
+# A diff of every brand asks for each brand's files many times, and cannot hold them all.
 
 
-_RECENT = _Recent(64)
+@lru_cache(maxsize=32)
+def _recent_assessment(snapshot: Snapshot, path: str) -> Assessment:
+    return _assessment(snapshot.read(path), path)
+
+
+@lru_cache(maxsize=32)
+def _recent_manifest(snapshot: Snapshot, brand: str) -> Manifest:
+    return Manifest.load(snapshot.read, brand)
+
 
 # Most files are the same from one commit to the next, so they are parsed once by their bytes.
 

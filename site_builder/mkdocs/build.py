@@ -53,19 +53,10 @@ def build_site(context: BuildContext, user: UserProject, site: Path, scratch: Pa
         project = write_project(context, user, scratch.absolute(), copies=copies)
         gc.collect()  # frees the renderer before MkDocs reads every page into memory
         _run(_load(project, user, site, warnings), project, user, warnings)
-    _move_into(copies, site)
+    shutil.copytree(copies, site, copy_function=os.replace, dirs_exist_ok=True)
     for message in warnings:
         log.warning("MkDocs: %s", message)
     return project.url
-
-
-def _move_into(source: Path, target: Path) -> None:
-    for entry in source.iterdir():
-        there = target / entry.name
-        if there.is_dir():
-            _move_into(entry, there)
-        else:
-            entry.replace(there)
 
 
 def _load(project: Project, user: UserProject, site: Path, warnings: list[str]) -> MkDocsConfig:

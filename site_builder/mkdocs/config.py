@@ -1,6 +1,7 @@
 """The user's mkdocs.yml, completed with what a board needs."""
 
 import logging
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import yaml
@@ -9,14 +10,15 @@ from mkdocs.config.defaults import MkDocsConfig
 from proofboard.evidence.records.crawl import Publication
 from proofboard.evidence.records.errors import BadInput
 from proofboard.evidence.user_errors import suggest
-from proofboard.site_builder.mkdocs.user_config import Config, invalid, mkdocs_yml, plain
+from proofboard.site_builder.mkdocs.user_config import Config, invalid, mkdocs_yml, nav_entries, plain
 from proofboard.site_builder.mkdocs.user_project import UserProject
 from proofboard.site_builder.rendering import paths
-from proofboard.site_builder.rendering.formatting import for_theme, web_address
+from proofboard.site_builder.rendering.formatting import for_theme, label, web_address
 
 log = logging.getLogger("proofboard")
 
 _SHAPES = {"nav": list, "extra": dict, "extra_css": list, "extra_javascript": list, "hooks": list}
+_MENU_ORDER = ("Overview", "Leaderboard", "Leaderboards", "Brands", "Compare", "Editions", "Changes", "Method", "Data")
 
 
 def site_url(user: UserProject, publication: Publication) -> str | None:
@@ -103,3 +105,23 @@ def _is_missing(name: Any, user: UserProject) -> bool:
     if not isinstance(name, str) or name.startswith("/") or ":" in name or name == "assets/images/favicon.png":
         return False
     return name.removeprefix("./") not in {*user.published, *user.overrides, "assets/proofboard.svg"}
+
+
+def navigation(board_entries: Mapping[str, str], given: list[Any] | None, user_pages: Sequence[str]) -> list[Any]:
+    """The menu: the board's entries (title to source file), then the user's. Those that the user has placed stay."""
+    theirs = _by_folder(user_pages) if given is None else given
+    placed = {target for _, target in nav_entries(theirs)}
+    titles = sorted(
+        board_entries, key=lambda title: _MENU_ORDER.index(title) if title in _MENU_ORDER else len(_MENU_ORDER)
+    )
+    ours = [{title: board_entries[title]} for title in titles if board_entries[title] not in placed]
+    starts_with_home = any(target == board_entries["Overview"] for _, target in nav_entries(theirs[:1]))
+    return [theirs[0], *ours, *theirs[1:]] if starts_with_home else [*ours, *theirs]
+
+
+def _by_folder(pages: Sequence[str]) -> list[Any]:
+    sections: dict[str, list[str]] = {}
+    for page in pages:
+        sections.setdefault(page.partition("/")[0] if "/" in page else "", []).append(page)
+    loose = sections.pop("", [])
+    return [*loose, *({for_theme(label(folder)): inside} for folder, inside in sections.items())]

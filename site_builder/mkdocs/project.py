@@ -9,8 +9,7 @@ from urllib.parse import quote
 
 from proofboard.evidence.records.errors import BadInput
 from proofboard.site_builder.contents import contents
-from proofboard.site_builder.mkdocs.config import complete_config, site_url
-from proofboard.site_builder.mkdocs.menu import navigation
+from proofboard.site_builder.mkdocs.config import complete_config, navigation, site_url
 from proofboard.site_builder.mkdocs.page_source import page_source
 from proofboard.site_builder.mkdocs.user_config import FILE, Config, dump_config, plain
 from proofboard.site_builder.mkdocs.user_project import UserProject

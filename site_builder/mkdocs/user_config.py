@@ -1,6 +1,7 @@
 """Reading a board's mkdocs.yml without running anything in it."""
 
 import os
+from collections.abc import Iterator
 from dataclasses import dataclass
 from importlib import resources
 from pathlib import Path
@@ -60,6 +61,18 @@ def plain(value: Any) -> Any:
         if str(name.value) in os.environ:
             return os.environ[name.value]
     return yaml.load(yaml.serialize(items[-1]), _Loader) if items[1:] else None
+
+
+def nav_entries(nav: Any, title: str | None = None) -> Iterator[tuple[str | None, str]]:
+    """The title and the target of each entry of `nav`, at any depth."""
+    if isinstance(nav, str):
+        yield title, nav
+    elif isinstance(nav, dict):
+        for name, item in nav.items():
+            yield from nav_entries(item, name)
+    elif isinstance(nav, list):
+        for item in nav:
+            yield from nav_entries(item)
 
 
 def invalid(path: Path, cause: str) -> BadInput:

@@ -12,9 +12,8 @@ from mkdocs.utils.meta import get_data
 from pathspec import GitIgnoreSpec
 
 from proofboard.evidence.records.errors import BadInput
-from proofboard.site_builder.mkdocs.menu import entries
 from proofboard.site_builder.mkdocs.untrusted import by_name, safe_part
-from proofboard.site_builder.mkdocs.user_config import FILE, invalid, plain, read_config
+from proofboard.site_builder.mkdocs.user_config import FILE, invalid, nav_entries, plain, read_config
 from proofboard.site_builder.rendering.formatting import label
 
 _ALWAYS_EXCLUDED = [".*", "/templates/"]  # by MkDocs
@@ -55,7 +54,7 @@ class UserProject:
         files = [File(name, None, "", True) for name in self.docs if not self.excluded.match_file(name)]
         self.published = {file.dest_uri: file.src_uri for file in files}
         """The source of each file that the site gets from docs/."""
-        self._titles = {target: title for title, target in entries(self.config.get("nav")) if title}
+        self._titles = {target: title for title, target in nav_entries(self.config.get("nav")) if title}
         pages = [file for file in files if file.is_documentation_page()]
         self.pages = {file.src_uri: self._page(file) for file in pages if self.published[file.dest_uri] == file.src_uri}
 

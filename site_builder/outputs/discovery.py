@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from markupsafe import Markup
 
 from proofboard.site_builder.model.context import Asset
-from proofboard.site_builder.outputs.markdown_copy import as_target, as_text
+from proofboard.site_builder.outputs.markdown_copy import as_text
 from proofboard.site_builder.rendering import paths
+from proofboard.site_builder.rendering.formatting import as_target
 from proofboard.site_builder.rendering.renderer import Renderer
 
 _SECTIONS = {"markets": "Leaderboards", "leaderboards": "Leaderboards", "method": "Method", "changes": "Changes"}

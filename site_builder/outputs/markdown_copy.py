@@ -7,14 +7,13 @@ Python-Markdown would still act on a tag or on `{: onclick}`.
 import json
 import re
 from functools import lru_cache
-from urllib.parse import quote
 
 import turbohtml
-from turbohtml import Element, Markdown, Text
+from turbohtml import Document, Element, Markdown, Text
 
 from proofboard.site_builder.model.context import Page
 from proofboard.site_builder.rendering import paths
-from proofboard.site_builder.rendering.formatting import printable
+from proofboard.site_builder.rendering.formatting import as_target, printable
 
 # turbohtml escapes a `|` where it matters, in a table's cell.
 _SYNTAX = re.compile(r"[\\`*{}\[\]#<>&~$]|(?<![a-zA-Z0-9])_|_(?![a-zA-Z0-9])")
@@ -57,32 +56,38 @@ def as_text(text: str) -> str:
     return _SYNTAX.sub(lambda found: _ENTITIES.get(found[0]) or f"\\{found[0]}", re.sub(r"\s+", " ", text))
 
 
-@lru_cache(maxsize=4096)
-def as_target(url: str) -> str:
-    """A URL that is safe between a Markdown link's parentheses."""
-    return quote(url, safe="/:#?=&%@+,;~")
-
-
 def _convert(html: str) -> str:
-    page = turbohtml.parse(html).remove(_LEFT_OUT)
-    page.strip_tags("li pre code, dl pre code, table pre code").strip_tags(_AS_PLAIN_TEXT)
-    for link in page.select("a[href]"):
-        link.attrs["href"] = as_target(link.attr("href") or "")
-        link.attrs.pop("title", None)
-    for block in page.select("pre"):
-        # A snippet marker includes a file even inside a fence.
-        (block.select_one("code") or block).set_text(block.text.strip("\n").replace("-8<-", "-8\u200b<-"))
-    for node in page.descendants:
-        if isinstance(node, Text) and not _is_code(node):
-            node.data = as_text(node.data)
+    page = turbohtml.parse(html)
+    _simplify(page)
+    _escape(page)
+    return page.to_markdown(_OPTIONS).strip()
+
+
+def _simplify(page: Document) -> None:
+    """Leave only headings, paragraphs, lists, tables, links and blocks of code."""
+    page.remove(_LEFT_OUT)
+    page.strip_tags("li pre code, dl pre code, table pre code")
+    page.strip_tags(_AS_PLAIN_TEXT)
     for selector, tag in (("dl > div", "li"), ("dl", "ul"), ("summary, figcaption", "p")):
         for element in page.select(selector):
             element.tag = tag
     for term in page.select("dt"):
         term.append(Text(":"))
     for item in page.select("li"):
-        item.wrap_children(Element("span"))  # so that `_line` gets it
-    return page.to_markdown(_OPTIONS).strip()
+        item.wrap_children(Element("span"))  # turbohtml calls no converter for an item itself
+
+
+def _escape(page: Document) -> None:
+    for link in page.select("a[href]"):
+        link.attrs["href"] = as_target(link.attr("href") or "")
+        link.attrs.pop("title", None)
+    for block in page.select("pre"):
+        code = block.select_one("code") or block
+        # A snippet marker includes a file even inside a fence.
+        code.set_text(block.text.strip("\n").replace("-8<-", "-8\u200b<-"))
+    for node in page.descendants:
+        if isinstance(node, Text) and not _is_code(node):
+            node.data = as_text(node.data)
 
 
 def _is_code(text: Text) -> bool:

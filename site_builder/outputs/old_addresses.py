@@ -21,7 +21,6 @@ from proofboard.site_builder.model.site_history import StablePeriod
 from proofboard.site_builder.outputs.badge import badge
 from proofboard.site_builder.outputs.downloads import leaderboard_downloads
 from proofboard.site_builder.outputs.feeds import brand_feed
-from proofboard.site_builder.outputs.forwarding_page import forward, forward_with_copy
 from proofboard.site_builder.outputs.previews import PREVIEW, leaderboard_preview
 from proofboard.site_builder.rendering import paths
 from proofboard.site_builder.rendering.renderer import Renderer
@@ -130,14 +129,14 @@ def _market(renderer: Renderer, id: str, past: _PastMarket, address_id: str, ren
                 old = paths.page(address + table, number)
                 new = _existing(renderer, paths.page(home + table, number), home + table) or home
                 if old != new:
-                    yield from forward_with_copy(renderer, old, new, _MOVED)
+                    yield from renderer.forward_with_copy(old, new, _MOVED)
         yield from leaderboard_downloads(address, crawl, id, rubric_id)
         if rubric:
             yield leaderboard_preview(renderer, address + PREVIEW, crawl, market, rubric)
             yield Asset(f"{address}compare.json", json.dumps({"checks": [], "brands": {}, "moved_to": home}))
         elif renderer.context.with_share:
-            yield from forward_with_copy(
-                renderer, paths.actions(address_id), _existing(renderer, paths.actions(id)) or home, _MOVED
+            yield from renderer.forward_with_copy(
+                paths.actions(address_id), _existing(renderer, paths.actions(id)) or home, _MOVED
             )
 
 
@@ -172,11 +171,11 @@ def _brand(
         last = _last_scored(periods)
         if home and now:
             target = _existing(renderer, paths.scorecard(home, brand, now.rubric_id), paths.brand(home.id, brand))
-            yield from forward_with_copy(renderer, address, target or paths.market(home.id), _MOVED)
+            yield from renderer.forward_with_copy(address, target or paths.market(home.id), _MOVED)
             yield badge(renderer, address, now)
         else:
             target = _existing(renderer, last.permalink) or paths.crawl(last.until.commit)
-            yield from forward_with_copy(renderer, address, target, _LAST_RESULT)
+            yield from renderer.forward_with_copy(address, target, _LAST_RESULT)
             why = f"no longer scored by {rubric}" if home else "no longer listed"
             yield renderer.asset("closed_badge.svg", address + paths.BADGE, at=last.at, why=why, until=last.until)
         yield _scorecard_json(address, now or brand_at(last.until, market_id, rubric, brand) or last.at, bool(now))
@@ -184,7 +183,7 @@ def _brand(
         return
     last = _last_scored(by_rubric[None])
     evidence = _existing(renderer, paths.evidence(home.id, brand)) if home else _existing(renderer, last.permalink)
-    yield forward(renderer, paths.evidence(*ids), evidence or paths.CHANGES, _MOVED if home else _LAST_RESULT)
+    yield renderer.forward(paths.evidence(*ids), evidence or paths.CHANGES, _MOVED if home else _LAST_RESULT)
     at = (home and brand_at(latest, home.id, None, brand)) or last.at
     yield brand_feed(renderer, at.listing, at.brand_score, folder)
 
@@ -207,7 +206,7 @@ def _permalinks(renderer: Renderer, key: tuple[str, str], ids: tuple[str, str]) 
             for crawl in _starts(renderer, period):
                 old = paths.permalink(*ids, crawl.commit, period.at.rubric_id)
                 if old != target:
-                    yield forward(renderer, old, target, _MOVED)
+                    yield renderer.forward(old, target, _MOVED)
 
 
 def _starts(renderer: Renderer, period: StablePeriod) -> Iterator[Snapshot]:

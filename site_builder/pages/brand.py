@@ -15,7 +15,6 @@ from proofboard.site_builder.model.context import Asset, Page
 from proofboard.site_builder.model.site_history import StablePeriod
 from proofboard.site_builder.outputs import feeds
 from proofboard.site_builder.outputs.badge import badge
-from proofboard.site_builder.outputs.forwarding_page import forward, forward_with_copy
 from proofboard.site_builder.pages.evidence import evidence_page
 from proofboard.site_builder.rendering import paths
 from proofboard.site_builder.rendering.renderer import Renderer
@@ -59,7 +58,7 @@ def _current_pages(renderer: Renderer, market: Market, cards: list[Scorecard]) -
                 yield _scorecard(renderer, market, card, path)
                 yield _json(renderer, path, card.to_json())
             else:
-                yield forward(renderer, path, main, "See the scorecard.")
+                yield renderer.forward(path, main, "See the scorecard.")
     yield evidence_page(renderer, market, cards)
     yield feeds.brand_feed(renderer, market, cards[0].brand_score)
 
@@ -69,17 +68,17 @@ def _forwards_to_row(renderer: Renderer, market: Market, cards: list[Scorecard])
     brand = cards[0].brand_score.id
     row = renderer.limit.address(market, brand, market.rubrics[0])
     if not renderer.limit.was_published(market.id, brand):
-        yield forward(renderer, paths.brand(market.id, brand), row, _ONLY_A_ROW)
+        yield renderer.forward(paths.brand(market.id, brand), row, _ONLY_A_ROW)
         return
     for card in cards:
         target = renderer.limit.address(market, brand, card.rubric.id)
         for path in paths.scorecard_addresses(market, brand, card.rubric.id):
-            yield from forward_with_copy(renderer, path, target, _ONLY_A_ROW)
+            yield from renderer.forward_with_copy(path, target, _ONLY_A_ROW)
             yield badge(renderer, path, _position(renderer, market, card))
             is_main = path == paths.scorecard(market, brand, card.rubric.id)
             if is_main or renderer.has_been_secondary(market.id, card.rubric.id):
                 yield _json(renderer, path, card.to_json())
-    yield forward(renderer, paths.evidence(market.id, brand), row, _ONLY_A_ROW)
+    yield renderer.forward(paths.evidence(market.id, brand), row, _ONLY_A_ROW)
     yield feeds.brand_feed(renderer, market, cards[0].brand_score)
 
 
@@ -119,7 +118,7 @@ def _permanent(renderer: Renderer, period: StablePeriod, current: dict[str, Scor
     crawls = (renderer.latest, *renderer.crawls_of(period))
     if not any(renderer.limit.has_scorecard(at.market, brand, crawl) for crawl in crawls):
         if period.changes or renderer.limit.was_published(at.market, brand):
-            yield forward(renderer, path, paths.brand(at.market, brand) if current else paths.CHANGES, _ONLY_A_ROW)
+            yield renderer.forward(path, paths.brand(at.market, brand) if current else paths.CHANGES, _ONLY_A_ROW)
         return
     is_current = at.snapshot is renderer.latest
     card = current[at.rubric_id] if is_current else at.scorecard()

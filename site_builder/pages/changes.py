@@ -6,7 +6,6 @@ from proofboard.reports.changes.excerpts import ChangedLines
 from proofboard.reports.changes.score_change import ScoreChange
 from proofboard.site_builder.model.context import Asset, Page
 from proofboard.site_builder.model.site_history import Step
-from proofboard.site_builder.outputs.forwarding_page import forward_with_copy
 from proofboard.site_builder.rendering import paths
 from proofboard.site_builder.rendering.renderer import Renderer
 
@@ -27,7 +26,7 @@ def change_pages(renderer: Renderer) -> Iterator[Page | Asset]:
     for earlier, step, later in zip([None, *paged], paged, [*paged[1:], None], strict=False):
         yield _crawl_page(renderer, step, earlier, later)
     for commit in (step.crawl.commit for step in steps if step.crawl.commit not in commits):
-        yield from forward_with_copy(renderer, paths.crawl(commit), f"{paths.CHANGES}#c-{paths.short(commit)}", _QUIET)
+        yield from renderer.forward_with_copy(paths.crawl(commit), f"{paths.CHANGES}#c-{paths.short(commit)}", _QUIET)
 
 
 def _crawl_page(renderer: Renderer, step: Step, earlier: Step | None, later: Step | None) -> Page:

@@ -12,7 +12,6 @@ from proofboard.site_builder.model.brand_names import sort_key
 from proofboard.site_builder.model.check_matrix import CheckMatrix
 from proofboard.site_builder.model.context import Asset, Page
 from proofboard.site_builder.model.paging import page_count, paged
-from proofboard.site_builder.outputs.forwarding_page import forward
 from proofboard.site_builder.rendering import paths
 from proofboard.site_builder.rendering.formatting import printable
 from proofboard.site_builder.rendering.renderer import Renderer
@@ -56,7 +55,7 @@ def directory_pages(renderer: Renderer) -> Iterator[Page | Asset]:
         yield Page(page.path, f"Brands from A to Z{page.suffix}", description, html, latest.record.time, menu=menu)
     most = max(sum(len(market.brands) for market in crawl.record.markets) for crawl in renderer.context.crawls)
     for number in range(len(pages) + 1, page_count(most + len(entries) - len(listed), _PAGE_SIZE) + 1):
-        yield forward(renderer, paths.page(paths.BRANDS, number), paths.BRANDS, "This list is shorter now.")
+        yield renderer.forward(paths.page(paths.BRANDS, number), paths.BRANDS, "This list is shorter now.")
     yield _index(renderer)
 
 

@@ -6,7 +6,6 @@ from proofboard.reports.wording import count
 from proofboard.site_builder.model.context import Asset, Page
 from proofboard.site_builder.model.leaderboard_view import LeaderboardView
 from proofboard.site_builder.model.paging import page_count, paged
-from proofboard.site_builder.outputs.forwarding_page import forward
 from proofboard.site_builder.rendering import paths
 from proofboard.site_builder.rendering.renderer import Renderer
 
@@ -66,7 +65,7 @@ def _own_address(renderer: Renderer, view: LeaderboardView, address: str, main: 
     title = f"{view.market.name}: {view.rubric.id} leaderboard"
     image = renderer.previews.get((view.market.id, view.rubric.id))
     yield Page(address, title, description, html, renderer.latest.record.time, listed=False, image=image)
-    yield forward(renderer, address + paths.MATRIX, main + paths.MATRIX, "See every brand by every check.")
+    yield renderer.forward(address + paths.MATRIX, main + paths.MATRIX, "See every brand by every check.")
 
 
 def _former_pages(renderer: Renderer, view: LeaderboardView, address: str) -> Iterator[Asset]:
@@ -75,4 +74,4 @@ def _former_pages(renderer: Renderer, view: LeaderboardView, address: str) -> It
     sizes = (len(market.brands) for market in listings if market)
     for number in range(page_count(len(view.rows)) + 1, page_count(max(sizes)) + 1):
         for table in (address, address + paths.MATRIX):
-            yield forward(renderer, paths.page(table, number), table, "This table is shorter now.")
+            yield renderer.forward(paths.page(table, number), table, "This table is shorter now.")

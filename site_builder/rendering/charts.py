@@ -25,10 +25,8 @@ class Dot:
 
 @dataclass
 class Chart:
-    """The lines and marks of one chart, which spans the scores from `low` to `high`."""
+    """The lines and marks of one chart."""
 
-    low: float
-    high: float
     lines: list[list[Dot]] = field(default_factory=list)
     """A line ends at each change of method, and wherever the score is withheld."""
     marks: list[tuple[float, str]] = field(default_factory=list)
@@ -68,7 +66,7 @@ class Axis:
         high: float,
         name: str | None = None,
     ) -> Chart:
-        chart = Chart(low, high)
+        chart = Chart()
         start = self._seconds[periods[0].at.snapshot]
         span = self._seconds[periods[-1].until] - start
 

@@ -2,6 +2,7 @@
 
 import re
 from datetime import datetime
+from urllib.parse import quote
 
 from markupsafe import Markup, escape
 
@@ -72,3 +73,8 @@ def age(stamp: str, now: str) -> str:
 def web_address(url: str | None) -> str | None:
     """The URL, if it is a web or mail address. A stranger's board may name any scheme."""
     return url if url and (url.startswith("mailto:") or urls.normalize(url)) else None
+
+
+def as_target(url: str) -> str:
+    """A URL that is safe between a Markdown link's parentheses."""
+    return quote(url, safe="/:#?=&%@+,;~")

@@ -3,6 +3,7 @@
 A folder holds either ids or fixed names, never both, so no id can take the place of a fixed page.
 """
 
+import posixpath
 from functools import lru_cache
 
 from proofboard.evidence.records.crawl import Market
@@ -147,12 +148,8 @@ def way_up(path: str) -> str:
 
 def relative(address: str, start: str) -> str:
     """The shortest link from one page to another."""
-    there = address.split("/")[:-1]
-    here = start.split("/")[:-1]
-    shared = 0
-    while shared < min(len(there), len(here)) and there[shared] == here[shared]:
-        shared += 1
-    return "../" * (len(here) - shared) + "".join(f"{name}/" for name in there[shared:]) or "./"
+    there, here = posixpath.dirname(f"/{address}"), posixpath.dirname(f"/{start}")
+    return f"{posixpath.relpath(there, here)}/"
 
 
 def _by_rubric(folder: str, of: Market, rubric: str) -> str:

@@ -87,6 +87,15 @@ class Renderer:
         """Feeds and the like are read away from the site, so their links are absolute when its URL is known."""
         return Asset(path, self._render(template, self.context.publication.url or paths.way_up(path), path, values))
 
+    def forward(self, old: str, new: str, message: str) -> Asset:
+        """A tiny page that sends its visitors on, since a static host cannot redirect."""
+        return Asset(f"{old}index.html", self.html("forwarding.html", old, target=_link(old, new), message=message))
+
+    def forward_with_copy(self, old: str, new: str, message: str) -> tuple[Asset, Asset]:
+        """The same, with a Markdown copy that links the new address."""
+        copy = Asset(old + paths.MARKDOWN, f"[{message}]({formatting.as_target(_link(old, new))})\n")
+        return self.forward(old, new, message), copy
+
     def _render(self, template: str, root: str, path: str, values: dict[str, object]) -> str:
         text = self._template(template).render(values, path=path)
         return formatting.printable(text.replace(_ROOT, Markup.escape(root)))
@@ -162,3 +171,8 @@ def _with_stakes(card: Scorecard, problems: list[Result], *, is_current: bool) -
 
 def _ranked(crawl: Snapshot, market: str, rubric: str) -> int:
     return sum(brand_score.rank is not None for brand_score in crawl.table(market, rubric).values())
+
+
+def _link(old: str, new: str) -> str:
+    folder, mark, fragment = new.partition("#")
+    return paths.relative(folder, old) + mark + fragment

@@ -1,10 +1,13 @@
 import http.client
 import re
 import signal
+import threading
+from contextlib import closing
 
 import pytest
 from lxml import etree
 
+from proofboard.publish.site_server import SiteServer
 from support.boards import cli
 
 PUBLISHED = "https://boards.example/demo/"
@@ -42,6 +45,20 @@ def test_it_answers_as_a_static_host_under_the_published_path(demo, serving):
     )
     expected |= dict.fromkeys(missing, (404, "text/html"))
     assert {path: get(port, path) for path in expected} == expected
+
+
+def test_a_link_out_of_the_site_gets_the_sites_own_404_page(tmp_path):
+    site = tmp_path / "site"
+    site.mkdir()
+    (site / "404.html").write_text("<p style='width:100%'>Not here</p>")
+    (tmp_path / "private.txt").write_text("a private note")
+    (site / "link.txt").symlink_to(tmp_path / "private.txt")
+    with SiteServer(site, "/", 0) as server:
+        threading.Thread(target=server.handle_request, daemon=True).start()
+        with closing(http.client.HTTPConnection(*server.server_address, timeout=30)) as connection:
+            connection.request("GET", "/link.txt")
+            answer = connection.getresponse()
+            assert (answer.status, answer.read()) == (404, (site / "404.html").read_bytes())
 
 
 @pytest.mark.parametrize("flags", [(), ("--docs", f"{PUBLISHED}method/")], ids=["site", "site and docs"])

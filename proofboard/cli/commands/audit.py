@@ -13,6 +13,8 @@ commands = typer.Typer()
 
 
 class Format(StrEnum):
+    """What an audit can be printed as."""
+
     TEXT = "text"
     JSON = "json"
     MARKDOWN = "markdown"

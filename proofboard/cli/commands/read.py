@@ -14,6 +14,8 @@ commands = typer.Typer()
 
 
 class Format(StrEnum):
+    """What `export` can write."""
+
     CSV = "csv"
     JSON = "json"
     WARC = "warc"
@@ -139,9 +141,10 @@ def export(
 ) -> None:
     """Export results or evidence."""
     from proofboard.evidence.records.errors import BadInput
-    from proofboard.publish.export import Export
+    from proofboard.publish.export import Export, exported_crawls
 
-    job = Export.of(timeline_of(board), format, at, over_time, market, rubric, by_check, bom)
+    crawls, market = exported_crawls(timeline_of(board), at, over_time, market, rubric)
+    job = Export(format, crawls, market, rubric, by_check, bom)
     if output:
         job.save(output)
     elif format is Format.WARC and sys.stdout.isatty():
