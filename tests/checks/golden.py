@@ -21,11 +21,17 @@ from support.sample_pages import EVERY_SURFACE, SITES
 GOLDEN = Path(__file__).with_suffix(".json")
 
 
+def only(rubric, entry):
+    """The rubric with one check. A stage of reach becomes the only stage, since each stage needs its entry."""
+    stages = (entry.check,) if entry.check in rubric.stages else ()
+    return replace(rubric, entries=(entry,), scores=tuple(replace(score, stages=stages) for score in rubric.scores))
+
+
 def snapshot(rubric):
     verdicts = {}
     for name, (check, case) in NAMED_CASES.items():
         if entry := rubric.by_check.get(check):
-            alone = replace(rubric, entries=(entry,))
+            alone = only(rubric, entry)
             brand = {key: value for key, value in case.brand.items() if key != "pages"}
             if entry.pages == ("docs",):
                 brand.setdefault("docs", HOME)

@@ -18,6 +18,10 @@ def test_a_rubric_changes_only_with_its_version(id):
     assert recorded == now, "Record the new version or the new cases: make generated"
 
 
+def test_no_recorded_verdict_is_that_of_a_check_that_raised():
+    assert "check_raised" not in golden.GOLDEN.read_text()
+
+
 @pytest.mark.parametrize("change", [{"digest": "b"}, {"verdicts": {"one": "fail"}}, {"version": 1}])
 def test_a_recorded_version_is_overwritten_only_as_a_draft(tmp_path, change):
     path = tmp_path / "golden.json"
