@@ -1,5 +1,6 @@
 """A check's result. It holds names and observed values, and no prose, so that rewording is never a change."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -9,6 +10,7 @@ from typing import Literal, Self
 from proofboard.evidence.answers.answer import UNSEEN, Answer, Reason
 from proofboard.evidence.answers.document import Document
 from proofboard.evidence.readers import text as texts
+from proofboard.evidence.readers.text import ParseError
 from proofboard.evidence.records.fetch import ErrorCause
 from proofboard.evidence.records.formats import Json
 
@@ -205,3 +207,21 @@ def _citations(sources: Iterable[Source]) -> tuple[Citation, ...]:
                 found.append(item if isinstance(item, Citation) else Citation(item.fetch.request.key))
     quoted = {cited.fetch for cited in found if cited.line}
     return tuple(dict.fromkeys(cited for cited in found if cited.line or cited.fetch not in quoted))
+
+
+def at_parse_error(doc: Document, error: ParseError) -> Citation:
+    """Cite the line at which a file could not be parsed."""
+    return at_line(doc, error.line, error.quote)
+
+
+def at_tag(doc: Document, name: str, holding: str = "", *, skip: int = 0) -> Citation:
+    """Cite an opening tag in which a pattern is found, whatever its quoting and the order of its attributes."""
+    source = doc.text
+    for tag in re.finditer(rf"<{name}(?![\w-])[^<>]{{0,2000}}+>?", source, re.I):
+        if re.search(holding, tag[0], re.I):
+            if not skip:
+                # Other tags carry nonces and request ids, which would change the report on every crawl.
+                quote = texts.brief(tag[0]) if name in ("meta", "link") else tag[0][: len(name) + 1]
+                return at_line(doc, texts.line_at(source, tag.start()), quote)
+            skip -= 1
+    return Citation(doc.fetch.request.key)

@@ -10,8 +10,7 @@ from typing import Self
 
 from proofboard.checks.core.rubric import Sampling
 from proofboard.checks.core.verdict import Unmeasured
-from proofboard.checks.inputs.docs_discovery import Origin, locate_docs
-from proofboard.checks.inputs.docs_scope import edition, folders, is_docs_page
+from proofboard.checks.inputs.docs_scope import Origin, edition, folders, is_docs_page, locate_docs
 from proofboard.checks.inputs.llms_files import docs_llms_places, llms_places, scoped_links
 from proofboard.checks.inputs.site_urls import home_folder, lies_under, names_markdown, page_key
 from proofboard.checks.inputs.sitemaps import docs_listing, listing

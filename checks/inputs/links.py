@@ -11,7 +11,7 @@ from proofboard.checks.inputs.logins import is_login_wall
 from proofboard.evidence.answers.answer import Reason
 from proofboard.evidence.answers.brand_evidence import BrandEvidence
 from proofboard.evidence.answers.document import Document
-from proofboard.evidence.readers.link_header import read_link_header
+from proofboard.evidence.readers.directives import read_link_header
 from proofboard.evidence.readers.page import Anchor, Attributes
 from proofboard.evidence.records import services, urls
 

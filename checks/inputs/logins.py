@@ -3,6 +3,7 @@
 import re
 
 from proofboard.checks.inputs.site_urls import lies_under, page_key
+from proofboard.evidence.answers.answer import Answer
 from proofboard.evidence.answers.document import Document
 from proofboard.evidence.records import urls
 
@@ -12,6 +13,7 @@ _LOGIN_PAGE = re.compile(rf"(?<![a-z]){_LOG_IN}(?:\.\w+)?/?$", re.I)
 _LOGIN_TITLE = re.compile(
     rf"(?<![a-z])(?:{_LOG_IN}|anmelden|connexion|iniciar sesión|登录|ログイン|로그인)(?![a-z])", re.I
 )
+_SIGN_IN_PATH = re.compile(r"/(?:log-?in|sign[-_]?in|sso|saml2?|o?auth2?|authorize)(?:[/.]|$)", re.I)
 
 
 def is_login_wall(doc: Document) -> bool:
@@ -41,3 +43,11 @@ def _is_sign_in(ended: str, asked: str) -> bool:
     if lies_under(ended, asked) and urls.path(asked) != "/":
         return False
     return bool(set(_SIGN_IN.findall(ended.lower())) - set(_SIGN_IN.findall(asked.lower())))
+
+
+def needs_login(page: Answer) -> bool:
+    """A redirect to a sign-in address shows a login even when we may not open that address."""
+    if page.is_content:
+        return is_login_wall(page.doc)
+    redirected = _SIGN_IN_PATH.search(urls.path(page.doc.url)) and not _SIGN_IN_PATH.search(urls.path(page.requested))
+    return bool(redirected) or (page.doc.fetch.status == 401 and page.outcome == "refused")

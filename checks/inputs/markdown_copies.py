@@ -10,7 +10,7 @@ from proofboard.checks.inputs.text_files import Lookup, look_for
 from proofboard.evidence.answers.answer import Answer, Unread
 from proofboard.evidence.answers.brand_evidence import BrandEvidence
 from proofboard.evidence.answers.document import Document
-from proofboard.evidence.readers.file_kind import file_kind
+from proofboard.evidence.readers.text import file_kind
 from proofboard.evidence.records import urls
 from proofboard.evidence.records.fetch import MARKDOWN, Request
 

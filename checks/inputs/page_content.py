@@ -1,20 +1,18 @@
 """In which form a page's main content reaches an agent, and how much of it."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
-from proofboard.checks.inputs.logins import is_login_wall
+from proofboard.checks.core.unread import prerequisite, seen
+from proofboard.checks.inputs.logins import needs_login
 from proofboard.checks.inputs.markdown_copies import named_copy, negotiate
+from proofboard.checks.inputs.pages import arrived
 from proofboard.evidence.answers.answer import Answer, Unread
 from proofboard.evidence.answers.brand_evidence import BrandEvidence
 from proofboard.evidence.answers.document import Document
 from proofboard.evidence.readers import text as texts
 from proofboard.evidence.readers.fetch_view import WINDOWS
-from proofboard.evidence.records import urls
-
-_SIGN_IN = re.compile(r"/(?:log-?in|sign[-_]?in|sso|saml2?|o?auth2?|authorize)(?:[/.]|$)", re.I)
 
 
 @dataclass(frozen=True)
@@ -27,14 +25,6 @@ class Form:
     tried: tuple[Answer, ...] = ()
     withheld: Answer | None = None
     """An answer that we could not read, and that might have been better."""
-
-
-def needs_login(page: Answer) -> bool:
-    """A redirect to a sign-in address shows a login even when we may not open that address."""
-    if page.is_content:
-        return is_login_wall(page.doc)
-    redirected = _SIGN_IN.search(urls.path(page.doc.url)) and not _SIGN_IN.search(urls.path(page.requested))
-    return bool(redirected) or (page.doc.fetch.status == 401 and page.outcome == "refused")
 
 
 def has_content(doc: Document) -> bool:
@@ -57,6 +47,14 @@ def window_share(doc: Document) -> Fraction:
 def best_form(site: BrandEvidence, doc: Document) -> Form:
     """Markdown is asked for only when the HTML falls short, which spares most sites the requests."""
     return site.once(("best form", doc.fetch.request), lambda: _best_form(site, doc))
+
+
+def readable_form(site: BrandEvidence, page: Answer) -> tuple[Document, Form]:
+    """The best form of a page with its document, for a check that has nothing to judge in an app shell."""
+    form = best_form(site, arrived(page))
+    if not form.doc:
+        raise prerequisite("app_shell", page, **seen(page))
+    return form.doc, form
 
 
 def distinct_content(site: BrandEvidence, pages: Sequence[Answer], enough: int) -> tuple[int, bool]:

@@ -9,7 +9,7 @@ from proofboard.checks.inputs.site_urls import home_folder
 from proofboard.evidence.answers.answer import Answer, Unread
 from proofboard.evidence.answers.brand_evidence import BrandEvidence
 from proofboard.evidence.answers.document import Document
-from proofboard.evidence.readers.file_kind import file_kind
+from proofboard.evidence.readers.text import file_kind
 from proofboard.evidence.records import urls
 
 PRESENCE = {

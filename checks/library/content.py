@@ -3,15 +3,14 @@
 import re
 from itertools import pairwise
 
-from proofboard.checks.core.citations import at_tag
 from proofboard.checks.core.registry import Level, check
 from proofboard.checks.core.unread import prerequisite
-from proofboard.checks.core.verdict import Verdict, at_text, failed, not_applicable, passed, warned
+from proofboard.checks.core.verdict import Verdict, at_tag, at_text, failed, not_applicable, passed, warned
 from proofboard.checks.inputs.pages import lacks, whole
 from proofboard.evidence.answers.document import Document
 from proofboard.evidence.readers import text as texts
-from proofboard.evidence.readers.credits import author, stated_dates
 from proofboard.evidence.readers.dates import any_date, is_plausible
+from proofboard.evidence.readers.page import author, stated_dates
 
 _LEAST_HEADINGS = 3
 _DEEP, _THIN = 300, 100

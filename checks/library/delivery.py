@@ -1,12 +1,19 @@
-"""How a page is served: its scheme, redirects, type, size and canonical URL."""
+"""How a page is served: its scheme, redirects, type, caching and canonical URL, and the answer for a missing one."""
 
-from proofboard.checks.core.citations import at_tag
+import re
+from collections.abc import Sequence
+from datetime import datetime
+from email.utils import parsedate_to_datetime
+
 from proofboard.checks.core.registry import Level, check
 from proofboard.checks.core.unread import content, seen, served
-from proofboard.checks.core.verdict import Status, Verdict, at_text, failed, passed, warned
+from proofboard.checks.core.verdict import Status, Verdict, at_tag, at_text, failed, passed, warned
 from proofboard.checks.inputs.links import relations
+from proofboard.checks.inputs.llms_files import find_llms_txt
 from proofboard.checks.inputs.pages import whole
+from proofboard.checks.inputs.sample_markdown import over_pages
 from proofboard.checks.inputs.site_urls import docs_folder, is_url_of
+from proofboard.evidence.answers import soft_404
 from proofboard.evidence.answers.answer import Answer, Unread
 from proofboard.evidence.answers.brand_evidence import SOFT_404_PROBE_PATH, BrandEvidence
 from proofboard.evidence.answers.document import Document
@@ -14,8 +21,9 @@ from proofboard.evidence.readers import text as texts
 from proofboard.evidence.records import urls
 from proofboard.evidence.records.fetch import Request
 
-_MOST_TEXT = 100_000
 _HTML_TYPES = ("text/html", "application/xhtml+xml")
+_HOUR, _DAY = 3600, 86_400
+_MAX_AGE = {name: re.compile(rf"(?<![\w-]){name}=(\d{{1,12}})") for name in ("s-maxage", "max-age")}
 
 
 @check(
@@ -116,22 +124,6 @@ def _status_of_made_up(answer: Answer) -> Verdict:
 
 
 @check(
-    title="Pages are short enough for fetch tools",
-    rule=f"The page's visible text is under {_MOST_TEXT:,} characters.",
-    reason="Fetch tools cut a long page, and the agent does not learn what it missed.",
-    severity="low",
-    level=Level.MIXED,
-    outcomes=dict.fromkeys(("fits", "too_long"), "{url} has {characters} characters of text."),
-)
-def page_size(body: Document) -> Verdict:
-    """Split the page by topic, and link the parts from a short overview."""
-    size = body.page.text_length
-    if size >= _MOST_TEXT:
-        return failed("too_long", body, url=body.url, characters=size)
-    return passed("fits", whole(body, "main"), url=body.url, characters=size)
-
-
-@check(
     title="Pages name their canonical URL",
     rule=(
         "The page's head or a Link header names one canonical URL, which is the page's own. None, one in the body, or "
@@ -166,3 +158,97 @@ def page_canonical(site: BrandEvidence, html: Document) -> Verdict:
     if not is_url_of(html, named[0]):
         return warned("other_page", line, url=html.url, canonical=named[0])
     return passed("canonical", line, url=html.url, canonical=named[0])
+
+
+@check(
+    title="Unknown docs URLs answer with an error",
+    rule="A made-up URL beside the docs' pages answers with a 4xx status.",
+    reason="Agents guess URLs. When every guess answers 200, they take an error page for the docs.",
+    severity="medium",
+    level=Level.EMERGING,
+    surface="docs",
+    outcomes={
+        "error_status": "The made-up URL {url} answers {status}.",
+        "soft_404": "The made-up URL {url} answers {status}, as if it existed.",
+    },
+)
+def http_status_codes(site: BrandEvidence, pages: Sequence[Answer]) -> Verdict:
+    """Answer 404 for paths that do not exist. In a single-page app, serve the app only for its real routes."""
+    page = next((page for page in (*pages[1:], *pages) if page.is_content), pages[0])
+    served(content(page))
+    answer = site.raw_response(Request(soft_404.neighbours(page.requested)[0], "made-up"))
+    if answer.is_content:
+        return failed("soft_404", answer, **seen(answer))
+    if answer.outcome in ("not_found", "refused", "bad_status"):
+        return passed("error_status", answer, **seen(answer))
+    raise Unread(answer)
+
+
+@check(
+    title="The docs redirect in ways that agents follow",
+    rule="The page does not forward by script or meta refresh. A redirect to another host is a warning.",
+    reason="Fetch tools run no script, and some stop at a redirect to another host.",
+    severity="low",
+    level=Level.EMERGING,
+    surface="docs",
+    outcomes={
+        "followable": "{url} is reached directly, or by a redirect on the same host.",
+        "other_host": "{url} redirects to another host: {to}",
+        "in_page": "{url} forwards by script or meta refresh.",
+    },
+)
+def redirect_behavior(page: Answer) -> Verdict:
+    """Redirect with an HTTP 301 on the same host, and link the final URL."""
+    doc, url = page.via or content(page), page.requested
+    if doc.is_html and (doc.page.refresh or doc.page.script_redirect):
+        return failed("in_page", doc, url=url)
+    if urls.host(doc.url).removeprefix("www.") != urls.host(url).removeprefix("www."):
+        return warned("other_host", doc, url=url, to=doc.url)
+    return passed("followable", doc, url=url)
+
+
+@check(
+    title="Caches let the docs stay fresh",
+    rule=(
+        "The pages and llms.txt may be cached for at most an hour, or can be revalidated. Up to a day is a warning. "
+        "No cache header at all fails."
+    ),
+    reason="An agent behind a cache otherwise reads docs that have since been corrected.",
+    severity="info",
+    level=Level.EMERGING,
+    surface="docs",
+    outcomes={
+        "fresh": "A cache soon sees a change of {url}.",
+        "long_lived": "{url} may be cached for {seconds} seconds.",
+        "no_headers": "{url} has no header that says how long it may be cached.",
+    },
+)
+def cache_header_hygiene(site: BrandEvidence, pages: Sequence[Answer]) -> Verdict:
+    """Send `Cache-Control: max-age=3600, must-revalidate` and an ETag."""
+    index = find_llms_txt(site, strict=False)
+    return over_pages(site, [*pages, *([index.answer] if index.found else [])], _caching)
+
+
+def _caching(site: BrandEvidence, page: Answer) -> Verdict:
+    doc = content(page)
+    served(doc)
+    rules = ", ".join(doc.fetch.header_values("cache-control")).lower()
+    has_validator = bool(doc.fetch.header("etag") or doc.fetch.header("last-modified"))
+    if "no-cache" in rules or "no-store" in rules or ("must-revalidate" in rules and has_validator):
+        return passed("fresh", doc, url=doc.url)
+    stated = [int(found[1]) for pattern in _MAX_AGE.values() if (found := pattern.search(rules))]
+    seconds = stated[0] if stated else _seconds_to_expiry(doc)
+    if seconds is None and not has_validator:
+        return failed("no_headers", doc, url=doc.url)
+    if seconds is None or seconds <= _HOUR:
+        return passed("fresh", doc, url=doc.url)
+    return (warned if seconds <= _DAY else failed)("long_lived", doc, url=doc.url, seconds=seconds)
+
+
+def _seconds_to_expiry(doc: Document) -> int | None:
+    """In whole minutes, so that the moment of the fetch does not move it."""
+    try:
+        left = parsedate_to_datetime(doc.fetch.header("expires")) - datetime.fromisoformat(doc.fetch.time)
+    except (ValueError, TypeError, OverflowError):
+        return None
+    return 60 * round(left.total_seconds() / 60)

@@ -6,10 +6,11 @@ from dataclasses import replace
 from fractions import Fraction
 
 from proofboard.checks.core.registry import Level, check
-from proofboard.checks.core.unread import prerequisite, seen, sources
-from proofboard.checks.core.verdict import Status, Verdict, failed, passed, warned
+from proofboard.checks.core.unread import sources
+from proofboard.checks.core.verdict import Status, Verdict, failed, passed
 from proofboard.checks.inputs.agents import Agent
-from proofboard.checks.inputs.page_content import best_form, distinct_content, has_content, needs_login, window_share
+from proofboard.checks.inputs.logins import needs_login
+from proofboard.checks.inputs.page_content import best_form, distinct_content, has_content, readable_form, window_share
 from proofboard.checks.inputs.pages import arrived
 from proofboard.checks.inputs.site_urls import names_markdown, page_key
 from proofboard.checks.library.indexing import page_indexable
@@ -18,13 +19,11 @@ from proofboard.checks.library.robots import accesses, deciding_lines
 from proofboard.evidence.answers import soft_404
 from proofboard.evidence.answers.answer import Answer, Unread
 from proofboard.evidence.answers.brand_evidence import BrandEvidence
-from proofboard.evidence.answers.document import Document
 from proofboard.evidence.readers.directives import Directive
 from proofboard.evidence.readers.fetch_view import WINDOWS
 
 _HALF = Fraction(1, 2)
 _ENOUGH_CONTENT = 1500
-_EARLY, _LATE = 5000, 20_000
 _PARKED = re.compile(
     r"\bdomain(?: name)?(?: \S+)? (?:is|may be|has been) (?:for sale|parked)|\bbuy this domain\b", re.I
 )
@@ -186,8 +185,7 @@ def reach_readable(site: BrandEvidence, page: Answer, pages: Sequence[Answer]) -
 )
 def reach_window(site: BrandEvidence, page: Answer) -> Verdict:
     """Put the content before the menus in the HTML, shorten the menus, split long pages, or answer with Markdown."""
-    form = best_form(site, arrived(page))
-    doc = _readable(form.doc, page)
+    doc, form = readable_form(site, page)
     view, share = doc.view, window_share(doc)
     sizes = {
         "menu": view.content_start,
@@ -218,29 +216,3 @@ def reach_indexable(page: Answer, directives: list[Directive]) -> Verdict:
     """Remove the rule from the meta tag or the X-Robots-Tag header. It is often left over from a staging site."""
     verdict = page_indexable(page, directives)
     return replace(verdict, outcome="noindex", share=_HALF) if verdict.status is Status.FAIL else verdict
-
-
-@check(
-    title="The content starts early",
-    rule=(
-        f"The main content starts within the first {_EARLY:,} characters of what a fetch tool hands on. Within "
-        f"{_LATE:,} is a warning."
-    ),
-    reason="Some tools hand on a few thousand characters at a time, and every menu costs the agent tokens.",
-    severity="low",
-    level=Level.MIXED,
-    surface="docs",
-    outcomes=dict.fromkeys(("early", "late"), "The content of {url} starts after {characters} characters."),
-)
-def content_starts_early(site: BrandEvidence, page: Answer) -> Verdict:
-    """Put the content before the sidebar in the HTML, list fewer pages in the sidebar, or answer with Markdown."""
-    doc = _readable(best_form(site, arrived(page)).doc, page)
-    start = doc.view.content_start
-    judged = passed if start <= _EARLY else warned if start <= _LATE else failed
-    return judged("early" if start <= _EARLY else "late", doc, url=page.requested, characters=start)
-
-
-def _readable(doc: Document | None, page: Answer) -> Document:
-    if not doc:
-        raise prerequisite("app_shell", page, **seen(page))
-    return doc

@@ -3,9 +3,8 @@
 import re
 from urllib.parse import unquote
 
-from proofboard.checks.core.citations import at_tag
 from proofboard.checks.core.registry import Level, check
-from proofboard.checks.core.verdict import Citation, Verdict, failed, not_applicable, passed, warned
+from proofboard.checks.core.verdict import Citation, Verdict, at_tag, failed, not_applicable, passed, warned
 from proofboard.checks.inputs.pages import lacks
 from proofboard.evidence.answers.document import Document
 from proofboard.evidence.readers import text as texts

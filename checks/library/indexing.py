@@ -4,9 +4,8 @@ import re
 from collections.abc import Sequence
 from datetime import date
 
-from proofboard.checks.core.citations import at_tag
 from proofboard.checks.core.registry import Level, check, fixture
-from proofboard.checks.core.verdict import Source, Verdict, failed, passed, warned
+from proofboard.checks.core.verdict import Source, Verdict, at_tag, failed, passed, warned
 from proofboard.checks.inputs.agents import Agent
 from proofboard.checks.inputs.pages import arrived, whole
 from proofboard.evidence.answers.answer import Answer

@@ -8,11 +8,10 @@ from proofboard.checks.core.subjects import attempt
 from proofboard.checks.core.unread import content
 from proofboard.checks.core.verdict import Citation, Status, Verdict, at_text, not_applicable, passed
 from proofboard.checks.inputs import pages
-from proofboard.checks.inputs.json_files import value
 from proofboard.checks.inputs.links import follow, follow_any, is_label, matching, relations
 from proofboard.checks.inputs.text_files import look_for
 from proofboard.checks.library.packages import release
-from proofboard.checks.library.well_known import API_CATALOG, mcp_server_card
+from proofboard.checks.library.well_known import API_CATALOG, mcp_server_card, value
 from proofboard.evidence.answers.brand_evidence import BrandEvidence
 from proofboard.evidence.answers.document import Document
 from proofboard.evidence.readers.discovery import api_descriptions

@@ -1,31 +1,52 @@
 """llms.txt and llms-full.txt."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from fractions import Fraction
 
 from proofboard.checks.core.registry import Level, check, fixture
 from proofboard.checks.core.rubric import Sampling
 from proofboard.checks.core.subjects import attempt, combine
 from proofboard.checks.core.unread import prerequisite, seen, served
 from proofboard.checks.core.verdict import Status, Verdict, at_line, at_text, failed, not_applicable, passed, warned
+from proofboard.checks.inputs.docs_sample import listed_pages
 from proofboard.checks.inputs.links import follow, follow_to_docs
-from proofboard.checks.inputs.llms_files import LINKS_TRIED, at_link, find_llms_txt, links_to_try, testable_links
+from proofboard.checks.inputs.llms_files import (
+    LINKS_TRIED,
+    at_link,
+    find_llms_txt,
+    links_to_try,
+    scoped_links,
+    testable_links,
+)
 from proofboard.checks.inputs.markdown_copies import MARKDOWN_TYPES, negotiate
 from proofboard.checks.inputs.pages import read_in_part
-from proofboard.checks.inputs.site_urls import names_markdown, names_page
+from proofboard.checks.inputs.sample_markdown import (
+    has_copy,
+    negotiates,
+    offers,
+    over_first_pages,
+)
+from proofboard.checks.inputs.site_urls import names_markdown, names_page, page_key
+from proofboard.checks.inputs.sitemaps import docs_listing
 from proofboard.checks.inputs.text_files import PRESENCE, Lookup, look_for, places
+from proofboard.evidence.answers.answer import Answer
 from proofboard.evidence.answers.brand_evidence import BrandEvidence
 from proofboard.evidence.answers.document import Document
-from proofboard.evidence.readers.file_kind import file_kind
 from proofboard.evidence.readers.llms_txt import read_outline
+from proofboard.evidence.readers.text import file_kind
 from proofboard.evidence.records import services
 
 UNPROVEN = "It has no proven effect on citations, and Google Search ignores it."
 _USUAL_SAMPLE = 10
 # The marks that `proofboard draft` leaves where a person must finish the file.
 _DRAFT_MARK = re.compile(r"TODO: (?:describe this page|name this page|a link on this line is dead)")
-_GOOD_SIZE, _MOST_SIZE = 50_000, 100_000
+_MOST = Fraction(9, 10)
+_COMPLETE, _NEARLY_COMPLETE = Fraction(95, 100), Fraction(80, 100)
+_NESTED_TRIED = 3
+_NOT_DOCS = re.compile(r"/(?:blog|pricing|about|careers?|jobs?|contact|legal|privacy|terms|register|500)(?:/|$)", re.I)
+_QUOTE = re.compile(r"^ {0,3}> ?\S", re.M)
 
 
 @fixture
@@ -170,27 +191,6 @@ def llms_txt_content_type(llms_txt: Document) -> Verdict:
 
 
 @check(
-    title="llms.txt is small enough",
-    rule=f"llms.txt has under {_GOOD_SIZE:,} characters. Under {_MOST_SIZE:,} is a warning.",
-    reason=f"Fetch tools cut long files, and the links past the cut are never seen. {UNPROVEN}",
-    severity="info",
-    level=Level.UNPROVEN,
-    outcomes=NO_FILE
-    | {"too_large": "{url} has {characters} characters or more."}
-    | dict.fromkeys(("small", "large"), "{url} has {characters} characters."),
-)
-def llms_txt_size(llms_lookup: Lookup) -> Verdict:
-    """Keep llms.txt to the main pages, and link an llms.txt for each section from it."""
-    doc = llms_lookup.answer.doc if llms_lookup.found else llms_txt(llms_lookup)
-    size = doc.read(len)
-    if size >= _MOST_SIZE:
-        return failed("too_large", doc, url=doc.url, characters=size)
-    if size >= _GOOD_SIZE:
-        return warned("large", doc, url=doc.url, characters=size)
-    return passed("small", doc, url=doc.url, characters=size)
-
-
-@check(
     title="llms.txt links Markdown",
     rule=(
         "Half or more of the links in llms.txt to the site's own pages name a Markdown or text file, or else the first "
@@ -237,3 +237,102 @@ def _gives_no_text(site: BrandEvidence, url: str) -> bool:
         return True
     answer = site.answer(url, "link")
     return answer.is_absent or (answer.is_content and answer.doc.is_html)
+
+
+@check(
+    title="llms.txt has the proposed form",
+    rule=(
+        "llms.txt has an H1, a summary in a blockquote, a section heading and a link. Links without the rest are a "
+        "warning."
+    ),
+    reason="The summary tells an agent what the product is, and the sections tell it which links to read.",
+    severity="low",
+    level=Level.EMERGING,
+    surface="docs",
+    outcomes=NO_FILE
+    | {
+        "valid": "{url} has a title, a summary and sections of links.",
+        "incomplete": "{url} has links, but lacks: {missing}.",
+        "no_links": "{url} has no Markdown link.",
+    },
+)
+def llms_txt_valid(llms_txt: Document) -> Verdict:
+    """Start with `# Name` and a `> summary` line, then list the pages as links under `## Section` headings."""
+    outline = llms_txt.read(read_outline)
+    if not outline.links:
+        return failed("no_links", llms_txt, url=llms_txt.url)
+    parts = {"a title": outline.titles, "a summary": _QUOTE.search(llms_txt.text), "sections": outline.headings[1:]}
+    if not (missing := [name for name, found in parts.items() if not found]):
+        return passed("valid", llms_txt, url=llms_txt.url)
+    verdict = warned("incomplete", llms_txt, url=llms_txt.url, missing=missing)
+    return replace(verdict, share=Fraction(1)) if missing == ["sections"] else verdict
+
+
+@check(
+    title="The links in llms.txt lead to Markdown",
+    rule=(
+        "90% of the links from llms.txt to the site's pages name a Markdown file, or the site answers with Markdown "
+        "on request. Links to HTML are a warning when Markdown copies exist. It earns the share of Markdown links."
+    ),
+    reason="An agent reads whatever llms.txt links. Markdown costs it far fewer tokens than HTML.",
+    severity="medium",
+    level=Level.EMERGING,
+    surface="docs",
+    outcomes=NO_FILE
+    | {"no_links": "llms.txt links no page of the site."}
+    | dict.fromkeys(("markdown", "html"), "{markdown} of the {links} page links in llms.txt lead to Markdown."),
+)
+def llms_txt_links_markdown(site: BrandEvidence, llms_txt: Document, pages: Sequence[Answer]) -> Verdict:
+    """Link each page's `.md` copy in llms.txt, in place of its HTML."""
+    links = [url for url, _ in scoped_links(site, llms_txt) if site.is_own(url) and names_page(url)]
+    if not links:
+        return not_applicable("no_links", llms_txt)
+    count = sum(map(names_markdown, links))
+    if count < len(links) and over_first_pages(site, pages, negotiates).status is Status.PASS:
+        count = len(links)
+    share = Fraction(count, len(links))
+    judged = passed if share >= _MOST else warned if offers(site, pages, has_copy) else failed
+    return replace(
+        judged("markdown" if share >= _MOST else "html", llms_txt, markdown=count, links=len(links)), share=share
+    )
+
+
+@check(
+    title="llms.txt covers the sitemap",
+    rule=(
+        "llms.txt, or an index that it links, lists 95% of the docs pages in the sitemap. 80% is a warning. It "
+        "earns the share that is listed."
+    ),
+    reason="An agent that starts from llms.txt takes a page that is not in it for one that does not exist.",
+    severity="medium",
+    level=Level.EMERGING,
+    surface="docs",
+    outcomes=NO_FILE
+    | {
+        "covered": "llms.txt lists {covered} of the {pages} docs pages in the sitemap.",
+        "gaps": "llms.txt lists {covered} of the {pages} docs pages in the sitemap. It lacks pages such as {missing}.",
+        "no_docs_listed": "No sitemap lists pages of the docs.",
+    },
+)
+def llms_txt_coverage(site: BrandEvidence, llms_txt: Document, docs_page: Answer) -> Verdict:
+    """Generate llms.txt with the site, from the same list of pages as the sitemap."""
+    if docs_listing(site, docs_page.doc).withheld:
+        return replace(not_applicable("sitemap_partly_read", url=docs_page.doc.url), unseen=True)
+    linked = [url for url, _ in scoped_links(site, llms_txt)]
+    nested = [url for url in linked if url.endswith("/llms.txt") and site.is_own(url)]
+    for answer in (site.answer(url, "llms-txt") for url in nested[:_NESTED_TRIED]):
+        linked += [url for url, _ in scoped_links(site, answer.doc)] if answer.exists else []
+    unopened = {page_key(url).removesuffix("/llms.txt") for url in nested[_NESTED_TRIED:]}
+    wanted = [key for key in listed_pages(site, "sitemap") if not _NOT_DOCS.search(key) and not _under(key, unopened)]
+    if not wanted:
+        return not_applicable("no_docs_listed", llms_txt)
+    missing = sorted(set(wanted) - set(map(page_key, linked)))
+    share = 1 - Fraction(len(missing), len(wanted))
+    judged = passed if share >= _COMPLETE else warned if share >= _NEARLY_COMPLETE else failed
+    observed = {"covered": len(wanted) - len(missing), "pages": len(wanted), "missing": missing[:5]}
+    return replace(judged("covered" if share >= _COMPLETE else "gaps", llms_txt, **observed), share=share)
+
+
+def _under(key: str, folders: set[str]) -> bool:
+    parts = key.split("/")[:9]
+    return any("/".join(parts[:depth]) in folders for depth in range(1, len(parts) + 1))

@@ -1,6 +1,7 @@
 """Whether a page can be had as Markdown, and how well that is done."""
 
 from collections.abc import Sequence
+from fractions import Fraction
 
 from proofboard.checks.core.registry import Level, check, fixture
 from proofboard.checks.core.subjects import attempt
@@ -12,6 +13,7 @@ from proofboard.checks.inputs.llms_files import LINKS_TRIED, find_llms_txt, link
 from proofboard.checks.inputs.markdown_copies import MARKDOWN_TYPES, advertised, find_copy, is_markdown, negotiate
 from proofboard.checks.inputs.pages import html as html_page
 from proofboard.checks.inputs.pages import lacks, linked_docs_pages
+from proofboard.checks.inputs.sample_markdown import graded, has_copy, negotiates, over_first_pages
 from proofboard.checks.inputs.site_urls import is_url_of
 from proofboard.evidence.answers.answer import Answer
 from proofboard.evidence.answers.brand_evidence import BrandEvidence
@@ -26,6 +28,7 @@ _NEGOTIATED = {"negotiated": "{url} answers `Accept: text/markdown` with Markdow
 _NO_COPY = {"no_twin": "{url} has no Markdown copy."}
 _NOT_NEGOTIATED = {"not_negotiated": "{url} does not answer `Accept: text/markdown` with Markdown."}
 _DATE_KEYS = {"date", "updated", "modified", "lastmod", "lastupdated", "lastmodified", "datemodified", "updatedat"}
+_MOST = Fraction(9, 10)
 
 
 @fixture
@@ -238,3 +241,42 @@ def markdown_sitemap_section(markdown_copy: Document) -> Verdict:
         if heading.text.lower().replace(" ", "").startswith("sitemap"):
             return passed("present", at_line(markdown_copy, heading.line), url=markdown_copy.url)
     return failed("missing", markdown_copy, url=markdown_copy.url)
+
+
+@check(
+    title="The docs have Markdown URLs",
+    rule=(
+        "90% of the pages have a Markdown copy at a URL of its own. Some is a warning. When two pages agree, they "
+        "stand for the rest."
+    ),
+    reason="The same page costs an agent far fewer tokens as Markdown.",
+    severity="medium",
+    level=Level.EMERGING,
+    surface="docs",
+    outcomes={"copy": "{url} has the Markdown copy {copy}.", "no_copy": "{url} has no Markdown copy."},
+)
+def markdown_url_support(site: BrandEvidence, pages: Sequence[Answer]) -> Verdict:
+    """Publish each page's Markdown beside it, so that /docs/start also exists as /docs/start.md."""
+    return graded(over_first_pages(site, pages, has_copy), _MOST)
+
+
+@check(
+    title="The docs give Markdown on request",
+    rule=(
+        "90% of the pages answer `Accept: text/markdown` with Markdown of that type. Some, or another type, is a "
+        "warning. When two pages agree, they stand for the rest."
+    ),
+    reason="Several coding agents send this header with every fetch.",
+    severity="low",
+    level=Level.EMERGING,
+    surface="docs",
+    outcomes={
+        "negotiated": "{url} answers with Markdown when asked.",
+        "wrong_type": "{url} answers with Markdown when asked, but calls it {type}.",
+        "not_negotiated": "{url} does not answer with Markdown when asked.",
+    },
+)
+def content_negotiation(site: BrandEvidence, pages: Sequence[Answer]) -> Verdict:
+    """When the Accept header prefers text/markdown, answer with the page's Markdown, that type and `Vary: Accept`."""
+    served(pages[0].doc)
+    return graded(over_first_pages(site, pages, negotiates), _MOST)

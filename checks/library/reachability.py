@@ -1,13 +1,16 @@
 """Checks whose subject is the refusal itself: here a definite bad answer fails."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from fractions import Fraction
 
-from proofboard.checks.core.citations import at_tag
 from proofboard.checks.core.registry import Level, check
 from proofboard.checks.core.unread import content, seen, served, sources
-from proofboard.checks.core.verdict import Verdict, failed, not_applicable, passed, warned
+from proofboard.checks.core.verdict import Status, Verdict, at_tag, failed, not_applicable, passed, warned
 from proofboard.checks.inputs.agents import Agent, access
-from proofboard.checks.inputs.logins import is_login_wall
+from proofboard.checks.inputs.llms_files import find_llms_txt
+from proofboard.checks.inputs.logins import is_login_wall, needs_login
+from proofboard.checks.inputs.sample_markdown import graded, has_copy, offers, over_pages
 from proofboard.evidence.answers.answer import Answer, Unread, classify_response
 from proofboard.evidence.answers.brand_evidence import BrandEvidence
 from proofboard.evidence.records import services
@@ -148,3 +151,79 @@ def agent_ua_parity(site: BrandEvidence, crawlers: Sequence[Agent]) -> Verdict:
         if 2 * size < usual and answer.doc.media_type != "text/markdown":
             return failed("less_text", home, answer, url=home.url, agent=token, characters=size, usual=usual)
     return passed("same", home, *answers, url=home.url, agents=allowed[:_AGENTS_TRIED])
+
+
+@check(
+    title="The docs need no login",
+    rule="No page asks for a login. Some is a warning. It earns the share of pages that are open.",
+    reason="An agent cannot sign in.",
+    severity="high",
+    level=Level.EMERGING,
+    surface="docs",
+    outcomes={"open": "{url} asks for no login.", "login": "{url} asks for a login."},
+)
+def auth_gate_detection(site: BrandEvidence, pages: Sequence[Answer]) -> Verdict:
+    """Serve the docs without a login, or at least those that explain how to use the product."""
+    return graded(over_pages(site, pages, _is_open))
+
+
+def _is_open(site: BrandEvidence, page: Answer) -> Verdict:
+    if needs_login(page):
+        return failed("login", *sources(page), url=page.requested)
+    if page.reason:
+        raise Unread(page)
+    return passed("open", page, url=page.requested)
+
+
+@check(
+    title="Docs behind a login have another way in",
+    rule=(
+        "When some pages ask for a login, half are open or Markdown is public. Fewer open pages, or only llms.txt, "
+        "is a warning."
+    ),
+    reason="With some public way in, an agent can still help the product's users.",
+    severity="medium",
+    level=Level.EMERGING,
+    surface="docs",
+    outcomes={
+        "all_open": "No sampled page asks for a login.",
+        "other_way": "{closed} of {pages} pages ask for a login, but the rest or their Markdown is public.",
+        "little_else": "{closed} of {pages} pages ask for a login, and little else is public.",
+        "no_way": "The docs ask for a login, and we found no public page, Markdown or llms.txt.",
+    },
+)
+def auth_alternative_access(site: BrandEvidence, pages: Sequence[Answer]) -> Verdict:
+    """Publish llms.txt and Markdown copies of the pages without a login, or ship the docs with the package."""
+    closed = [page for page in pages if needs_login(page)]
+    if not closed:
+        return not_applicable("all_open", pages[0])
+    opened = [page for page in pages if page.is_content and not needs_login(page)]
+    counts = {"closed": len(closed), "pages": len(pages)}
+    if len(opened) >= len(closed) or (opened and offers(site, opened, has_copy)):
+        return passed("other_way", *opened, **counts)
+    if opened or find_llms_txt(site).found:
+        return warned("little_else", *closed, **counts)
+    return failed("no_way", *closed)
+
+
+@check(
+    title="Bot protection lets the docs through",
+    rule="No sampled page answers with a bot challenge. Under half is a warning.",
+    reason="A fetch tool cannot solve a challenge, so it reads the challenge in place of the page.",
+    severity="high",
+    level=Level.EMERGING,
+    surface="docs",
+    outcomes={
+        "no_challenge": "None of the {pages} pages answered with a bot challenge.",
+        "challenged": "{challenged} of the {pages} pages answered with a bot challenge.",
+    },
+)
+def bot_protection_interference(pages: Sequence[Answer]) -> Verdict:
+    """In the vendor's dashboard, exempt the docs from the challenge. Slow heavy clients down with 429 instead."""
+    challenged = [page for page in pages if page.outcome == "challenge"]
+    if not challenged:
+        content(next((page for page in pages if page.is_content), pages[0]))
+        return passed("no_challenge", *pages, pages=len(pages))
+    share = Fraction(len(challenged), len(pages))
+    verdict = failed("challenged", *sources(challenged[0]), challenged=len(challenged), pages=len(pages))
+    return verdict if 2 * share >= 1 else replace(verdict, status=Status.WARN, share=1 - share)

@@ -12,7 +12,7 @@ from proofboard.evidence.answers.answer import Answer
 from proofboard.evidence.answers.brand_evidence import BrandEvidence
 from proofboard.evidence.answers.document import Document
 from proofboard.evidence.readers.directives import read_signal
-from proofboard.evidence.readers.file_kind import file_kind
+from proofboard.evidence.readers.text import file_kind
 from proofboard.evidence.records import urls
 from proofboard.evidence.records.formats import Json
 

@@ -3,6 +3,7 @@
 from proofboard.checks.core.registry import Level, check
 from proofboard.checks.core.unread import content
 from proofboard.checks.core.verdict import Status, Verdict, at_text, failed, not_applicable, passed
+from proofboard.checks.inputs.page_content import has_content
 from proofboard.checks.inputs.pages import arrived, shell_sign, whole
 from proofboard.evidence.answers.answer import Answer
 from proofboard.evidence.answers.brand_evidence import BrandEvidence
@@ -99,3 +100,18 @@ def page_needs_render(site: BrandEvidence, page: Answer) -> Verdict:
     if 2 * raw < rendered:
         return failed("needs_browser", doc, shown, url=doc.url, raw=raw, rendered=rendered)
     return passed("mostly_raw", doc, shown, url=doc.url, raw=raw, rendered=rendered)
+
+
+@check(
+    title="The docs are rendered on the server",
+    rule="The page's content is in its HTML.",
+    reason="Agents' fetch tools run no JavaScript.",
+    severity="high",
+    level=Level.EMERGING,
+    surface="docs",
+    outcomes={"rendered": "{url} has its content in its HTML.", "shell": "{url} has no content without JavaScript."},
+)
+def rendering_strategy(page: Answer) -> Verdict:
+    """Render each page on the server, or build it as static HTML."""
+    doc = arrived(page)
+    return passed("rendered", doc, url=doc.url) if has_content(doc) else failed("shell", doc, url=doc.url)

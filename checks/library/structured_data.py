@@ -2,16 +2,15 @@
 
 from collections.abc import Callable
 
-from proofboard.checks.core.citations import at_parse_error, at_tag
 from proofboard.checks.core.registry import Level, check, fixture
 from proofboard.checks.core.unread import prerequisite
-from proofboard.checks.core.verdict import Verdict, at_text, failed, not_applicable, passed
+from proofboard.checks.core.verdict import Verdict, at_parse_error, at_tag, at_text, failed, not_applicable, passed
 from proofboard.checks.inputs.pages import lacks, read_in_part, whole
 from proofboard.evidence.answers.document import Document
 from proofboard.evidence.readers import json_ld
 from proofboard.evidence.readers import text as texts
 from proofboard.evidence.readers.dates import is_plausible, iso_date
-from proofboard.evidence.readers.parse_errors import ParseError
+from proofboard.evidence.readers.text import ParseError
 
 _UNPROVEN = "JSON-LD has no proven effect on citations."
 _NO_NODES = {"no_json_ld": "{url} has no JSON-LD to judge."}

@@ -2,9 +2,8 @@
 
 import re
 
-from proofboard.checks.core.citations import at_tag
 from proofboard.checks.core.registry import Level, check, fixture
-from proofboard.checks.core.verdict import Unmeasured, Verdict, at_text, failed, not_applicable, passed
+from proofboard.checks.core.verdict import Unmeasured, Verdict, at_tag, at_text, failed, not_applicable, passed
 from proofboard.evidence.answers.document import Document
 
 _REASON = "WebMCP, a draft, lets an agent in the browser call a page's functions and not imitate clicks."

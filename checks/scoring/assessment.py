@@ -9,8 +9,7 @@ from proofboard.checks.core.rubric import Rubric
 from proofboard.checks.core.runner import Verdicts, judge
 from proofboard.checks.core.verdict import Verdict, unmeasured
 from proofboard.checks.inputs.docs_sample import Sample, draw_sample
-from proofboard.checks.scoring.brand_score import BrandScore, score_brand
-from proofboard.checks.scoring.leaderboard import leaderboard
+from proofboard.checks.scoring.brand_score import BrandScore, leaderboard, score_brand
 from proofboard.evidence.answers.answer import Reason
 from proofboard.evidence.answers.brand_evidence import BrandEvidence, NotFetched
 from proofboard.evidence.records import formats, urls

@@ -1,15 +1,17 @@
 """A brand's scores under one rubric, and the ranking of a market's brands."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Self
 
 from proofboard.checks.core.rubric import Number, Rubric
 from proofboard.checks.core.verdict import Status, Verdict
+from proofboard.checks.inputs.site_urls import lies_under
 from proofboard.checks.scoring import arithmetic
 from proofboard.evidence.answers.answer import Reason
-from proofboard.evidence.records import formats
+from proofboard.evidence.records import formats, urls
+from proofboard.evidence.records.crawl import EXCLUDED, Market
 from proofboard.evidence.records.fetch import ErrorCause
 
 HOME_UNREAD = "home_unread"
@@ -147,3 +149,18 @@ def rank(brand_scores: Iterable[BrandScore]) -> list[BrandScore]:
 def _grade(grades: Mapping[str, Number], score: float) -> str:
     reached = [grade for grade, least in grades.items() if score >= least]
     return max(reached, key=grades.__getitem__) if reached else min(grades, key=grades.__getitem__)
+
+
+def leaderboard(market: Market, rubric: Rubric, rows: Sequence[BrandScore]) -> list[BrandScore]:
+    """A brand that the publisher excluded keeps its score. One that forwards to another brand has none of its own."""
+    by_domain: dict[str, list[str]] = {}
+    for row in rows if rubric.stages and any(row.moved_to for row in rows) else ():
+        if row.url:
+            by_domain.setdefault(urls.domain(row.url), []).append(row.url)
+
+    def settle(row: BrandScore) -> BrandScore:
+        if row.moved_to and any(lies_under(row.moved_to, url) for url in by_domain.get(urls.domain(row.moved_to), ())):
+            row = row.withheld(FORWARDS)
+        return replace(row, unranked=EXCLUDED) if market.about(row.id).status == EXCLUDED else row
+
+    return rank(map(settle, rows))

@@ -1,4 +1,4 @@
-"""The rules of robots meta tags and X-Robots-Tag headers, and the preferences of Content-Signal lines."""
+"""What headers and meta tags declare: robots rules, Content-Signal preferences, links and cache lifetimes."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -19,6 +19,8 @@ _SIGNAL_VALUES = {
     "ai-train": ("yes", "no"),
     "use": ("immediate", "reference", "full"),
 }
+_LINK = re.compile(r'<([^<>]*+)>((?:[^,"<]++|"[^"]*+"?)*+)')
+_PARAMETER = re.compile(r';\s*+([\w*-]++)\s*+=\s*+(?:"([^"]*+)"?|([^;\s]*+))')
 
 
 @dataclass(frozen=True)
@@ -65,3 +67,11 @@ def _rules(source: str, bot: str, in_header: bool) -> Iterator[Directive]:
             name, _, value = (piece.strip() for piece in value.partition(":"))
         if name:
             yield Directive(bot, name, value, source, in_header)
+
+
+def read_link_header(value: str) -> list[Attributes]:
+    """Each link with the attributes that a `<link>` tag would have."""
+    return [
+        {**{key.lower(): quoted or bare for key, quoted, bare in reversed(_PARAMETER.findall(rest))}, "href": href}
+        for href, rest in _LINK.findall(value)
+    ]

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from proofboard.evidence.readers import text as texts
 from proofboard.evidence.readers.json_text import read_json
-from proofboard.evidence.readers.parse_errors import ParseError
+from proofboard.evidence.readers.text import ParseError
 from proofboard.evidence.records.formats import Json
 
 # Templates written for XHTML wrap the JSON in these, and search engines read through them.

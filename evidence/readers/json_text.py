@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 
-from proofboard.evidence.readers.parse_errors import ParseError
+from proofboard.evidence.readers.text import ParseError
 from proofboard.evidence.records.formats import Json
 
 # Python's own limit depends on how deep the caller's stack is, and a verdict must not.

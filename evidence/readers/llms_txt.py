@@ -1,4 +1,4 @@
-"""The outline of an llms.txt or any other Markdown file: its headings and links, as CommonMark reads them."""
+"""An llms.txt or any other Markdown file, as CommonMark reads it: its headings, links, front matter and fences."""
 
 import re
 from bisect import bisect_left
@@ -8,6 +8,9 @@ from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from proofboard.evidence.readers import text as texts
+
+# A fence may stand in a quote or a list item.
+_FENCE = re.compile(r"[ \t>]{0,40}+(?:(?:[-*+]|\d{1,9}[.)]) ++)?+(`{3,}+|~{3,}+)(.*)")
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
@@ -186,3 +189,17 @@ def _parser() -> "MarkdownIt":
     parser.inline.ruler.at("link", placed(rules_inline.link))
     parser.inline.ruler.at("autolink", placed(rules_inline.autolink))
     return parser
+
+
+def unclosed_fence(text: str) -> int | None:
+    """The line of the fence that swallows the rest of the file, if there is one."""
+    opened: tuple[int, str] | None = None
+    for number, line in enumerate(texts.lines(text), 1):
+        if not (fence := _FENCE.match(line)):
+            continue
+        marks, rest = fence[1], fence[2].strip()
+        if opened:
+            opened = None if marks.startswith(opened[1]) and not rest else opened
+        elif marks[0] == "~" or "`" not in rest:
+            opened = number, marks
+    return opened[0] if opened else None

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from lxml import etree
 
 from proofboard.evidence.readers import text as texts
-from proofboard.evidence.readers.parse_errors import ParseError
+from proofboard.evidence.readers.text import ParseError
 
 MAX_BYTES = 8 * 1024 * 1024
 MAX_ENTRIES = 50_000

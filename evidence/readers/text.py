@@ -1,6 +1,8 @@
-"""Bytes to text, what kind of text it is, and measures of text that are fair across scripts."""
+"""Bytes to text, what kind of text it is, places in it, and measures of it that are fair across scripts."""
 
 import re
+from dataclasses import dataclass
+from typing import Self
 
 from w3lib import encoding
 
@@ -27,6 +29,9 @@ _WAITING = re.compile(
     r"|(?:enable|requires?|needs?|turn on) javascript|javascript (?:is|must be) (?:required|enabled|disabled)",
     re.I,
 )
+_JSON_START = re.compile(r'\s*+(?:\{\s*+["}]|\[\s*+[{"\]](?![^\n\]]{0,200}\]\())')
+_ROBOTS_LINE = re.compile(r"\s*+(?:user-agent|disallow|allow|crawl-delay|sitemap)\s*+:", re.I)
+_MARKDOWN = re.compile(r"^ {0,3}(?:#{1,6}[ \t]++\S|={3,}+\s|```|\[[^\[\]\n]++\]: )|\]\(", re.M)
 
 
 def decode(body: bytes, content_type: str = "") -> str:
@@ -110,3 +115,34 @@ def brief(text: str, most: int = 200) -> str:
 def line_at(text: str, position: int) -> int:
     """The number of the line that holds a position."""
     return 1 + text.count("\n", 0, position) + text.count("\r", 0, position) - text.count("\r\n", 0, position)
+
+
+@dataclass(frozen=True)
+class ParseError:
+    problem: str
+    line: int
+    quote: str
+
+    @classmethod
+    def at(cls, text: str, position: int, problem: str) -> Self:
+        """The quote is only the text around the position, since a minified file is one line."""
+        before = lines(text[max(position - 60, 0) : position])[-1]
+        after = lines(text[position : position + 100])[0]
+        return cls(brief(problem), line_at(text, position), brief(before + after))
+
+
+def file_kind(text: str) -> str:
+    """`empty`, `html`, `binary`, `json`, `robots_txt`, `markdown` or `plain`."""
+    if is_html(text):
+        return "html"
+    if is_binary(text):
+        return "binary"
+    if not text.strip():
+        return "empty"
+    if _JSON_START.match(text):
+        return "json"
+    filled = [line for line in lines(text[:8192]) if line.strip() and not line.startswith("#")]
+    rules = [line for line in filled if _ROBOTS_LINE.match(line)]
+    if "](" not in text and 2 * len(rules) > len(filled):
+        return "robots_txt"
+    return "markdown" if _MARKDOWN.search(text) else "plain"

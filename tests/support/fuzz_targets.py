@@ -10,9 +10,8 @@ from proofboard.config.brand_lists import read_brand_list
 from proofboard.evidence.answers.brand_evidence import BrandEvidence, NotFetched
 from proofboard.evidence.readers import text as texts
 from proofboard.evidence.readers.directives import read_directives, read_signal
-from proofboard.evidence.readers.fences import unclosed_fence
 from proofboard.evidence.readers.html import read_page
-from proofboard.evidence.readers.llms_txt import read_outline
+from proofboard.evidence.readers.llms_txt import read_outline, unclosed_fence
 from proofboard.evidence.readers.robots import Robots
 from proofboard.evidence.readers.shells import shell_sign
 from proofboard.evidence.records import urls

@@ -6,18 +6,17 @@ import json
 import pytest
 
 from proofboard.evidence.readers import text as texts
-from proofboard.evidence.readers.credits import author, stated_dates
-from proofboard.evidence.readers.file_kind import file_kind
 from proofboard.evidence.readers.html import read_page
 from proofboard.evidence.readers.json_ld import read_block
 from proofboard.evidence.readers.json_text import read_json
 from proofboard.evidence.readers.llms_txt import front_matter_keys, read_outline
+from proofboard.evidence.readers.page import author, stated_dates
 from proofboard.evidence.readers.pagespeed import read_pagespeed
-from proofboard.evidence.readers.parse_errors import ParseError
 from proofboard.evidence.readers.registries import read_npm, read_pypi
 from proofboard.evidence.readers.robots import Robots
 from proofboard.evidence.readers.shells import shell_sign
 from proofboard.evidence.readers.sitemap import read_sitemap
+from proofboard.evidence.readers.text import ParseError, file_kind
 from proofboard.evidence.readers.walls import wall_in_body
 from support.recorded import HOME
 

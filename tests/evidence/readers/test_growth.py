@@ -13,21 +13,20 @@ import pytest
 
 from proofboard.evidence.readers import llms_txt
 from proofboard.evidence.readers import text as texts
-from proofboard.evidence.readers.credits import author, stated_dates
 from proofboard.evidence.readers.dates import any_date
-from proofboard.evidence.readers.directives import read_directives, read_signal
+from proofboard.evidence.readers.directives import read_directives, read_link_header, read_signal
 from proofboard.evidence.readers.discovery import agent_catalog, named_urls
-from proofboard.evidence.readers.fences import unclosed_fence
-from proofboard.evidence.readers.file_kind import file_kind
 from proofboard.evidence.readers.html import read_page
 from proofboard.evidence.readers.json_ld import nodes, read_block
 from proofboard.evidence.readers.json_text import parse_error_at, read_json
-from proofboard.evidence.readers.link_header import read_link_header
+from proofboard.evidence.readers.llms_txt import unclosed_fence
+from proofboard.evidence.readers.page import author, stated_dates
 from proofboard.evidence.readers.pagespeed import read_pagespeed
 from proofboard.evidence.readers.registries import read_npm, read_pypi
 from proofboard.evidence.readers.robots import Robots
 from proofboard.evidence.readers.shells import shell_sign
 from proofboard.evidence.readers.sitemap import read_sitemap
+from proofboard.evidence.readers.text import file_kind
 from proofboard.evidence.readers.walls import wall_in_body
 from support.recorded import HOME
 

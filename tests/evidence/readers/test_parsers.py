@@ -8,13 +8,12 @@ import pytest
 
 from proofboard.evidence.readers import sitemap
 from proofboard.evidence.readers.dates import any_date
-from proofboard.evidence.readers.directives import read_directives
-from proofboard.evidence.readers.file_kind import file_kind
+from proofboard.evidence.readers.directives import read_directives, read_link_header
 from proofboard.evidence.readers.html import read_page
 from proofboard.evidence.readers.json_text import read_json
-from proofboard.evidence.readers.link_header import read_link_header
 from proofboard.evidence.readers.robots import Robots
 from proofboard.evidence.readers.sitemap import read_sitemap
+from proofboard.evidence.readers.text import file_kind
 from proofboard.evidence.readers.walls import wall_in_body
 from support.recorded import HOME
 from support.sample_pages import PROSE, SENTENCE, barring, page, urlset

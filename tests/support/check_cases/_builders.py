@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 
-from support.recorded import HOME, Reply
-from support.sample_pages import PROSE, REPO, REPO_API, as_json, page
+from support import docs_sites
+from support.recorded import DOCS, HOME, Reply
+from support.sample_pages import PROSE, REPO, REPO_API, as_json, as_markdown, page
 
 
 @dataclass(frozen=True)
@@ -76,3 +77,35 @@ def sent_to_login(form=LOGIN, head="", to="https://id.acme.example/login?next=/"
 
 def listing(*targets):
     return {"/llms.txt": "# Acme\n\n## Docs\n\n" + "".join(f"- [Page]({target})\n" for target in targets)}
+
+
+SAMPLE = {"docs": DOCS, "pages": ("docs-sample",)}
+SITE, BARE, PAGES = docs_sites.docs_site(5), docs_sites.docs_site(5, furnished=False), docs_sites.page_urls(5)
+POINTER = '<a href="/llms.txt">Index</a>'
+NEGOTIATED = {f"markdown {HOME}": as_markdown()}
+STEPS = [f"Step {n} of search stores a vector, and finds it again when asked." for n in range(20)]
+ROWS = "<table>" + "<tr><td>A value in a generated table</td><td>And another one</td></tr>" * 1500 + "</table>"
+
+
+def index(*links, start="# Acme\n\n> Vector search.\n\n## Docs\n\n"):
+    return start + "".join(f"- [Page]({link})\n" for link in links)
+
+
+def copy(text, **headers):
+    return {"/index.md": as_markdown(text, **headers)}
+
+
+def tabs(*panels):
+    labels = '<div role="tablist"><b role="tab">Python</b><b role="tab">Rust</b></div>'
+    return labels + "".join(f'<div role="tabpanel">{panel}</div>' for panel in panels)
+
+
+def cached(value):
+    return home(headers={"Cache-Control": value})
+
+
+def after_menu(links):
+    return home(
+        docs_sites.menu(f"{HOME}reference/a-long-name-of-a-page-{n}" for n in range(links))
+        + f"<main>{docs_sites.prose('a')}</main>"
+    )

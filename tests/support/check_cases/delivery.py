@@ -1,14 +1,15 @@
 from proofboard.evidence.answers.brand_evidence import SOFT_404_PROBE_PATH
 from support.check_cases._builders import (
     LOCAL,
+    cached,
     case,
     cut_off,
     forwarding,
     headed,
     home,
 )
-from support.recorded import HOME, Reply
-from support.sample_pages import CHALLENGE, PROSE, as_markdown, page
+from support.recorded import DOCS, HOME, Reply
+from support.sample_pages import CHALLENGE, PROSE, SHELL, as_markdown, page
 
 CASES = {
     "https": [case("pass https"), case("fail plain_http", home(via=("http://acme.example/",)))],
@@ -37,11 +38,6 @@ CASES = {
         case("fail soft_404", {SOFT_404_PROBE_PATH: Reply(page(), via=(HOME,))}),
         case("nm challenge", {SOFT_404_PROBE_PATH: CHALLENGE}),
     ],
-    "page-size": [
-        case("pass fits"),
-        case("fail too_long", home("a" * 100_000)),
-        case("nm partly_read", {"/": cut_off()}),
-    ],
     "page-canonical": [
         case("warn other_page", headed('<link rel="canonical" href="/about">'), line=3),
         case("warn in_body", home(f'{PROSE}<link rel="canonical" href="/">'), line=5),
@@ -65,5 +61,18 @@ CASES = {
         case("fail several", headed('<link rel="canonical" href="/a">', headers={"Link": '</b>; rel="canonical"'})),
         case("fail other_site", headed('<link href="https://other.example/" rel=canonical>'), line=3),
         case("nm forwarding_page", home("Moved", '<meta http-equiv="refresh" content="0;/en/">')),
+    ],
+    "http-status-codes": [case("pass error_status"), case("fail soft_404", {"*": SHELL})],
+    "redirect-behavior": [
+        case("pass followable", home(via=(f"{HOME}en/",))),
+        case("warn other_host", home(via=(DOCS,))),
+        case("fail in_page", home("<script>location.replace('/docs')</script>")),
+    ],
+    "cache-header-hygiene": [
+        case("pass fresh", cached("max-age=600")),
+        case("pass fresh: revalidated", home(headers={"ETag": '"a"'})),
+        case("warn long_lived", cached("max-age=60, s-maxage=7200")),
+        case("fail long_lived", home(headers={"Expires": "Fri, 01 Jan 2027 00:00:00 GMT"})),
+        case("fail no_headers"),
     ],
 }

@@ -1,13 +1,9 @@
-from support.check_cases._builders import case, headed, home, robots
+from support.check_cases._builders import after_menu, case, headed, home, robots
 from support.docs_sites import LOGIN, menu, prose
 from support.recorded import HOME, Reply
 from support.sample_pages import SHELL, as_markdown, barring, meta, page
 
 LONG = home(f"<main>{prose('search', 40)}</main>")
-
-
-def after_menu(links):
-    return home(menu(f"{HOME}reference/a-long-name-of-a-page-{n}" for n in range(links)) + f"<main>{prose('a')}</main>")
 
 
 CASES = {
@@ -39,9 +35,4 @@ CASES = {
         case("nm app_shell", {"/": SHELL}),
     ],
     "reach-indexable": [case("pass indexable"), case("fail noindex", headed(meta("robots", "nosnippet")))],
-    "content-starts-early": [
-        case("pass early", after_menu(10)),
-        case("warn late", after_menu(100)),
-        case("fail late", after_menu(300)),
-    ],
 }

@@ -1,14 +1,21 @@
 from proofboard.evidence.answers.brand_evidence import SOFT_404_PROBE_PATH
 from support.check_cases._builders import (
+    BARE,
     LOCAL,
+    NEGOTIATED,
+    PAGES,
+    SAMPLE,
+    SITE,
     SUB,
     case,
+    copy,
     headed,
+    index,
     listing,
     sent_to_login,
 )
 from support.recorded import DOCS, HOME, Reply
-from support.sample_pages import LLMS, REPO, SHELL, as_markdown, barring, page
+from support.sample_pages import LLMS, REPO, SHELL, as_markdown, barring, page, urlset
 
 CASES = {
     "llms-txt-present": [
@@ -100,12 +107,6 @@ CASES = {
         case("pass text", {"/llms.txt": as_markdown(LLMS)}),
         case("fail other_type", {"/llms.txt": Reply(LLMS, headers={"Content-Type": "application/octet-stream"})}),
     ],
-    "llms-txt-size": [
-        case("pass small", {"/llms.txt": "a" * 49_999}),
-        case("warn large", {"/llms.txt": "a" * 50_000}),
-        case("fail too_large", {"/llms.txt": "a" * 100_000}),
-        case("nm no_llms_txt"),
-    ],
     "llms-txt-markdown-links": [
         case("fail not_markdown", listing("/a.md", "/b.md"), line=5),
         case("fail not_markdown: HTML under that name", listing("/a.md") | {"/a.md": page("A")}),
@@ -114,5 +115,27 @@ CASES = {
         case("pass negotiated", {"/llms.txt": "[a](/a)", f"markdown {HOME}a": as_markdown()}),
         case("fail html_pages", {"/llms.txt": "# Acme\n[a](/a)", "/a": page()}, line=2),
         case("nm no_links", {"/llms.txt": "# Acme"}),
+    ],
+    "llms-txt-valid": [
+        case("pass valid", {"/llms.txt": LLMS}),
+        case("warn incomplete", {"/llms.txt": index("/a", start="# Acme\n## Docs\n")}),
+        case("fail no_links", {"/llms.txt": index()}),
+    ],
+    "llms-txt-links-markdown": [
+        case("pass markdown", {"/llms.txt": LLMS}),
+        case("pass markdown: on request", {"/llms.txt": index("/a")} | NEGOTIATED),
+        case("warn html", {"/llms.txt": index("/a")} | copy("# A\n")),
+        case("fail html", {"/llms.txt": index("/a")}),
+    ],
+    "llms-txt-coverage": [
+        case("pass covered", SITE | {"/sitemap.xml": urlset(*PAGES, f"{DOCS}blog/news")}, **SAMPLE),
+        case("warn gaps", SITE, **SAMPLE),
+        case("fail gaps", SITE | {f"{DOCS}llms.txt": index(PAGES[0])}, **SAMPLE),
+        case(
+            "pass covered: in a nested index",
+            SITE | {f"{DOCS}llms.txt": index(DOCS, f"{DOCS}a/llms.txt"), f"{DOCS}a/llms.txt": index(*PAGES)},
+            **SAMPLE,
+        ),
+        case("nm no_docs_listed", BARE | {"/llms.txt": LLMS}, **SAMPLE),
     ],
 }

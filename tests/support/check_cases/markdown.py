@@ -1,7 +1,11 @@
 from proofboard.evidence.answers.brand_evidence import SOFT_404_PROBE_PATH
 from proofboard.evidence.records.fetch import ErrorCause
 from support.check_cases._builders import (
+    BARE,
     LOCAL,
+    NEGOTIATED,
+    SAMPLE,
+    SITE,
     case,
     headed,
     home,
@@ -122,5 +126,14 @@ CASES = {
     "markdown-sitemap-section": [
         case("pass present", {"/index.md": "# A\n## Sitemap\n"}, line=2),
         case("fail missing", {"/index.md": "# A\n```\n## Sitemap\n```"}),
+    ],
+    "markdown-url-support": [
+        case("pass copy", SITE, **SAMPLE),
+        case("fail no_copy", BARE, **SAMPLE),
+    ],
+    "content-negotiation": [
+        case("pass negotiated", NEGOTIATED),
+        case("warn wrong_type", {f"markdown {HOME}": "# Acme\n\nVector search.\n"}),
+        case("fail not_negotiated"),
     ],
 }

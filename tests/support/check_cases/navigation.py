@@ -1,4 +1,4 @@
-from support.check_cases._builders import PUBLIC, case, home, link
+from support.check_cases._builders import LOCAL, PUBLIC, case, cut_off, forwarding, home, link, sent_to_login
 from support.recorded import DOCS, HOME, Reply
 from support.sample_pages import REPO, SHELL, page
 
@@ -31,5 +31,30 @@ CASES = {
         case("fail shell", home(link("/pricing")) | {"/pricing": SHELL}),
         case("fail dead_link", home(link("/pricing"))),
         case("nm no_pricing_page", home(link("/blog/1", "Why we changed our pricing last year"))),
+    ],
+    "docs-quickstart-linked": [
+        case("fail private_address", {DOCS: page(link(f"{LOCAL}quickstart"))}, docs=DOCS),
+        case("fail login_wall", {DOCS: page(link("/quickstart")), f"{DOCS}quickstart": sent_to_login()}, docs=DOCS),
+        case(
+            "pass resolves: behind a versioned site's stub",
+            {
+                DOCS: f'<html><noscript>{forwarding("latest/")}</noscript><script>location.replace("latest/")</script>',
+                f"{DOCS}latest/": page('<a href="install">Install</a>'),
+                f"{DOCS}latest/install": page(),
+            },
+            docs=DOCS,
+        ),
+        case("pass is_quickstart", {f"{DOCS}quickstart": page()}, docs=f"{DOCS}quickstart"),
+        case(
+            "fail no_link: only a sign-up",
+            {DOCS: page('<a href="/signup">Get started</a>'), f"{DOCS}signup": page()},
+            docs=DOCS,
+        ),
+        case("pass resolves", {DOCS: page(link("/go", "Getting started")), f"{DOCS}go": page()}, docs=DOCS, line=5),
+        case("fail dead_link", {DOCS: page(link("/install"))}, docs=DOCS),
+        case("fail no_link", {DOCS: page(link("/uninstalled"))}, docs=DOCS),
+        case("nm out_of_scope", {DOCS: page(link("https://other.example/quickstart"))}, docs=DOCS),
+        case("nm app_shell", {DOCS: SHELL}, docs=DOCS),
+        case("nm partly_read", {DOCS: cut_off()}, docs=DOCS),
     ],
 }

@@ -1,6 +1,10 @@
 from proofboard.evidence.records.fetch import ErrorCause
+from support import docs_sites
 from support.check_cases._builders import (
+    BARE,
     LOGIN,
+    PAGES,
+    SAMPLE,
     SCRIPT,
     SEARCH,
     case,
@@ -101,4 +105,20 @@ CASES = {
         case("fail refused", home(status=401)),
     ],
     "page-status": [case("pass reachable"), case("fail not_found", home(status=410))],
+    "auth-gate-detection": [
+        case("pass open"),
+        case("warn login", BARE | {PAGES[0]: docs_sites.LOGIN}, **SAMPLE),
+        case("fail login", {"/": Reply("", 401)}),
+    ],
+    "auth-alternative-access": [
+        case("nm all_open"),
+        case("pass other_way", BARE | {PAGES[0]: docs_sites.LOGIN}, **SAMPLE),
+        case("warn little_else", BARE | dict.fromkeys(PAGES, docs_sites.LOGIN), **SAMPLE),
+        case("fail no_way", {DOCS: docs_sites.LOGIN}, **SAMPLE),
+    ],
+    "bot-protection-interference": [
+        case("pass no_challenge"),
+        case("warn challenged", BARE | {PAGES[0]: CHALLENGE}, **SAMPLE),
+        case("fail challenged", {"/": CHALLENGE}),
+    ],
 }

@@ -68,4 +68,5 @@ CASES = {
         case("nm nothing_rendered", {"/": SHELL, f"rendered {HOME}": SHELL}),
         case("nm service_off", {"/": SHELL}),
     ],
+    "rendering-strategy": [case("pass rendered"), case("fail shell", {"/": SHELL})],
 }

@@ -1,4 +1,4 @@
-"""What the other checks' results are worth together. A rubric scales weights by these, or caps its score."""
+"""Whether anything leads an agent to llms.txt, the Markdown and the docs' pages."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -7,26 +7,85 @@ from fractions import Fraction
 from proofboard.checks.core.registry import Level, check
 from proofboard.checks.core.subjects import attempt
 from proofboard.checks.core.unread import content
-from proofboard.checks.core.verdict import Status, Verdict, failed, passed, warned
+from proofboard.checks.core.verdict import Status, Verdict, at_text, failed, passed, warned
 from proofboard.checks.inputs.links import follow
 from proofboard.checks.inputs.llms_files import find_llms_txt, links_to_try
-from proofboard.checks.inputs.page_content import needs_login
-from proofboard.checks.inputs.sample_markdown import over_pages
-from proofboard.checks.library.agent_docs.index import (
-    llms_txt_directive_html,
-    llms_txt_directive_md,
-    llms_txt_links_markdown,
+from proofboard.checks.inputs.logins import needs_login
+from proofboard.checks.inputs.pages import arrived
+from proofboard.checks.inputs.sample_markdown import (
+    graded,
+    markdown,
+    over_pages,
 )
-from proofboard.checks.library.agent_docs.markdown import content_negotiation
-from proofboard.checks.library.agent_docs.size import rendering_strategy
-from proofboard.checks.library.llms_txt import NO_FILE
+from proofboard.checks.library.llms_txt import llms_txt_links_markdown
+from proofboard.checks.library.markdown import content_negotiation
+from proofboard.checks.library.static_text import rendering_strategy
 from proofboard.evidence.answers.answer import Answer, Unread
 from proofboard.evidence.answers.brand_evidence import BrandEvidence
 from proofboard.evidence.answers.document import Document
-from proofboard.evidence.readers.fetch_view import WINDOWS
 
+_POINTER_OUTCOMES = {
+    "points": "{url} points to llms.txt.",
+    "buried": "{url} points to llms.txt only in its second half.",
+    "no_pointer": "{url} does not point to llms.txt.",
+}
 _LEAST_PAGES = 5
 _LINKS_TRIED = 5
+
+
+@check(
+    title="The docs' HTML points to llms.txt",
+    rule=(
+        "The body of each page, outside its navigation, names /llms.txt in its first half. Later, or on some pages "
+        "only, is a warning."
+    ),
+    reason="An agent that lands on one page learns of the index only if that page tells it.",
+    severity="medium",
+    level=Level.EMERGING,
+    surface="docs",
+    outcomes=_POINTER_OUTCOMES,
+)
+def llms_txt_directive_html(site: BrandEvidence, pages: Sequence[Answer]) -> Verdict:
+    """Add a line that links /llms.txt near the top of every page. It may be hidden from people with CSS."""
+
+    def judge(site: BrandEvidence, page: Answer) -> Verdict:
+        doc = arrived(page)
+        return _pointer(doc, doc.page.structure.llms_txt_at if "/llms.txt" in doc.text else None)
+
+    return graded(over_pages(site, pages, judge))
+
+
+@check(
+    title="The docs' Markdown points to llms.txt",
+    rule=(
+        "The Markdown of each page names /llms.txt in its first half. Later, or on some pages only, is a warning. Docs "
+        "with no Markdown fail."
+    ),
+    reason="A Markdown page has no navigation, so this line is an agent's way to the other pages.",
+    severity="low",
+    level=Level.EMERGING,
+    surface="docs",
+    outcomes=_POINTER_OUTCOMES | {"no_markdown": "{url} is not offered as Markdown."},
+)
+def llms_txt_directive_md(site: BrandEvidence, pages: Sequence[Answer]) -> Verdict:
+    """Start each page's Markdown with a line such as `> The index of these docs is at /llms.txt`."""
+
+    def judge(site: BrandEvidence, page: Answer) -> Verdict:
+        doc = markdown(site, page, pages)
+        return _pointer(doc, doc.text.find("/llms.txt") / len(doc.text) if "/llms.txt" in doc.text else None)
+
+    verdict = over_pages(site, pages, judge)
+    if verdict.outcome == "no_markdown" and not verdict.measured and not verdict.unseen:
+        return failed("no_markdown", *verdict.evidence, **verdict.observed)
+    return graded(verdict)
+
+
+def _pointer(doc: Document, position: float | None) -> Verdict:
+    if position is None:
+        return failed("no_pointer", doc, url=doc.url)
+    if position > 0.5:
+        return replace(warned("buried", at_text(doc, "/llms.txt"), url=doc.url), share=Fraction(3, 5))
+    return passed("points", at_text(doc, "/llms.txt"), url=doc.url)
 
 
 @check(
@@ -58,28 +117,6 @@ def markdown_discoverable(site: BrandEvidence, pages: Sequence[Answer]) -> Verdi
     if index.found and llms_txt_links_markdown(site, index.answer.doc, pages).status is Status.PASS:
         return replace(warned("through_index", index.answer), share=Fraction(1, 2))
     return failed("hidden", pages[0])
-
-
-@check(
-    title="All of llms.txt arrives",
-    rule=(
-        "It earns everything up to 50,000 characters, 80% up to 100,000, and then the share that lies in the first "
-        "100,000."
-    ),
-    reason="Links past the point where a fetch tool cuts the file help nobody.",
-    severity="info",
-    level=Level.EMERGING,
-    surface="docs",
-    outcomes=NO_FILE | dict.fromkeys(("arrives", "at_risk", "cut"), "{url} has {characters} characters."),
-)
-def llms_txt_arrives(llms_txt: Document) -> Verdict:
-    """Keep llms.txt to the main pages, and link an llms.txt for each section from it."""
-    size = llms_txt.read(len)
-    if size <= WINDOWS[0]:
-        return passed("arrives", llms_txt, url=llms_txt.url, characters=size)
-    if size <= WINDOWS[1]:
-        return replace(warned("at_risk", llms_txt, url=llms_txt.url, characters=size), share=Fraction(4, 5))
-    return replace(failed("cut", llms_txt, url=llms_txt.url, characters=size), share=Fraction(WINDOWS[1], size))
 
 
 @check(

@@ -1,18 +1,109 @@
-"""How large the sampled pages are when they reach an agent, and what makes them so."""
+"""How large a page or llms.txt is when it reaches an agent, where its content starts, and what makes it long."""
 
 from collections import Counter
+from dataclasses import replace
 from fractions import Fraction
 
 from proofboard.checks.core.registry import Level, check
-from proofboard.checks.core.verdict import Verdict, failed, passed, warned
-from proofboard.checks.inputs.page_content import has_content
+from proofboard.checks.core.verdict import (
+    Verdict,
+    failed,
+    passed,
+    warned,
+)
+from proofboard.checks.inputs.page_content import readable_form
 from proofboard.checks.inputs.pages import arrived, whole
+from proofboard.checks.inputs.text_files import Lookup
+from proofboard.checks.library.llms_txt import NO_FILE, UNPROVEN, llms_txt
 from proofboard.evidence.answers.answer import Answer
+from proofboard.evidence.answers.brand_evidence import BrandEvidence
 from proofboard.evidence.answers.document import Document
 from proofboard.evidence.readers.fetch_view import WINDOWS
 from proofboard.evidence.readers.structure import TabGroup
 
+_MOST_TEXT = 100_000
+_GOOD_SIZE, _MOST_SIZE = 50_000, 100_000
+_EARLY, _LATE = 5000, 20_000
 _MEGABYTE = 1_000_000
+
+
+@check(
+    title="Pages are short enough for fetch tools",
+    rule=f"The page's visible text is under {_MOST_TEXT:,} characters.",
+    reason="Fetch tools cut a long page, and the agent does not learn what it missed.",
+    severity="low",
+    level=Level.MIXED,
+    outcomes=dict.fromkeys(("fits", "too_long"), "{url} has {characters} characters of text."),
+)
+def page_size(body: Document) -> Verdict:
+    """Split the page by topic, and link the parts from a short overview."""
+    size = body.page.text_length
+    if size >= _MOST_TEXT:
+        return failed("too_long", body, url=body.url, characters=size)
+    return passed("fits", whole(body, "main"), url=body.url, characters=size)
+
+
+@check(
+    title="llms.txt is small enough",
+    rule=f"llms.txt has under {_GOOD_SIZE:,} characters. Under {_MOST_SIZE:,} is a warning.",
+    reason=f"Fetch tools cut long files, and the links past the cut are never seen. {UNPROVEN}",
+    severity="info",
+    level=Level.UNPROVEN,
+    outcomes=NO_FILE
+    | {"too_large": "{url} has {characters} characters or more."}
+    | dict.fromkeys(("small", "large"), "{url} has {characters} characters."),
+)
+def llms_txt_size(llms_lookup: Lookup) -> Verdict:
+    """Keep llms.txt to the main pages, and link an llms.txt for each section from it."""
+    doc = llms_lookup.answer.doc if llms_lookup.found else llms_txt(llms_lookup)
+    size = doc.read(len)
+    if size >= _MOST_SIZE:
+        return failed("too_large", doc, url=doc.url, characters=size)
+    if size >= _GOOD_SIZE:
+        return warned("large", doc, url=doc.url, characters=size)
+    return passed("small", doc, url=doc.url, characters=size)
+
+
+@check(
+    title="All of llms.txt arrives",
+    rule=(
+        "It earns everything up to 50,000 characters, 80% up to 100,000, and then the share that lies in the first "
+        "100,000."
+    ),
+    reason="Links past the point where a fetch tool cuts the file help nobody.",
+    severity="info",
+    level=Level.EMERGING,
+    surface="docs",
+    outcomes=NO_FILE | dict.fromkeys(("arrives", "at_risk", "cut"), "{url} has {characters} characters."),
+)
+def llms_txt_arrives(llms_txt: Document) -> Verdict:
+    """Keep llms.txt to the main pages, and link an llms.txt for each section from it."""
+    size = llms_txt.read(len)
+    if size <= WINDOWS[0]:
+        return passed("arrives", llms_txt, url=llms_txt.url, characters=size)
+    if size <= WINDOWS[1]:
+        return replace(warned("at_risk", llms_txt, url=llms_txt.url, characters=size), share=Fraction(4, 5))
+    return replace(failed("cut", llms_txt, url=llms_txt.url, characters=size), share=Fraction(WINDOWS[1], size))
+
+
+@check(
+    title="The content starts early",
+    rule=(
+        f"The main content starts within the first {_EARLY:,} characters of what a fetch tool hands on. Within "
+        f"{_LATE:,} is a warning."
+    ),
+    reason="Some tools hand on a few thousand characters at a time, and every menu costs the agent tokens.",
+    severity="low",
+    level=Level.MIXED,
+    surface="docs",
+    outcomes=dict.fromkeys(("early", "late"), "The content of {url} starts after {characters} characters."),
+)
+def content_starts_early(site: BrandEvidence, page: Answer) -> Verdict:
+    """Put the content before the sidebar in the HTML, list fewer pages in the sidebar, or answer with Markdown."""
+    doc, _ = readable_form(site, page)
+    start = doc.view.content_start
+    judged = passed if start <= _EARLY else warned if start <= _LATE else failed
+    return judged("early" if start <= _EARLY else "late", doc, url=page.requested, characters=start)
 
 
 def _sized(doc: Document, characters: int) -> Verdict:
@@ -20,21 +111,6 @@ def _sized(doc: Document, characters: int) -> Verdict:
         return passed("fits", whole(doc), url=doc.url, characters=characters)
     judged, outcome = (warned, "long") if characters <= WINDOWS[1] else (failed, "too_long")
     return judged(outcome, doc, url=doc.url, characters=characters)
-
-
-@check(
-    title="The docs are rendered on the server",
-    rule="The page's content is in its HTML.",
-    reason="Agents' fetch tools run no JavaScript.",
-    severity="high",
-    level=Level.EMERGING,
-    surface="docs",
-    outcomes={"rendered": "{url} has its content in its HTML.", "shell": "{url} has no content without JavaScript."},
-)
-def rendering_strategy(page: Answer) -> Verdict:
-    """Render each page on the server, or build it as static HTML."""
-    doc = arrived(page)
-    return passed("rendered", doc, url=doc.url) if has_content(doc) else failed("shell", doc, url=doc.url)
 
 
 @check(

@@ -1,34 +1,24 @@
-"""Whether the sampled pages come as Markdown, and whether that Markdown is whole and sound."""
+"""Whether a page's Markdown is whole and sound."""
 
 import re
 from collections.abc import Sequence
-from fractions import Fraction
 from itertools import islice, pairwise
 
 from proofboard.checks.core.registry import Level, check
 from proofboard.checks.core.subjects import attempt, combine
-from proofboard.checks.core.unread import served
 from proofboard.checks.core.verdict import Status, Verdict, at_line, at_text, failed, passed, warned
 from proofboard.checks.inputs.links import follow, relations
 from proofboard.checks.inputs.llms_files import find_llms_txt, scoped_links
 from proofboard.checks.inputs.markdown_copies import is_markdown
 from proofboard.checks.inputs.pages import whole
-from proofboard.checks.inputs.sample_markdown import (
-    graded,
-    has_copy,
-    markdown,
-    negotiates,
-    over_first_pages,
-)
+from proofboard.checks.inputs.sample_markdown import markdown
 from proofboard.checks.inputs.site_urls import page_key
 from proofboard.evidence.answers.answer import Answer
 from proofboard.evidence.answers.brand_evidence import BrandEvidence
 from proofboard.evidence.answers.document import Document
 from proofboard.evidence.readers import text as texts
-from proofboard.evidence.readers.fences import unclosed_fence
-from proofboard.evidence.readers.llms_txt import read_outline
+from proofboard.evidence.readers.llms_txt import read_outline, unclosed_fence
 
-_MOST = Fraction(9, 10)
 _NO_MARKDOWN = {"no_markdown": "{url} is not offered as Markdown, so there is nothing to judge."}
 _LINKS_TRIED_ON = 2
 _SCHEME = re.compile(r"[a-z][a-z0-9+.-]{0,20}:", re.I)
@@ -44,45 +34,6 @@ _NOT_WORDS = re.compile(
     r"\]\([^()\s]{0,2000}+\)|</?(?:a|b|br|code|em|i|kbd|span|strong|sub|sup)\b[^<>]{0,500}+>|&\w{2,8};"
 )
 _LEAST_PASSAGE, _LEAST_PASSAGES = 20, 10
-
-
-@check(
-    title="The docs have Markdown URLs",
-    rule=(
-        "90% of the pages have a Markdown copy at a URL of its own. Some is a warning. When two pages agree, they "
-        "stand for the rest."
-    ),
-    reason="The same page costs an agent far fewer tokens as Markdown.",
-    severity="medium",
-    level=Level.EMERGING,
-    surface="docs",
-    outcomes={"copy": "{url} has the Markdown copy {copy}.", "no_copy": "{url} has no Markdown copy."},
-)
-def markdown_url_support(site: BrandEvidence, pages: Sequence[Answer]) -> Verdict:
-    """Publish each page's Markdown beside it, so that /docs/start also exists as /docs/start.md."""
-    return graded(over_first_pages(site, pages, has_copy), _MOST)
-
-
-@check(
-    title="The docs give Markdown on request",
-    rule=(
-        "90% of the pages answer `Accept: text/markdown` with Markdown of that type. Some, or another type, is a "
-        "warning. When two pages agree, they stand for the rest."
-    ),
-    reason="Several coding agents send this header with every fetch.",
-    severity="low",
-    level=Level.EMERGING,
-    surface="docs",
-    outcomes={
-        "negotiated": "{url} answers with Markdown when asked.",
-        "wrong_type": "{url} answers with Markdown when asked, but calls it {type}.",
-        "not_negotiated": "{url} does not answer with Markdown when asked.",
-    },
-)
-def content_negotiation(site: BrandEvidence, pages: Sequence[Answer]) -> Verdict:
-    """When the Accept header prefers text/markdown, answer with the page's Markdown, that type and `Vary: Accept`."""
-    served(pages[0].doc)
-    return graded(over_first_pages(site, pages, negotiates), _MOST)
 
 
 @check(

@@ -1,1 +1,0 @@
-"""Checks that follow the Agent-Friendly Documentation Spec, one module for each of its subjects."""
