@@ -1,9 +1,8 @@
 """Runs a rubric's checks on a brand's evidence, and tells a crawl which fetches they still lack."""
 
 import logging
-from collections.abc import Callable, Container, Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
 from proofboard.checks.core.registry import FIXTURES, parameters
@@ -29,7 +28,8 @@ def wanted(site: BrandEvidence, rubrics: Iterable[Rubric], surfaces: Container[s
 
     With `surfaces`, only the checks of those surfaces are asked.
     """
-    if (home := Request(site.brand.home, "home")) not in site.documents:
+    home = Request(site.brand.home, "home")
+    if home not in site.documents:
         yield home
     for rubric in rubrics:
         # Reach comes first, then the rest of the score, in case the budget runs out.
@@ -46,6 +46,7 @@ def wanted(site: BrandEvidence, rubrics: Iterable[Rubric], surfaces: Container[s
 
 
 def judge(site: BrandEvidence, rubric: Rubric) -> Verdicts:
+    """The verdict of each of a rubric's checks, from the evidence as it is."""
     verdicts = {}
     for entry in rubric.entries:
         try:
@@ -74,7 +75,8 @@ def _verdict(site: BrandEvidence, rubric: Rubric, entry: RubricEntry) -> Verdict
 def _run(site: BrandEvidence, rubric: Rubric, entry: RubricEntry) -> Verdict:
     if entry.check in rubric.stages:
         return _stage(site, rubric, rubric.stages.index(entry.check))[0]
-    check, supplied = CHECKS[entry.check], _supplied(site, rubric, entry)
+    check = CHECKS[entry.check]
+    supplied = _supplied(site, rubric, entry)
     if "page" in check.needs:
         subjects: dict[str, dict[str, Any]] = {
             _name(page, entry): {"page": page} for page in supplied["pages"][: entry.first]
@@ -98,11 +100,12 @@ def _stage(site: BrandEvidence, rubric: Rubric, index: int) -> tuple[Verdict, di
         sample = {page.requested: page for page in supplied["pages"]}
         if index:
             flows = _stage(site, rubric, index - 1)[1]
-        # A page that our own network or a shared service lost leaves the sample. If all were, the brand is unranked.
-        elif not (flows := {url: Flow() for url, page in sample.items() if not _is_excused(site, page)}):
-            return unread(site, supplied["pages"][0]), {}
-        judge_page = partial(_judge_page, rubric, entry, supplied)
-        return judge_stage(flows, [(url, judge_page(sample[url])) for url in flows])
+        else:
+            # A page that our own network or a shared service lost leaves the sample.
+            flows = {url: Flow() for url, page in sample.items() if not _is_excused(site, page)}
+            if not flows:
+                return unread(site, supplied["pages"][0]), {}
+        return judge_stage(flows, [(url, _judge_page(rubric, entry, supplied, sample[url])) for url in flows])
 
     return site.once(("stage", rubric.digest, rubric.sampling, index), run)
 
@@ -144,14 +147,21 @@ def _name(page: Answer, entry: RubricEntry) -> str:
 
 
 def _judge_one(entry: RubricEntry, inputs: dict[str, Any]) -> Verdict:
-    return _count_warning(attempt(inputs["site"], _call, CHECKS[entry.check].judge, inputs), entry)
+    check = CHECKS[entry.check]
+
+    def run() -> Verdict:
+        arguments = {parameter: _input(name, inputs) for parameter, name in check.wiring.items()}
+        return check.judge(**arguments, **check.given)
+
+    return _count_warning(attempt(inputs["site"], run), entry)
 
 
-def _call(function: Callable[..., Any], inputs: dict[str, object]) -> Any:
-    for name in parameters(function):
-        if name not in inputs:
-            inputs[name] = _call(FIXTURES[name], inputs)
-    return function(*(inputs[name] for name in parameters(function)))
+def _input(name: str, inputs: dict[str, Any]) -> Any:
+    """An input that was supplied, or else what its fixture provides."""
+    if name not in inputs:
+        provider = FIXTURES[name]
+        inputs[name] = provider(*(_input(needed, inputs) for needed in parameters(provider)))
+    return inputs[name]
 
 
 def _count_warning(verdict: Verdict, entry: RubricEntry) -> Verdict:

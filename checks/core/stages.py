@@ -1,4 +1,4 @@
-"""One stage of the reach funnel, from its verdicts on the sampled pages.
+"""The stages of reach: their ids, and a stage's verdict from its verdicts on the sampled pages.
 
 A stage is judged on what the stages before it let through, so the stages' shares multiply to the pages' mean credit.
 """
@@ -7,11 +7,18 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from proofboard.checks.core.subjects import CREDIT, combine
+from proofboard.checks.core.subjects import combine, earned
 from proofboard.checks.core.verdict import Subject, Verdict, unmeasured
 from proofboard.evidence.answers.answer import Reason
 
-_NONE, _ALL = Fraction(0), Fraction(1)
+ADMITTED = "reach-admitted"
+DELIVERED = "reach-delivered"
+READABLE = "reach-readable"
+WINDOW = "reach-window"
+INDEXABLE = "reach-indexable"
+
+_NONE = Fraction(0)
+_ALL = Fraction(1)
 
 
 @dataclass(frozen=True)
@@ -23,9 +30,9 @@ class Flow:
 
 
 def page_credit(verdict: Verdict) -> Flow:
-    """A page that was withheld earns nothing, and everything in the ceiling."""
+    """How much of a page one stage lets through. A page that was withheld earns nothing, but keeps its ceiling."""
     if verdict.measured:
-        credit = CREDIT[verdict.status] if verdict.share is None else verdict.share
+        credit = earned(verdict)
         return Flow(credit, credit if verdict.ceiling is None else verdict.ceiling)
     if verdict.unseen:
         return Flow(_NONE, _ALL)
@@ -36,20 +43,22 @@ def judge_stage(flows: Mapping[str, Flow], results: Sequence[tuple[str, Verdict]
     """The stage's verdict, and what it lets through of each page."""
     if not results:
         return unmeasured(Reason.DEPENDENCY_UNMEASURED, "no_pages_left"), {}
-    credits = {url: page_credit(verdict) for url, verdict in results}
-    after = {
-        url: Flow(flows[url].proven * one.proven, flows[url].ceiling * one.ceiling) for url, one in credits.items()
-    }
-    subjects = tuple(
-        Subject(url, v.status, v.outcome, v.unseen, v.gap, credits[url].proven, credits[url].ceiling, v.observed)
-        for url, v in results
-    )
+    after = {}
+    subjects = []
+    for url, one in results:
+        credit = page_credit(one)
+        after[url] = Flow(flows[url].proven * credit.proven, flows[url].ceiling * credit.ceiling)
+        subjects.append(
+            Subject(url, one.status, one.outcome, one.unseen, one.gap, credit.proven, credit.ceiling, one.observed)
+        )
+    came = _total([flows[url] for url in after])
+    left = _total(list(after.values()))
     # The page that lost most is the one that the summary names.
-    verdict = combine(sorted(results, key=lambda result: credits[result[0]].proven))
-    proven, ceiling = (sum(getattr(flows[url], part) for url in after) for part in ("proven", "ceiling"))
-    return replace(
-        verdict,
-        subjects=subjects,
-        share=sum((one.proven for one in after.values()), _NONE) / proven if proven else None,
-        ceiling=sum((one.ceiling for one in after.values()), _NONE) / ceiling,
-    ), {url: flow for url, flow in after.items() if flow.ceiling}
+    summary = combine(sorted(results, key=lambda result: page_credit(result[1]).proven))
+    share = left.proven / came.proven if came.proven else None
+    verdict = replace(summary, subjects=tuple(subjects), share=share, ceiling=left.ceiling / came.ceiling)
+    return verdict, {url: flow for url, flow in after.items() if flow.ceiling}
+
+
+def _total(flows: Sequence[Flow]) -> Flow:
+    return Flow(sum((flow.proven for flow in flows), _NONE), sum((flow.ceiling for flow in flows), _NONE))

@@ -13,6 +13,11 @@ CREDIT = {Status.PASS: Fraction(1), Status.WARN: Fraction(1, 2), Status.FAIL: Fr
 _WORST_FIRST = (Status.FAIL, Status.WARN, Status.PASS, Status.NOT_MEASURED)
 
 
+def earned(verdict: Verdict) -> Fraction:
+    """The credit of a measured verdict: its share if it has one, or else that of its status."""
+    return CREDIT[verdict.status] if verdict.share is None else verdict.share
+
+
 def attempt(site: BrandEvidence, judge: Callable[..., Verdict], *arguments: object) -> Verdict:
     """Call a judge, and turn what it could not read or was not given into not measured."""
     try:
@@ -31,7 +36,7 @@ def combine(results: Sequence[tuple[str, Verdict]], *, each_must_be_seen: bool =
         worst = next((verdict for verdict in verdicts if verdict.unseen), worst)
     if len(results) == 1:
         return worst
-    shares = [CREDIT[v.status] if v.share is None else v.share for v in verdicts if v.measured]
+    shares = [earned(verdict) for verdict in verdicts if verdict.measured]
     alike = [worst, *(verdict for verdict in verdicts if verdict.status is worst.status)]
     failing = [name for name, verdict in results if verdict.status in (Status.FAIL, Status.WARN)]
     return replace(
@@ -40,7 +45,7 @@ def combine(results: Sequence[tuple[str, Verdict]], *, each_must_be_seen: bool =
         evidence=tuple(dict.fromkeys(cited for verdict in alike for cited in verdict.evidence)),
         warning=any(verdict.warning for verdict in alike),
         share=sum(shares, Fraction()) / len(shares) if worst.measured else None,
-        subjects=tuple(_subject(name, v) for name, v in results),
+        subjects=tuple(_subject(name, verdict) for name, verdict in results),
     )
 
 

@@ -12,7 +12,7 @@ from proofboard.checks.core.rubric import Sampling
 from proofboard.checks.core.verdict import Unmeasured
 from proofboard.checks.inputs.docs_scope import Origin, edition, folders, is_docs_page, locate_docs
 from proofboard.checks.inputs.llms_files import docs_llms_places, llms_places, scoped_links
-from proofboard.checks.inputs.site_urls import home_folder, lies_under, names_markdown, page_key
+from proofboard.checks.inputs.site_urls import home_folder, names_markdown
 from proofboard.checks.inputs.sitemaps import docs_listing, listing
 from proofboard.checks.inputs.text_files import look_for
 from proofboard.evidence.answers.answer import Answer, Unread
@@ -20,6 +20,7 @@ from proofboard.evidence.answers.brand_evidence import BrandEvidence
 from proofboard.evidence.records import services, urls
 from proofboard.evidence.records.fetch import Request
 from proofboard.evidence.records.formats import Json, sha256
+from proofboard.evidence.records.urls import lies_under, page_key
 
 _MARKDOWN_ENDING = re.compile(r"(?:(?<=/)index(?:\.html)?|\.llms)?\.mdx?$")
 _ENOUGH_PAGES = 9

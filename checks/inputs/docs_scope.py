@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from typing import Literal
 
 from proofboard.checks.inputs.logins import is_login_wall
-from proofboard.checks.inputs.site_urls import home_folder, lies_under, names_page, page_key
+from proofboard.checks.inputs.site_urls import home_folder, names_page
 from proofboard.evidence.answers.answer import Answer
 from proofboard.evidence.answers.brand_evidence import BrandEvidence
 from proofboard.evidence.records import urls
 from proofboard.evidence.records.fetch import ErrorCause
+from proofboard.evidence.records.urls import lies_under, page_key
 
 _LANGUAGES = (
     "ar bg bn ca cn cs da de el en es et fa fi fr he hi hr hu id it ja jp ko kr lt lv nb nl no pl pt ro ru sk sl sr sv "

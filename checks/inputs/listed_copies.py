@@ -40,7 +40,7 @@ def listed_copy(site: BrandEvidence, llms_txt: Document, page: Document) -> List
     index = site.once(("listed copies", llms_txt.url), lambda: _index(site, llms_txt))
     path = _segments(page.url)
     for url, link in index.by_path.get(path, [])[:_CANDIDATES]:
-        if urls.host(url).removeprefix("www.") == urls.host(page.url).removeprefix("www."):
+        if urls.site(url) == urls.site(page.url):
             return ListedCopy(url, link, is_certain=True)
     similar = [one for name in (*path[-1:], _subject(page)) for one in index.by_name.get(name, [])[:_CANDIDATES]]
     if not similar:

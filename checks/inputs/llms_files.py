@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from proofboard.checks.core.verdict import Citation, at_line
 from proofboard.checks.inputs.links import relations
-from proofboard.checks.inputs.site_urls import folder_of_docs, folders_above, lies_under, names_markdown
+from proofboard.checks.inputs.site_urls import folder_of_docs, folders_above, names_markdown
 from proofboard.checks.inputs.text_files import Lookup, look_for, places
 from proofboard.evidence.answers.brand_evidence import BrandEvidence
 from proofboard.evidence.answers.document import Document
@@ -13,6 +13,7 @@ from proofboard.evidence.readers import text as texts
 from proofboard.evidence.readers.llms_txt import Link, read_outline
 from proofboard.evidence.records import services, urls
 from proofboard.evidence.records.formats import sha256
+from proofboard.evidence.records.urls import lies_under
 
 LINKS_TRIED = 5
 

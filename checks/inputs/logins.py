@@ -2,10 +2,10 @@
 
 import re
 
-from proofboard.checks.inputs.site_urls import lies_under, page_key
 from proofboard.evidence.answers.answer import Answer
 from proofboard.evidence.answers.document import Document
 from proofboard.evidence.records import urls
+from proofboard.evidence.records.urls import lies_under, page_key
 
 _LOG_IN = r"(?:log|sign)[-_ ]?(?:in|on|up)"
 _SIGN_IN = re.compile(rf"(?<![a-z])(?:{_LOG_IN}|register|sso|saml|o?auth|authorize|accounts?|password)(?![a-z])", re.I)

@@ -9,21 +9,14 @@ from proofboard.checks.core.registry import fixture
 from proofboard.checks.core.unread import content, prerequisite
 from proofboard.checks.core.verdict import Unmeasured, Verdict, failed, not_applicable, unmeasured
 from proofboard.checks.inputs.logins import is_login_wall
-from proofboard.checks.inputs.site_urls import (
-    docs_folder,
-    home_folder,
-    lies_under,
-    names_markdown,
-    names_page,
-    page_key,
-    site_folders,
-)
+from proofboard.checks.inputs.site_urls import docs_folder, home_folder, names_markdown, names_page, site_folders
 from proofboard.checks.inputs.sitemaps import listed_locations
 from proofboard.evidence.answers.answer import Answer, Reason, Unread
 from proofboard.evidence.answers.brand_evidence import BrandEvidence
 from proofboard.evidence.answers.document import Document
 from proofboard.evidence.records import urls
 from proofboard.evidence.records.formats import sha256
+from proofboard.evidence.records.urls import lies_under, page_key
 
 SAMPLE_SIZE = 5
 Part = Literal["head", "main", "body"]

@@ -1,14 +1,12 @@
-"""Which URLs belong to a brand's site, and which of them name the same page."""
+"""Which URLs belong to a brand's site and its docs, and what kind of file a URL names."""
 
 import re
-from functools import lru_cache
-from urllib.parse import unquote
 
 from proofboard.evidence.answers.brand_evidence import BrandEvidence
 from proofboard.evidence.answers.document import Document
 from proofboard.evidence.records import services, urls
+from proofboard.evidence.records.urls import lies_under, page_key
 
-_PAGE_ENDING = re.compile(r"(?:/index(?:\.html?)?(?:\.mdx?)?|\.html?(?:\.mdx?)?|\.mdx?)$")
 _NOT_A_PAGE = re.compile(
     r"\.(?:pdf|xml|json|ya?ml|csv|rss|atom|ics|zip|gz|tgz|bz2|xz|whl|exe|dmg|pkg|deb|rpm|apk|css|js"
     r"|png|jpe?g|gif|svg|webp|avif|ico|mp[34]|webm|mov|epub|docx?|xlsx?|pptx?)$|^/cdn-cgi/",
@@ -18,23 +16,10 @@ _LOCALE = re.compile(r"/[a-z]{2}(?:[-_][A-Za-z]{2,4})?/")
 _MARKDOWN = re.compile(r"\.(?:mdx?|markdown|txt)$", re.I)
 
 
-@lru_cache(maxsize=1024)
-def page_key(url: str) -> str:
-    """The same for a page's usual URLs: either scheme, `www.`, a last slash, `index.html`, its `.md` copy."""
-    address, _, query = url.partition("#")[0].partition("://")[2].partition("?")
-    host, slash, path = address.partition("/")
-    path = _PAGE_ENDING.sub("", unquote(slash + path).rstrip("/"), count=1)
-    return host.lower().removeprefix("www.") + path + (query and f"?{query}")
-
-
 def is_url_of(doc: Document, url: str) -> bool:
     """Whether a URL names the page that was fetched, as asked for or as redirected, with or without its query."""
     own = (doc.url, doc.fetch.request.url)
     return page_key(url) in {page_key(form) for one in own for form in (one, one.partition("?")[0])}
-
-
-def lies_under(url: str, folder: str) -> bool:
-    return f"{page_key(url.partition('?')[0])}/".startswith(f"{page_key(folder)}/")
 
 
 def names_page(url: str) -> bool:

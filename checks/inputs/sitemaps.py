@@ -7,13 +7,14 @@ from itertools import islice
 
 from proofboard.checks.core.verdict import Citation, Unmeasured, Verdict, at_line, at_parse_error, failed, unmeasured
 from proofboard.checks.inputs.links import relations
-from proofboard.checks.inputs.site_urls import folder_of_docs, folders_above, home_folder, lies_under, site_folders
+from proofboard.checks.inputs.site_urls import folder_of_docs, folders_above, home_folder, site_folders
 from proofboard.evidence.answers.answer import Answer, Reason, Unread
 from proofboard.evidence.answers.brand_evidence import BrandEvidence
 from proofboard.evidence.answers.document import Document
 from proofboard.evidence.readers.sitemap import Sitemap, SitemapUrl, read_sitemap
 from proofboard.evidence.readers.text import ParseError
 from proofboard.evidence.records import services, urls
+from proofboard.evidence.records.urls import lies_under
 
 MAX_FILES = 4
 _DECLARED_TRIED = 2

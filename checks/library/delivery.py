@@ -202,7 +202,7 @@ def redirect_behavior(page: Answer) -> Verdict:
     doc, url = page.via or content(page), page.requested
     if doc.is_html and (doc.page.refresh or doc.page.script_redirect):
         return failed("in_page", doc, url=url)
-    if urls.host(doc.url).removeprefix("www.") != urls.host(url).removeprefix("www."):
+    if urls.site(doc.url) != urls.site(url):
         return warned("other_host", doc, url=url, to=doc.url)
     return passed("followable", doc, url=url)
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 
+from proofboard.checks.core import stages
 from proofboard.checks.core.registry import Level, check
 from proofboard.checks.core.unread import sources
 from proofboard.checks.core.verdict import Status, Verdict, failed, passed
@@ -12,7 +13,7 @@ from proofboard.checks.inputs.agents import Agent
 from proofboard.checks.inputs.logins import needs_login
 from proofboard.checks.inputs.page_content import best_form, distinct_content, has_content, readable_form, window_share
 from proofboard.checks.inputs.pages import arrived
-from proofboard.checks.inputs.site_urls import names_markdown, page_key
+from proofboard.checks.inputs.site_urls import names_markdown
 from proofboard.checks.library.indexing import page_indexable
 from proofboard.checks.library.reachability import reached
 from proofboard.checks.library.robots import accesses, deciding_lines
@@ -21,6 +22,7 @@ from proofboard.evidence.answers.answer import Answer, Unread
 from proofboard.evidence.answers.brand_evidence import BrandEvidence
 from proofboard.evidence.readers.directives import Directive
 from proofboard.evidence.readers.fetch_view import WINDOWS
+from proofboard.evidence.records.urls import page_key
 
 _HALF = Fraction(1, 2)
 _ENOUGH_CONTENT = 1500
@@ -31,6 +33,7 @@ _NO_SCRIPTS = "Agents' fetch tools run no JavaScript, so text that a script adds
 
 
 @check(
+    id=stages.ADMITTED,
     title="AI agents may fetch the docs",
     rule=(
         "robots.txt lets the search agents of OpenAI, Anthropic, Perplexity and Google fetch the page, and also those "
@@ -66,6 +69,7 @@ def reach_admitted(site: BrandEvidence, page: Answer, agents: Sequence[Agent]) -
 
 
 @check(
+    id=stages.DELIVERED,
     title="The docs' pages are delivered",
     rule="The page ends in a 200 that is the page: not a login form, an error page or a redirect to the home page.",
     reason="An agent cannot sign in, and it learns nothing from a page that is gone.",
@@ -120,6 +124,7 @@ def _is_soft_404(site: BrandEvidence, page: Answer, pages: Sequence[Answer]) -> 
 
 
 @check(
+    id=stages.READABLE,
     title="The docs are readable without JavaScript",
     rule=(
         "The page's main content is in its raw HTML, or comes as Markdown when asked for. Menus and loading messages "
@@ -163,6 +168,7 @@ def reach_readable(site: BrandEvidence, page: Answer, pages: Sequence[Answer]) -
 
 
 @check(
+    id=stages.WINDOW,
     title="The docs fit in what a fetch tool keeps",
     rule=(
         f"The page earns the share of its main content that lies in the first {WINDOWS[0]:,} and the first "
@@ -201,6 +207,7 @@ def reach_window(site: BrandEvidence, page: Answer) -> Verdict:
 
 
 @check(
+    id=stages.INDEXABLE,
     title="The docs may be indexed and quoted",
     rule="The page earns half when a meta tag or header gives search crawlers noindex or nosnippet.",
     reason="An agent can still open such a page by its URL, but a search will not lead there or quote it.",

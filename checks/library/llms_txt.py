@@ -28,7 +28,7 @@ from proofboard.checks.inputs.sample_markdown import (
     offers,
     over_first_pages,
 )
-from proofboard.checks.inputs.site_urls import names_markdown, names_page, page_key
+from proofboard.checks.inputs.site_urls import names_markdown, names_page
 from proofboard.checks.inputs.sitemaps import docs_listing
 from proofboard.checks.inputs.text_files import PRESENCE, Lookup, look_for, places
 from proofboard.evidence.answers.answer import Answer
@@ -37,6 +37,7 @@ from proofboard.evidence.answers.document import Document
 from proofboard.evidence.readers.llms_txt import read_outline
 from proofboard.evidence.readers.text import file_kind
 from proofboard.evidence.records import services
+from proofboard.evidence.records.urls import page_key
 
 UNPROVEN = "It has no proven effect on citations, and Google Search ignores it."
 _USUAL_SAMPLE = 10

@@ -12,12 +12,12 @@ from proofboard.checks.inputs.llms_files import find_llms_txt, scoped_links
 from proofboard.checks.inputs.markdown_copies import is_markdown
 from proofboard.checks.inputs.pages import whole
 from proofboard.checks.inputs.sample_markdown import markdown
-from proofboard.checks.inputs.site_urls import page_key
 from proofboard.evidence.answers.answer import Answer
 from proofboard.evidence.answers.brand_evidence import BrandEvidence
 from proofboard.evidence.answers.document import Document
 from proofboard.evidence.readers import text as texts
 from proofboard.evidence.readers.llms_txt import read_outline, unclosed_fence
+from proofboard.evidence.records.urls import page_key
 
 _NO_MARKDOWN = {"no_markdown": "{url} is not offered as Markdown, so there is nothing to judge."}
 _LINKS_TRIED_ON = 2

@@ -7,12 +7,13 @@ from proofboard.checks.core.unread import seen
 from proofboard.checks.core.verdict import Verdict, at_text, failed, not_applicable, passed
 from proofboard.checks.inputs import pages
 from proofboard.checks.inputs.links import follow_any, follow_to_docs, is_label, matching
-from proofboard.checks.inputs.site_urls import docs_folder, lies_under, page_key
+from proofboard.checks.inputs.site_urls import docs_folder
 from proofboard.evidence.answers.answer import Answer, Unread
 from proofboard.evidence.answers.brand_evidence import BrandEvidence
 from proofboard.evidence.answers.document import Document
 from proofboard.evidence.records import urls
 from proofboard.evidence.records.fetch import Request
+from proofboard.evidence.records.urls import lies_under, page_key
 
 _DOCS = re.compile(r"\b(?:docs?|documentation|developers?|manual)\b", re.I)
 _GLOSSARY = re.compile(r"glossar|glossaire|glosario|terminolog|术语|用語集|용어", re.I)

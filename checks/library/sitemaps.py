@@ -19,7 +19,7 @@ from proofboard.checks.inputs.links import follow, relations
 from proofboard.checks.inputs.listed_copies import listed_copy
 from proofboard.checks.inputs.llms_files import at_link, scoped_links
 from proofboard.checks.inputs.pages import read_in_part
-from proofboard.checks.inputs.site_urls import docs_folder, home_folder, is_url_of, lies_under, names_markdown, page_key
+from proofboard.checks.inputs.site_urls import docs_folder, home_folder, is_url_of, names_markdown
 from proofboard.checks.inputs.sitemaps import (
     MAX_FILES,
     SitemapFile,
@@ -41,6 +41,7 @@ from proofboard.evidence.readers import text as texts
 from proofboard.evidence.readers.dates import is_plausible, iso_date
 from proofboard.evidence.readers.llms_txt import Link, read_outline
 from proofboard.evidence.records import urls
+from proofboard.evidence.records.urls import lies_under, page_key
 
 _REASON = "Crawlers use the sitemap to find pages that few links lead to."
 _AGENTIC_ENTRIES_TRIED = 2

@@ -7,12 +7,12 @@ from typing import Self
 
 from proofboard.checks.core.rubric import Number, Rubric
 from proofboard.checks.core.verdict import Status, Verdict
-from proofboard.checks.inputs.site_urls import lies_under
 from proofboard.checks.scoring import arithmetic
 from proofboard.evidence.answers.answer import Reason
 from proofboard.evidence.records import formats, urls
 from proofboard.evidence.records.crawl import EXCLUDED, Market
 from proofboard.evidence.records.fetch import ErrorCause
+from proofboard.evidence.records.urls import lies_under
 
 HOME_UNREAD = "home_unread"
 LOW_COVERAGE = "low_coverage"

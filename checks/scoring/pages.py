@@ -6,17 +6,18 @@ from fractions import Fraction
 from math import prod
 from typing import Literal
 
+from proofboard.checks.core import stages
 from proofboard.checks.core.rubric import Rubric
 from proofboard.checks.core.verdict import Status, Subject, Verdict
 
 Result = Literal["read", "cut", "copy_only", "shell", "login", "dead", "barred", "noindex", "unseen"]
 _BY_OUTCOME: dict[str, Result] = {"login": "login", "copy_only": "copy_only", "thin": "read"}
 _BY_STAGE: dict[str, Result] = {
-    "reach-admitted": "barred",
-    "reach-delivered": "dead",
-    "reach-readable": "shell",
-    "reach-window": "cut",
-    "reach-indexable": "noindex",
+    stages.ADMITTED: "barred",
+    stages.DELIVERED: "dead",
+    stages.READABLE: "shell",
+    stages.WINDOW: "cut",
+    stages.INDEXABLE: "noindex",
 }
 
 
@@ -29,10 +30,12 @@ class PageResult:
 
     @property
     def credit(self) -> Fraction:
+        """The share of the page that is proven to reach an agent."""
         return prod((one.credit or Fraction(0) for one in self.stages.values()), start=Fraction(1))
 
     @property
     def ceiling(self) -> Fraction:
+        """That share if all that we could not see had passed."""
         return prod((one.ceiling or Fraction(0) for one in self.stages.values()), start=Fraction(1))
 
     @property
@@ -43,14 +46,18 @@ class PageResult:
 
     @property
     def result(self) -> Result:
-        if not (check := self.deciding_stage):
+        """What became of the page, in one word."""
+        check = self.deciding_stage
+        if not check:
             return "read"
         subject = self.stages[check]
-        return "unseen" if subject.unseen else _BY_OUTCOME.get(subject.outcome) or _BY_STAGE.get(check, "read")
+        if subject.unseen:
+            return "unseen"
+        return _BY_OUTCOME.get(subject.outcome) or _BY_STAGE.get(check, "read")
 
 
 def page_results(rubric: Rubric, verdicts: Mapping[str, Verdict]) -> list[PageResult]:
-    """In the sample's order. Empty for a rubric with no stages."""
+    """Each sampled page's result, in the sample's order. A rubric with no stages has none."""
     pages: dict[str, PageResult] = {}
     for check in rubric.stages:
         for subject in verdicts[check].subjects:

@@ -200,8 +200,8 @@ class BrandEvidence:
             return answer
         declared = self._declared()
         pages = [doc for page in declared for doc in (page.doc, page.via) if doc]
-        names = {soft_404.page_name(url) for page in pages for url in (page.fetch.request.url, page.url)}
-        is_entry = soft_404.page_name(request.url) in names or urls.path(request.url) == "/"
+        names = {urls.page_address(url) for page in pages for url in (page.fetch.request.url, page.url)}
+        is_entry = urls.page_address(request.url) in names or urls.path(request.url) == "/"
         if is_entry and request.variant == PLAIN:
             return answer
         # A refusal means "no such file" only on an origin that does serve us its page.
@@ -214,9 +214,7 @@ class BrandEvidence:
         for url in _made_up_urls(doc, pages, is_entry):
             probes.append(probe := self.raw_response(Request(url, "made-up", request.variant)))
             # The page that a site sends all unknown URLs to does exist.
-            is_their_target = probe.doc.url == doc.url and soft_404.page_name(request.url) == soft_404.page_name(
-                doc.url
-            )
+            is_their_target = probe.doc.url == doc.url and urls.page_address(request.url) == urls.page_address(doc.url)
             if probe.outcome == answer.outcome and not is_their_target and soft_404.alike(doc, probe.doc):
                 return Answer(doc, "catch_all", because=probe.doc)
         # Keeping the made-up URLs from us must not turn an error page into content.

@@ -69,7 +69,7 @@ def says_not_found(doc: Document) -> bool:
 
 def is_doubtful(doc: Document) -> bool:
     """Whether an answer is enough like an error page to be worth more than one comparison."""
-    moved = page_name(doc.url) != page_name(doc.fetch.request.url)
+    moved = urls.page_address(doc.url) != urls.page_address(doc.fetch.request.url)
     is_short = not doc.page.has_prose if doc.is_html else _size(doc) < ENOUGH_TEXT
     return moved or is_short or any(map(_MENTIONS_NOT_FOUND.search, _names(doc)))
 
@@ -89,7 +89,7 @@ def needs_proof(doc: Document, entry_pages: list[Document]) -> bool:
 def names_itself(doc: Document) -> bool:
     """Whether a page gives its own URL as canonical, which a page served for many URLs does not."""
     named = map(doc.resolve, doc.page.canonicals if doc.is_html else ())
-    return any(url and page_name(url) == page_name(doc.url) for url in named)
+    return any(url and urls.page_address(url) == urls.page_address(doc.url) for url in named)
 
 
 def alike(doc: Document, other: Document) -> bool:
@@ -104,11 +104,6 @@ def alike(doc: Document, other: Document) -> bool:
     paths = " ".join(urls.path(url) for url in (one.request.url, one.final_url, two.request.url, two.final_url))
     echoed = set(_WORD.findall(f"{paths} {unquote(paths)}".lower()))
     return all(word == same for word, same in zip_longest(_stable_words(doc, echoed), _stable_words(other, echoed)))
-
-
-def page_name(url: str) -> str:
-    """The same for a URL with and without its scheme, `www.`, a last slash or `index.html`."""
-    return (urls.host(url).removeprefix("www.") + urls.path(url)).removesuffix("index.html").rstrip("/")
 
 
 def _names(doc: Document) -> list[str]:

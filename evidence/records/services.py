@@ -97,6 +97,6 @@ def repository_name(text: str) -> str | None:
 
 def repository_at(url: str) -> str | None:
     """`owner/name` of the GitHub repository that a normalized URL points into."""
-    if urls.host(url).removeprefix("www.") != urls.host(GITHUB):
+    if urls.site(url) != urls.site(GITHUB):
         return None
     return repository_name("/".join(urls.path(url).split("/")[1:3]))

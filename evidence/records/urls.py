@@ -1,10 +1,10 @@
-"""One normal form for each URL, and what counts as one origin and one domain."""
+"""One normal form for each URL, and what counts as the same origin, site, domain and page."""
 
 import ipaddress
 import re
 from functools import cache, lru_cache
 from pathlib import Path
-from urllib.parse import quote, urljoin, urlsplit
+from urllib.parse import quote, unquote, urljoin, urlsplit
 
 import idna
 from publicsuffixlist import PSLFILE, PublicSuffixList
@@ -16,10 +16,11 @@ _STORED = re.compile(r"https?://[a-z0-9_.:\[\]-]+/[!-~]*")
 _PRIVATE_NAME = re.compile(r"(?:^[^.]*|\.(?:localhost|localdomain|local|internal|lan|home\.arpa|\d+|0x\w*))$")
 # Listed here because what `ipaddress` calls private differs between Python releases, and a verdict must not.
 _PRIVATE_NETWORKS = (
-    *("0.0.0.0/8", "10.0.0.0/8", "100.64.0.0/10", "127.0.0.0/8", "169.254.0.0/16", "172.16.0.0/12", "192.168.0.0/16"),
-    *("::/127", "fc00::/7", "fe80::/10"),
-)
+    "0.0.0.0/8", "10.0.0.0/8", "100.64.0.0/10", "127.0.0.0/8", "169.254.0.0/16", "172.16.0.0/12", "192.168.0.0/16",
+    "::/127", "fc00::/7", "fe80::/10",
+)  # fmt: skip
 _UNESCAPED = "%/:@!$&'()*+,;=~?"
+_PAGE_ENDING = re.compile(r"(?:/index(?:\.html?)?(?:\.mdx?)?|\.html?(?:\.mdx?)?|\.mdx?)$")
 
 
 def normalize(url: str, base: str = "") -> str | None:
@@ -28,7 +29,8 @@ def normalize(url: str, base: str = "") -> str | None:
         return None
     try:
         parts = urlsplit(urljoin(base, url.strip()))
-        if parts.scheme not in _DEFAULT_PORTS or not (name := _ascii_host(parts.hostname or "")):
+        name = _ascii_host(parts.hostname or "")
+        if parts.scheme not in _DEFAULT_PORTS or not name:
             return None
         port = "" if parts.port in (None, _DEFAULT_PORTS[parts.scheme]) else f":{parts.port}"
         path = quote(_without_dots(parts.path), _UNESCAPED, errors="surrogateescape")
@@ -39,7 +41,7 @@ def normalize(url: str, base: str = "") -> str | None:
 
 
 def checked(url: str) -> str:
-    """Guards URLs read from a commit, which may be a stranger's. Raises ValueError."""
+    """Refuse a URL that is unsafe to use with a ValueError. One read from a commit may be a stranger's."""
     if not _STORED.fullmatch(url) or not normalize(origin(url)):
         raise ValueError(f"unsafe URL {url!r}")
     return url
@@ -78,7 +80,8 @@ def target(url: str) -> str:
 
 
 def path(url: str) -> str:
-    return target(url).partition("?")[0]
+    """The path of a normalized URL."""
+    return without_query(target(url))
 
 
 def folder(url: str) -> str:
@@ -89,12 +92,53 @@ def folder(url: str) -> str:
 
 
 def host(url: str) -> str:
+    """The host name of a normalized URL."""
     return _host_of(origin(url))
 
 
 @lru_cache(maxsize=1024)
 def _host_of(origin: str) -> str:
     return urlsplit(origin).hostname or ""
+
+
+def site(url: str) -> str:
+    """The host of a normalized URL without `www.`, which is the same for all the URLs of one site."""
+    return site_name(host(url))
+
+
+def site_name(name: str) -> str:
+    """The site that a host name belongs to: `www.acme.example` and `acme.example` are one."""
+    return name.lower().removeprefix("www.")
+
+
+def page_address(url: str) -> str:
+    """The site and path of a normalized URL, without a last slash or `index.html`.
+
+    Unlike `page_key`, this tells a page from its Markdown copy, since one may exist while the other does not.
+    """
+    return (site(url) + path(url)).removesuffix("index.html").rstrip("/")
+
+
+@lru_cache(maxsize=1024)
+def page_key(url: str) -> str:
+    """The same for a page's usual URLs: either scheme, `www.`, a last slash, `index.html`, its `.md` copy.
+
+    The URL need not be normalized. The docs sample is drawn by the hash of this key.
+    """
+    address, _, query = url.partition("#")[0].partition("://")[2].partition("?")
+    name, slash, rest = address.partition("/")
+    page = _PAGE_ENDING.sub("", unquote(slash + rest).rstrip("/"), count=1)
+    return site_name(name) + page + (f"?{query}" if query else "")
+
+
+def lies_under(url: str, folder: str) -> bool:
+    """Whether a URL names a folder's own page, or anything below it."""
+    return f"{page_key(without_query(url))}/".startswith(f"{page_key(folder)}/")
+
+
+def without_query(url: str) -> str:
+    """A URL up to its question mark."""
+    return url.partition("?")[0]
 
 
 def is_private(url: str) -> bool:
@@ -113,6 +157,7 @@ def _is_private_host(name: str) -> bool:
 
 
 def domain(url: str) -> str:
+    """The registrable domain of a normalized URL."""
     return registrable(host(url))
 
 

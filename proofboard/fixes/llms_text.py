@@ -6,11 +6,11 @@ from collections.abc import Callable, Sequence
 from urllib.parse import unquote
 
 from proofboard.checks.inputs.markdown_copies import advertised
-from proofboard.checks.inputs.site_urls import page_key
 from proofboard.evidence.answers.document import Document
 from proofboard.evidence.readers import text as texts
 from proofboard.evidence.readers.llms_txt import read_outline
 from proofboard.evidence.records import urls
+from proofboard.evidence.records.urls import page_key
 from proofboard.fixes.page_markdown import page_markdown
 
 _LIST_ITEM = re.compile(r"\s*(?:[-*+]|\d+\.)\s")

@@ -9,7 +9,7 @@ from proofboard.auditing.audit import with_fetches
 from proofboard.checks.core.verdict import Status, Unmeasured
 from proofboard.checks.inputs.docs_scope import is_docs_page
 from proofboard.checks.inputs.links import follow
-from proofboard.checks.inputs.site_urls import home_folder, lies_under, page_key
+from proofboard.checks.inputs.site_urls import home_folder
 from proofboard.checks.inputs.sitemaps import listed_pages
 from proofboard.checks.library.llms_txt import llms_lookup
 from proofboard.crawler.fetcher import Fetcher
@@ -18,6 +18,7 @@ from proofboard.evidence.answers.document import Document
 from proofboard.evidence.readers.directives import read_directives
 from proofboard.evidence.records import urls
 from proofboard.evidence.records.errors import CannotRun
+from proofboard.evidence.records.urls import lies_under, page_key
 
 T = TypeVar("T")
 

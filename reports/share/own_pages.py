@@ -3,10 +3,10 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
-from proofboard.checks.inputs.site_urls import page_key
 from proofboard.evidence.answers.brand_evidence import BrandEvidence
 from proofboard.evidence.records import urls
 from proofboard.evidence.records.fetch import PLAIN, Fetch
+from proofboard.evidence.records.urls import page_key
 from proofboard.reports.scores.funnel import PageRow
 from proofboard.reports.scores.scorecard import Scorecard
 from proofboard.reports.share.attribution.brands import BrandMatcher
