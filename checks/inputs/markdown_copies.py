@@ -7,7 +7,7 @@ from proofboard.checks.inputs.links import relations
 from proofboard.checks.inputs.listed_copies import has_same_content, listed_copy
 from proofboard.checks.inputs.llms_files import docs_llms_places, find_llms_txt
 from proofboard.checks.inputs.text_files import Lookup, look_for
-from proofboard.evidence.answers.answer import Answer, Unread
+from proofboard.evidence.answers.answer import Answer, require_read
 from proofboard.evidence.answers.brand_evidence import BrandEvidence
 from proofboard.evidence.answers.document import Document
 from proofboard.evidence.readers.text import file_kind
@@ -21,7 +21,7 @@ _HTML_ONLY = "Only HTML requests are supported"
 
 
 def is_markdown(doc: Document) -> bool:
-    """Plain text counts only under a Markdown type or name, since an error message is plain text too."""
+    """Whether a body is Markdown. Plain text may be an error message, so it needs a Markdown type or name."""
     kind = doc.read(file_kind)
     return kind == "markdown" or (kind == "plain" and (doc.media_type in MARKDOWN_TYPES or ".md" in doc.url[-7:]))
 
@@ -55,16 +55,17 @@ def named_copy(site: BrandEvidence, doc: Document) -> Answer | None:
     """The Markdown copy that a page or llms.txt links, if it exists. No URL is guessed. Raises if one was unread."""
     answers = []
     for url in _named_places(site, doc):
-        answers.append(answer := site.answer(url, "markdown"))
+        answer = site.answer(url, "markdown")
+        answers.append(answer)
         if answer.is_content and is_markdown(answer.doc):
             return answer
-    if missed := next((answer for answer in answers if answer.reason), None):
-        raise Unread(missed)
+    require_read(answers)
     return None
 
 
 def _named_places(site: BrandEvidence, doc: Document) -> Iterator[str]:
-    if (named := advertised(doc)) and site.is_own(named[0]):
+    named = advertised(doc)
+    if named and site.is_own(named[0]):
         yield named[0]
     for llms_txt in _llms_files(site):
         if copy := listed_copy(site, llms_txt, doc):
@@ -77,20 +78,22 @@ def _named_places(site: BrandEvidence, doc: Document) -> Iterator[str]:
 def _llms_files(site: BrandEvidence) -> Iterator[Document]:
     """The site's llms.txt, then the docs' own if they have another."""
     first = find_llms_txt(site, strict=False)
-    if first.found:
-        yield first.answer.doc
-        if site.docs and (candidates := list(docs_llms_places(site, site.docs.doc))):
-            second = look_for(site, candidates, "llms-txt", strict=False)
-            if second.found and second.answer.doc is not first.answer.doc:
-                yield second.answer.doc
+    if not first.found:
+        return
+    yield first.answer.doc
+    candidates = list(docs_llms_places(site, site.docs.doc)) if site.docs else []
+    if candidates:
+        second = look_for(site, candidates, "llms-txt", strict=False)
+        if second.found and second.answer.doc is not first.answer.doc:
+            yield second.answer.doc
 
 
-def _usual_places(doc: Document) -> Iterator[str]:
-    url = doc.url.partition("?")[0]
+def _usual_places(doc: Document) -> list[str]:
+    url = urls.without_query(doc.url)
     if urls.path(url) == "/":
-        yield from (f"{url}index.md", f"{url}index.html.md")
-    elif url.endswith((".html", ".htm")):
-        yield from (f"{url.rpartition('.')[0]}.md", f"{url}.md")
-    else:
-        yield from (f"{url.rstrip('/')}.md", f"{url.rstrip('/')}/index.md")
-        yield from [f"{url}index.html.md"] if url.endswith("/") else []
+        return [f"{url}index.md", f"{url}index.html.md"]
+    if url.endswith((".html", ".htm")):
+        return [f"{url.rpartition('.')[0]}.md", f"{url}.md"]
+    bare = url.rstrip("/")
+    names = [f"{bare}.md", f"{bare}/index.md"]
+    return [*names, f"{url}index.html.md"] if url.endswith("/") else names

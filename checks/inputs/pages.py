@@ -38,8 +38,7 @@ def select(site: BrandEvidence, names: Sequence[str]) -> list[Answer]:
 
 def _sample(site: BrandEvidence, declared: Sequence[Answer]) -> list[str]:
     """More pages, from the sitemap or else from links."""
-    docs = [doc for page in declared for doc in (page.doc, page.via) if doc]
-    known = {page_key(url) for doc in docs for url in (doc.url, doc.fetch.request.url)}
+    known = {page_key(url) for page in declared for url in page.urls}
     room = SAMPLE_SIZE - len({page.doc.url for page in declared})
     if listed := list(islice(_by_hash(site, listed_locations(site), known), room)):
         return listed
@@ -65,13 +64,26 @@ def _by_hash(site: BrandEvidence, locations: Iterable[str], known: set[str]) -> 
     folders = site_folders(site)
     for location in sorted(set(locations), key=lambda location: sha256(location.encode(errors="replace"))):
         own = any(lies_under(location, folder) for folder in folders) and page_key(location) not in known
-        if own and (url := urls.normalize(location)) and names_page(url) and not names_markdown(url):
+        url = urls.normalize(location) if own else None
+        if url and names_page(url) and not names_markdown(url):
             known.add(page_key(url))
             yield url
 
 
+def first_delivered(pages: Sequence[Answer]) -> Answer:
+    """The first page that has content, or else the first of all."""
+    return next((page for page in pages if page.is_content), pages[0])
+
+
+@fixture
+def home_page(site: BrandEvidence) -> Answer:
+    """The home page's answer, whichever pages the rubric names."""
+    return site.home
+
+
 @fixture
 def docs_page(site: BrandEvidence) -> Answer:
+    """The docs page's answer, whichever pages the rubric names."""
     if not site.docs:
         raise Unmeasured(unmeasured(Reason.NO_REGISTERED_SURFACE, "no_docs"))
     return site.docs
@@ -115,13 +127,15 @@ def body(html: Document) -> Document:
 
 def shell_sign(doc: Document) -> str | None:
     """Why a page is an app shell, or None. Raises when its content may lie past what was read."""
-    if sign := doc.shell_sign:
+    sign = doc.shell_sign
+    if sign:
         # An element that was closed empty stays empty, whatever follows it.
         whole(doc, "head" if doc.page.empty_mount else "main")
     return sign
 
 
 def read_in_part(doc: Document) -> Unmeasured:
+    """The reason not to judge a file whose end we did not read."""
     return Unmeasured(unmeasured(Reason.BUDGET_EXHAUSTED, "partly_read", doc, url=doc.url))
 
 

@@ -19,6 +19,7 @@ Judge = Callable[[BrandEvidence, Answer], Verdict]
 
 
 def over_pages(site: BrandEvidence, pages: Sequence[Answer], judge: Judge) -> Verdict:
+    """One verdict from judging each of the pages."""
     return combine([(page.requested, attempt(site, judge, site, page)) for page in pages])
 
 
@@ -31,13 +32,14 @@ def over_first_pages(site: BrandEvidence, pages: Sequence[Answer], judge: Judge)
 
 
 def graded(verdict: Verdict, passes_at: Fraction = Fraction(1)) -> Verdict:
-    """For a check over pages that warns when only some of them pass."""
+    """Soften a failure over several pages: a warning if some passed, and a pass if enough did."""
     if verdict.status is not Status.FAIL or not verdict.share:
         return verdict
     return replace(verdict, status=Status.PASS if verdict.share >= passes_at else Status.WARN)
 
 
 def has_copy(site: BrandEvidence, page: Answer) -> Verdict:
+    """Whether a page is Markdown, or has a Markdown copy."""
     doc = arrived(page)
     if is_markdown(doc):
         return passed("copy", doc, url=page.requested, copy=doc.url)
@@ -48,12 +50,13 @@ def has_copy(site: BrandEvidence, page: Answer) -> Verdict:
 
 
 def negotiates(site: BrandEvidence, page: Answer) -> Verdict:
+    """Whether a page answers `Accept: text/markdown` with Markdown of that type."""
     answer, got_markdown = negotiate(site, arrived(page).url)
     if not got_markdown:
         return failed("not_negotiated", answer, url=page.requested)
     if answer.doc.media_type in MARKDOWN_TYPES:
         return passed("negotiated", answer, url=page.requested)
-    return warned("wrong_type", answer, url=page.requested, type=answer.doc.media_type[:100] or "no type")
+    return warned("wrong_type", answer, url=page.requested, type=answer.doc.stated_type)
 
 
 def offers(site: BrandEvidence, pages: Sequence[Answer], way: Judge) -> bool:
@@ -68,8 +71,12 @@ def markdown(site: BrandEvidence, page: Answer, pages: Sequence[Answer]) -> Docu
     doc = arrived(page)
     if is_markdown(doc):
         return doc
-    if offers(site, pages, has_copy) and (lookup := find_copy(site, doc)).found:
-        return lookup.answer.doc
-    if offers(site, pages, negotiates) and (asked := negotiate(site, doc.url))[1]:
-        return asked[0].doc
+    if offers(site, pages, has_copy):
+        lookup = find_copy(site, doc)
+        if lookup.found:
+            return lookup.answer.doc
+    if offers(site, pages, negotiates):
+        answer, got_markdown = negotiate(site, doc.url)
+        if got_markdown:
+            return answer.doc
     raise prerequisite("no_markdown", page, url=page.requested)

@@ -2,6 +2,7 @@
 
 import re
 
+from proofboard.evidence.answers.answer import Answer
 from proofboard.evidence.answers.brand_evidence import BrandEvidence
 from proofboard.evidence.answers.document import Document
 from proofboard.evidence.records import services, urls
@@ -19,7 +20,13 @@ _MARKDOWN = re.compile(r"\.(?:mdx?|markdown|txt)$", re.I)
 def is_url_of(doc: Document, url: str) -> bool:
     """Whether a URL names the page that was fetched, as asked for or as redirected, with or without its query."""
     own = (doc.url, doc.fetch.request.url)
-    return page_key(url) in {page_key(form) for one in own for form in (one, one.partition("?")[0])}
+    return page_key(url) in {page_key(form) for one in own for form in (one, urls.without_query(one))}
+
+
+def is_sent_home(site: BrandEvidence, page: Answer) -> bool:
+    """Whether the request for some other page ended at the home page."""
+    home = page_key(site.home.doc.url)
+    return page_key(page.doc.url) == home and page_key(page.requested) != home
 
 
 def names_page(url: str) -> bool:
@@ -28,6 +35,7 @@ def names_page(url: str) -> bool:
 
 
 def names_markdown(url: str) -> bool:
+    """Whether a URL's ending is that of a Markdown or text file."""
     return bool(_MARKDOWN.search(urls.path(url)))
 
 

@@ -1,19 +1,19 @@
-"""How a page's main content is built: headings, depth, its opening, its author and date, and its code."""
+"""How a page's main content is built: headings, depth, its opening, its author and its code."""
 
 import re
 from itertools import pairwise
 
+from proofboard.checks.core.limits import Limits
 from proofboard.checks.core.registry import Level, check
 from proofboard.checks.core.unread import prerequisite
 from proofboard.checks.core.verdict import Verdict, at_tag, at_text, failed, not_applicable, passed, warned
 from proofboard.checks.inputs.pages import lacks, whole
 from proofboard.evidence.answers.document import Document
 from proofboard.evidence.readers import text as texts
-from proofboard.evidence.readers.dates import any_date, is_plausible
-from proofboard.evidence.readers.page import author, stated_dates
+from proofboard.evidence.readers.page import author
 
 _LEAST_HEADINGS = 3
-_DEEP, _THIN = 300, 100
+_DEPTH = Limits(300, 100, ("deep", "short", "thin"), more_is_better=True)
 _LONGEST_OPENING = 80
 _LONGEST_SECTION = 400
 _LEAST_TEXT_PERCENT = 15
@@ -39,10 +39,10 @@ def page_single_h1(body: Document) -> Verdict:
     """Put the page's subject in one `<h1>`, and use `<h2>` for its sections."""
     titles = [heading.text for heading in body.page.headings if heading.level == 1]
     # Some themes add an empty H1 for a script to fill. One that holds only a logo counts if there is no other.
-    count = sum(map(bool, titles)) or len(titles[:1])
+    count = sum(bool(title) for title in titles)
     if count > 1:
         return warned("several", at_tag(body, "h1", skip=1), url=body.url, count=count)
-    return passed("one", at_tag(body, "h1"), url=body.url) if count else lacks(body, part="main")
+    return passed("one", at_tag(body, "h1"), url=body.url) if titles else lacks(body, part="main")
 
 
 @check(
@@ -88,20 +88,18 @@ def page_headings(body: Document) -> Verdict:
 
 @check(
     title="Pages have enough text",
-    rule=f"The main content has {_DEEP} words or more. {_THIN} or more is a warning.",
+    rule=f"The main content has {_DEPTH.passes} words or more. {_DEPTH.warns} or more is a warning.",
     reason="A page with few words holds few passages that could answer a question.",
     severity="low",
     level=Level.MIXED,
-    outcomes=dict.fromkeys(("deep", "short", "thin"), "The main content of {url} has {words} words."),
+    outcomes=_DEPTH.worded("The main content of {url} has {words} words."),
 )
 def page_content_depth(body: Document) -> Verdict:
     """Say in text what the product does, for whom, and how it is used. Words in images do not count."""
     words = body.page.words
-    if words >= _DEEP:
-        return passed("deep", body, url=body.url, words=words)
-    if words >= _THIN:
-        return warned("short", whole(body, "main"), url=body.url, words=words)
-    return lacks(body, "thin", part="main", words=words)
+    if not _DEPTH.allows(words):
+        whole(body, "main")
+    return _DEPTH.judge(words, body, url=body.url, words=words)
 
 
 @check(
@@ -122,7 +120,8 @@ def page_opening_answer(body: Document) -> Verdict:
     opening = body.page.opening
     if not opening:
         return lacks(body, part="main")
-    line, words = at_text(body, opening[:30]), texts.words(opening)
+    line = at_text(body, opening[:30])
+    words = texts.words(opening)
     if _COOKIE_NOTICE.search(opening):
         return failed("cookie_notice", line, url=body.url, opening=texts.brief(opening))
     if words > _LONGEST_OPENING:
@@ -151,7 +150,8 @@ def page_answer_shaped(body: Document) -> Verdict:
     headings = [heading.text for heading in page.headings if not heading.aside]
     has_question = any(text.rstrip("¶# \u200b").endswith(("?", "？", "؟")) for text in headings)
     found = {"lists": page.list_items >= 3, "tables": page.table_rows >= 2, "question headings": has_question}
-    if not (shapes := [name for name, is_there in found.items() if is_there]):
+    shapes = [name for name, is_there in found.items() if is_there]
+    if not shapes:
         return lacks(body, "only_prose", part="main")
     words = page.words // max(len(headings), 1)
     if words > _LONGEST_SECTION:
@@ -171,29 +171,6 @@ def page_author(body: Document) -> Verdict:
     """Add `<meta name="author">`, or `author` in the page's JSON-LD. An organization can be the author."""
     name = author(body.page)
     return passed("named", at_text(body, name), url=body.url, author=name) if name else lacks(body, part="main")
-
-
-@check(
-    title="Pages have a date",
-    rule="JSON-LD, a meta tag or a `<time>` element gives a valid date that is no later than the fetch.",
-    reason="A date lets an agent tell current advice from old advice.",
-    severity="info",
-    level=Level.MIXED,
-    outcomes={
-        "dated": "{url} is dated {date}.",
-        "bad_date": "{url} gives the date {date}, which is not valid or lies in the future.",
-        "missing": "{url} gives no date in its markup.",
-    },
-)
-def page_date(body: Document) -> Verdict:
-    """Add `dateModified` to the page's JSON-LD, or show the date in `<time datetime="2026-12-25">`."""
-    stated = list(stated_dates(body.page))
-    for text in stated:
-        if is_plausible(day := any_date(text), body.fetch.time):
-            return passed("dated", at_text(body, text), url=body.url, date=str(day))
-    if stated:
-        return failed("bad_date", at_text(body, stated[0]), url=body.url, date=texts.brief(stated[0], 60))
-    return lacks(body, part="main")
 
 
 @check(

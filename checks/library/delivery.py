@@ -1,11 +1,13 @@
 """How a page is served: its scheme, redirects, type, caching and canonical URL, and the answer for a missing one."""
 
-import re
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import datetime
 from email.utils import parsedate_to_datetime
 
+from proofboard.checks.core.limits import Limits
 from proofboard.checks.core.registry import Level, check
+from proofboard.checks.core.subjects import attempt
 from proofboard.checks.core.unread import content, seen, served
 from proofboard.checks.core.verdict import Status, Verdict, at_tag, at_text, failed, passed, warned
 from proofboard.checks.inputs.links import relations
@@ -15,15 +17,38 @@ from proofboard.checks.inputs.sample_markdown import over_pages
 from proofboard.checks.inputs.site_urls import docs_folder, is_url_of
 from proofboard.evidence.answers import soft_404
 from proofboard.evidence.answers.answer import Answer, Unread
-from proofboard.evidence.answers.brand_evidence import SOFT_404_PROBE_PATH, BrandEvidence
+from proofboard.evidence.answers.brand_evidence import BrandEvidence
 from proofboard.evidence.answers.document import Document
 from proofboard.evidence.readers import text as texts
+from proofboard.evidence.readers.directives import cache_seconds
 from proofboard.evidence.records import urls
 from proofboard.evidence.records.fetch import Request
 
 _HTML_TYPES = ("text/html", "application/xhtml+xml")
-_HOUR, _DAY = 3600, 86_400
-_MAX_AGE = {name: re.compile(rf"(?<![\w-]){name}=(\d{{1,12}})") for name in ("s-maxage", "max-age")}
+_HOPS = Limits(1, 2, ("direct", "two_hops", "chain"))
+_CACHE_SECONDS = Limits(3600, 86_400, ("fresh", "long_lived", "long_lived"))
+
+
+def _forwarding(doc: Document) -> Verdict | None:
+    """The failure of a page that forwards by meta refresh or by script, if it does."""
+    url = doc.fetch.request.url
+    if doc.page.refresh:
+        return failed("meta_refresh", at_tag(doc, "meta", "refresh"), url=url, to=texts.brief(doc.page.refresh))
+    if statement := doc.page.script_redirect:
+        return failed("script_redirect", at_text(doc, statement), url=url)
+    return None
+
+
+def _made_up(site: BrandEvidence, url: str, *, least_status: int = 400) -> Verdict:
+    """Whether a made-up URL answers as a missing one should. A status under `least_status` says nothing."""
+    answer = site.raw_response(Request(url, "made-up"))
+    if answer.outcome == "not_found":
+        return passed("not_found", answer, **seen(answer))
+    if answer.is_content:
+        return failed("soft_404", answer, **seen(answer))
+    if answer.outcome in ("refused", "bad_status") and (answer.doc.fetch.status or 0) >= least_status:
+        return warned("other_refusal", answer, **seen(answer))
+    raise Unread(answer)
 
 
 @check(
@@ -59,14 +84,8 @@ def https(page: Answer) -> Verdict:
 def page_redirects(page: Answer) -> Verdict:
     """Redirect with one HTTP 301 straight to the final URL, and link that URL."""
     doc = page.via or content(page)
-    url, hops = doc.fetch.request.url, len(doc.fetch.hops)
-    if doc.page.refresh:
-        return failed("meta_refresh", at_tag(doc, "meta", "refresh"), url=url, to=texts.brief(doc.page.refresh))
-    if statement := doc.page.script_redirect:
-        return failed("script_redirect", at_text(doc, statement), url=url)
-    if hops > 2:
-        return failed("chain", doc, url=url, hops=hops)
-    return warned("two_hops", doc, url=url, hops=hops) if hops == 2 else passed("direct", doc, url=url, hops=hops)
+    hops = len(doc.fetch.hops)
+    return _forwarding(doc) or _HOPS.judge(hops, doc, url=page.requested, hops=hops)
 
 
 @check(
@@ -84,11 +103,11 @@ def page_redirects(page: Answer) -> Verdict:
 def page_content_type(html: Document) -> Verdict:
     """Send `Content-Type: text/html; charset=utf-8`."""
     if served(html).media_type not in _HTML_TYPES:
-        return failed("other_type", html, url=html.url, type=html.media_type[:100] or "no type")
+        return failed("other_type", html, url=html.url, type=html.stated_type)
     charset = texts.declared_charset(html.body, html.fetch.header("content-type"))
-    return (
-        passed("declared", html, url=html.url, charset=charset) if charset else failed("no_charset", html, url=html.url)
-    )
+    if not charset:
+        return failed("no_charset", html, url=html.url)
+    return passed("declared", html, url=html.url, charset=charset)
 
 
 @check(
@@ -105,22 +124,14 @@ def page_content_type(html: Document) -> Verdict:
 )
 def unknown_url_404(site: BrandEvidence) -> Verdict:
     """Answer 404 for paths that do not exist. In a single-page app, answer 200 only for its real routes."""
-    verdict = _status_of_made_up(site.soft_404_probe(content(site.home).url))
-    if verdict.status is not Status.FAIL and site.docs and site.docs.is_content and (folder := docs_folder(site)):
-        answer = site.raw_response(Request(folder[:-1] + SOFT_404_PROBE_PATH, "made-up"))
-        if answer.is_content:
-            return _status_of_made_up(answer)
-    return verdict
-
-
-def _status_of_made_up(answer: Answer) -> Verdict:
-    if answer.outcome == "not_found":
-        return passed("not_found", answer, **seen(answer))
-    if answer.is_content:
-        return failed("soft_404", answer, **seen(answer))
-    if answer.outcome in ("refused", "bad_status") and (answer.doc.fetch.status or 0) >= 400:
-        return warned("other_refusal", answer, **seen(answer))
-    raise Unread(answer)
+    at_root = _made_up(site, urls.origin(content(site.home).url) + soft_404.PROBE_PATH)
+    if at_root.status is Status.FAIL or not site.docs or not site.docs.is_content:
+        return at_root
+    if folder := docs_folder(site):
+        in_docs = attempt(site, _made_up, site, folder[:-1] + soft_404.PROBE_PATH)
+        if in_docs.status is Status.FAIL:
+            return in_docs
+    return at_root
 
 
 @check(
@@ -174,14 +185,12 @@ def page_canonical(site: BrandEvidence, html: Document) -> Verdict:
 )
 def http_status_codes(site: BrandEvidence, pages: Sequence[Answer]) -> Verdict:
     """Answer 404 for paths that do not exist. In a single-page app, serve the app only for its real routes."""
-    page = next((page for page in (*pages[1:], *pages) if page.is_content), pages[0])
+    # The docs page is often built apart from the rest, so any other page comes before it.
+    page = next((page for page in pages[1:] if page.is_content), pages[0])
     served(content(page))
-    answer = site.raw_response(Request(soft_404.neighbours(page.requested)[0], "made-up"))
-    if answer.is_content:
-        return failed("soft_404", answer, **seen(answer))
-    if answer.outcome in ("not_found", "refused", "bad_status"):
-        return passed("error_status", answer, **seen(answer))
-    raise Unread(answer)
+    in_section, _, _ = soft_404.neighbours(page.requested)
+    verdict = _made_up(site, in_section, least_status=0)
+    return verdict if verdict.status is Status.FAIL else replace(verdict, status=Status.PASS, outcome="error_status")
 
 
 @check(
@@ -199,8 +208,9 @@ def http_status_codes(site: BrandEvidence, pages: Sequence[Answer]) -> Verdict:
 )
 def redirect_behavior(page: Answer) -> Verdict:
     """Redirect with an HTTP 301 on the same host, and link the final URL."""
-    doc, url = page.via or content(page), page.requested
-    if doc.is_html and (doc.page.refresh or doc.page.script_redirect):
+    doc = page.via or content(page)
+    url = page.requested
+    if doc.is_html and _forwarding(doc):
         return failed("in_page", doc, url=url)
     if urls.site(doc.url) != urls.site(url):
         return warned("other_host", doc, url=url, to=doc.url)
@@ -226,23 +236,22 @@ def redirect_behavior(page: Answer) -> Verdict:
 def cache_header_hygiene(site: BrandEvidence, pages: Sequence[Answer]) -> Verdict:
     """Send `Cache-Control: max-age=3600, must-revalidate` and an ETag."""
     index = find_llms_txt(site, strict=False)
-    return over_pages(site, [*pages, *([index.answer] if index.found else [])], _caching)
+    return over_pages(site, [*pages, index.answer] if index.found else pages, _caching)
 
 
 def _caching(site: BrandEvidence, page: Answer) -> Verdict:
-    doc = content(page)
-    served(doc)
-    rules = ", ".join(doc.fetch.header_values("cache-control")).lower()
+    doc = served(content(page))
+    rules = doc.cache_control
     has_validator = bool(doc.fetch.header("etag") or doc.fetch.header("last-modified"))
     if "no-cache" in rules or "no-store" in rules or ("must-revalidate" in rules and has_validator):
         return passed("fresh", doc, url=doc.url)
-    stated = [int(found[1]) for pattern in _MAX_AGE.values() if (found := pattern.search(rules))]
-    seconds = stated[0] if stated else _seconds_to_expiry(doc)
+    lifetimes = (cache_seconds(rules, "s-maxage"), cache_seconds(rules, "max-age"), _seconds_to_expiry(doc))
+    seconds = next((one for one in lifetimes if one is not None), None)
     if seconds is None and not has_validator:
         return failed("no_headers", doc, url=doc.url)
-    if seconds is None or seconds <= _HOUR:
+    if seconds is None or _CACHE_SECONDS.allows(seconds):
         return passed("fresh", doc, url=doc.url)
-    return (warned if seconds <= _DAY else failed)("long_lived", doc, url=doc.url, seconds=seconds)
+    return _CACHE_SECONDS.judge(seconds, doc, url=doc.url, seconds=seconds)
 
 
 def _seconds_to_expiry(doc: Document) -> int | None:

@@ -13,7 +13,7 @@ from proofboard.checks.inputs.llms_files import llms_places
 from proofboard.checks.inputs.site_urls import home_folder
 from proofboard.checks.inputs.sitemaps import declared
 from proofboard.checks.inputs.text_files import look_for, places
-from proofboard.checks.library.robots import accesses, deciding_lines
+from proofboard.checks.library.robots import barred_by, deciding_lines
 from proofboard.checks.library.well_known import API_CATALOG, catalog_places
 from proofboard.evidence.answers.brand_evidence import BrandEvidence
 from proofboard.evidence.answers.document import Document
@@ -25,7 +25,7 @@ _WELL_KNOWN = ("/.well-known/ard.json", "/.well-known/ai-catalog.json", API_CATA
 
 
 def _targets(doc: Document) -> set[str]:
-    return {url.partition("?")[0] for url, _ in (*doc.links, *relations(doc))}
+    return {urls.without_query(url) for url, _ in (*doc.links, *relations(doc))}
 
 
 @check(
@@ -51,13 +51,14 @@ def robots_allows_discovery_files(site: BrandEvidence, origin: str, crawlers: Se
     sitemaps = [url for url in declared(site, home_folder(site)) if urls.origin(url) == origin][:5]
 
     def judge(url: str) -> Verdict:
-        barred = [one for one in accesses(robots.doc, agents, [url]) if not one.decision.allowed]
+        barred = barred_by(robots, agents, [url])
         if not barred:
             return passed("allowed", robots)
         is_named = url in sitemaps or (site.home.is_content and url in _targets(site.home.doc))
         if not is_named and not look_for(site, [url], "discovery").found:
             return not_applicable("prerequisite_absent", url=url)
-        return failed("barred", *deciding_lines(robots.doc, barred), url=url, barred=[x.agent.token for x in barred])
+        tokens = [one.agent.token for one in barred]
+        return failed("barred", *deciding_lines(robots.doc, barred), url=url, barred=tokens)
 
     results = []
     for url in dict.fromkeys([*sitemaps, *places(site, *_FILES), *(origin + path for path in _WELL_KNOWN)]):
@@ -74,7 +75,8 @@ def _existing(site: BrandEvidence, origin: str) -> Iterator[Document]:
         ("discovery", catalog_places(site, origin)),
         ("discovery", [origin + API_CATALOG]),
     ):
-        if (lookup := look_for(site, candidates, role, strict=False)).found:
+        lookup = look_for(site, candidates, role, strict=False)
+        if lookup.found:
             yield lookup.answer.doc
 
 
@@ -104,6 +106,6 @@ def discovery_linked(site: BrandEvidence, origin: str) -> Verdict:
     # Docs on another host link the llms.txt of that host, so the file's name is what counts.
     linked = {url.rpartition("/")[2].lower() for doc in docs for url in _targets(doc) if site.is_own(url)}
     asked = [file.fetch.request.url for file in files]
-    if missing := [url for url in asked if url.partition("?")[0].rpartition("/")[2].lower() not in linked]:
+    if missing := [url for url in asked if urls.without_query(url).rpartition("/")[2].lower() not in linked]:
         return failed("unlinked", *(pages.whole(pages.body(content(page))) for page in declared_pages), files=missing)
     return passed("linked", *docs, *files, files=asked)

@@ -13,16 +13,15 @@ from proofboard.checks.inputs.agents import Agent
 from proofboard.checks.inputs.logins import needs_login
 from proofboard.checks.inputs.page_content import best_form, distinct_content, has_content, readable_form, window_share
 from proofboard.checks.inputs.pages import arrived
-from proofboard.checks.inputs.site_urls import names_markdown
+from proofboard.checks.inputs.site_urls import is_sent_home, names_markdown
 from proofboard.checks.library.indexing import page_indexable
 from proofboard.checks.library.reachability import reached
-from proofboard.checks.library.robots import accesses, deciding_lines
+from proofboard.checks.library.robots import barred_by, deciding_lines
 from proofboard.evidence.answers import soft_404
 from proofboard.evidence.answers.answer import Answer, Unread
 from proofboard.evidence.answers.brand_evidence import BrandEvidence
 from proofboard.evidence.readers.directives import Directive
 from proofboard.evidence.readers.fetch_view import WINDOWS
-from proofboard.evidence.records.urls import page_key
 
 _HALF = Fraction(1, 2)
 _ENOUGH_CONTENT = 1500
@@ -50,22 +49,24 @@ _NO_SCRIPTS = "Agents' fetch tools run no JavaScript, so text that a script adds
 )
 def reach_admitted(site: BrandEvidence, page: Answer, agents: Sequence[Agent]) -> Verdict:
     """Remove the Disallow line shown, or give each blocked agent a group of its own with `Allow: /`."""
-    url, vendors = page.requested, {agent.vendor for agent in agents}
+    url = page.requested
     # Where a redirect leads off to a login or an error, that host's rules say nothing about the docs.
     targets = dict.fromkeys([url, page.doc.url] if page.is_content and not needs_login(page) else [url])
     files, lines, barred = [], [], []
     for target in targets:
-        files.append(robots := site.robots(target))
+        robots = site.robots(target)
+        files.append(robots)
         if robots.reason and _is_dead(page):
             continue
-        found = accesses(robots.doc, agents, [target]) if robots.exists else []
-        blocked = [one for one in found if not one.decision.allowed]
+        blocked = barred_by(robots, agents, [target])
         lines += deciding_lines(robots.doc, blocked)
         barred += [one.agent for one in blocked]
     if not barred:
         return passed("admitted", *files, url=url)
     verdict = failed("barred", *lines, url=url, barred=list(dict.fromkeys(agent.token for agent in barred)))
-    return replace(verdict, share=1 - Fraction(len({agent.vendor for agent in barred}), len(vendors)))
+    vendors = {agent.vendor for agent in agents}
+    barred_vendors = {agent.vendor for agent in barred}
+    return replace(verdict, share=1 - Fraction(len(barred_vendors), len(vendors)))
 
 
 @check(
@@ -91,9 +92,10 @@ def reach_delivered(site: BrandEvidence, page: Answer, pages: Sequence[Answer]) 
         return failed("login", *sources(page), url=url)
     if page.reason and doc.fetch.status:  # an error status or a challenge may be meant for our crawler alone
         raise Unread(page)
-    if (verdict := reached(page)).status is Status.FAIL:
+    verdict = reached(page)
+    if verdict.status is Status.FAIL:
         return verdict
-    if page_key(doc.url) == page_key(site.home.doc.url) != page_key(url):
+    if is_sent_home(site, page):
         return failed("sent_home", page, url=url)
     text = doc.view.content_text
     if len(text) < 2 * _ENOUGH_CONTENT and _PARKED.search(f"{doc.page.title} {text}"):
@@ -112,14 +114,17 @@ def _is_dead(page: Answer) -> bool:
 
 
 def _is_soft_404(site: BrandEvidence, page: Answer, pages: Sequence[Answer]) -> bool:
-    doc, asked = page.doc, page.doc.fetch.request.url
+    doc = page.doc
+    asked = doc.fetch.request.url
     if soft_404.says_not_found(doc) or not site.answer(asked, "sample").exists:
         return True
-    # With the made-up URL withheld, a page that repeats another is not proven to be a page.
-    if page is not pages[0] and site.is_own(asked) and (probe := site.soft_404_probe(asked)).reason:
-        others = (one.doc for one in pages if one.is_content and one.doc.url != doc.url)
-        if any(other.view.content_text == doc.view.content_text for other in others):
-            raise Unread(probe)
+    if page is pages[0] or not site.is_own(asked):
+        return False
+    # If we could not read the made-up URL, a page with another page's text may be the site's error page.
+    probe = site.soft_404_probe(asked)
+    others = (one.doc for one in pages if one.is_content and one.doc.url != doc.url)
+    if probe.reason and any(other.view.content_text == doc.view.content_text for other in others):
+        raise Unread(probe)
     return False
 
 
@@ -144,7 +149,8 @@ def _is_soft_404(site: BrandEvidence, page: Answer, pages: Sequence[Answer]) -> 
 )
 def reach_readable(site: BrandEvidence, page: Answer, pages: Sequence[Answer]) -> Verdict:
     """Render each page's content on the server, or build it as static HTML. If the pages are stubs, write them."""
-    url, doc = page.requested, arrived(page)
+    url = page.requested
+    doc = arrived(page)
     form = best_form(site, doc)
     if names_markdown(url) and not (pages[0].is_content and has_content(pages[0].doc)):
         # Docs that route in the browser, as docsify does, have no HTML page for the file to be a copy of.
@@ -154,15 +160,14 @@ def reach_readable(site: BrandEvidence, page: Answer, pages: Sequence[Answer]) -
     if not form.doc:
         return failed("shell", doc, *form.tried, url=url)
     credit = _HALF if form.is_copy else Fraction(1)
-    verdict = (
-        failed("copy_only", doc, form.doc, url=url, copy=form.doc.url)
-        if form.is_copy
-        else passed("readable", form.doc, url=url)
-    )
     size, saw_all = distinct_content(site, pages, _ENOUGH_CONTENT)
     share = credit * min(Fraction(100 * size // _ENOUGH_CONTENT, 100), Fraction(1))
-    if share < credit and saw_all and not form.is_copy:
+    if form.is_copy:
+        verdict = failed("copy_only", doc, form.doc, url=url, copy=form.doc.url)
+    elif share < credit and saw_all:
         verdict = failed("thin", form.doc, url=url, characters=size)
+    else:
+        verdict = passed("readable", form.doc, url=url)
     best = Fraction(1) if form.withheld else credit
     return replace(verdict, share=share, ceiling=share * best / credit if saw_all else best)
 
@@ -192,7 +197,8 @@ def reach_readable(site: BrandEvidence, page: Answer, pages: Sequence[Answer]) -
 def reach_window(site: BrandEvidence, page: Answer) -> Verdict:
     """Put the content before the menus in the HTML, shorten the menus, split long pages, or answer with Markdown."""
     doc, form = readable_form(site, page)
-    view, share = doc.view, window_share(doc)
+    view = doc.view
+    share = window_share(doc)
     sizes = {
         "menu": view.content_start,
         "content": view.content_length,

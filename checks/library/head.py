@@ -29,18 +29,10 @@ def _sized(doc: Document, text: str, line: Citation, bounds: tuple[int, int]) ->
     if not text:
         return lacks(doc, part="head")
     observed = {"url": doc.url, "characters": len(text), "text": texts.brief(text)}
-    if texts.length(text) < bounds[0]:
+    least, most = bounds
+    if texts.length(text) < least:
         return warned("too_short", line, **observed)
-    return warned("too_long", line, **observed) if len(text) > bounds[1] else passed("fits", line, **observed)
-
-
-def _open_graph(doc: Document, name: str) -> Verdict:
-    text = doc.page.meta(name)
-    return (
-        passed("set", at_tag(doc, "meta", name), url=doc.url, text=texts.brief(text))
-        if text
-        else lacks(doc, part="head")
-    )
+    return warned("too_long", line, **observed) if len(text) > most else passed("fits", line, **observed)
 
 
 @check(
@@ -86,7 +78,8 @@ def page_description(html: Document) -> Verdict:
 )
 def page_lang(html: Document) -> Verdict:
     """Name the language on the root element, as in `<html lang="en">`."""
-    lang, line = html.page.lang, at_tag(html, "html")
+    lang = html.page.lang
+    line = at_tag(html, "html")
     if not lang:
         return failed("missing", line, url=html.url)
     if not _LANGUAGE.fullmatch(lang):
@@ -95,29 +88,33 @@ def page_lang(html: Document) -> Verdict:
 
 
 @check(
-    title="Pages have an Open Graph title",
-    rule="`og:title` is set.",
-    reason=_OPEN_GRAPH,
-    severity="info",
-    level=Level.UNPROVEN,
-    outcomes={"set": "The og:title of {url} is: {text}", "missing": "{url} has no og:title."},
-)
-def og_title(html: Document) -> Verdict:
-    """Add `<meta property="og:title">` with the page's title."""
-    return _open_graph(html, "og:title")
-
-
-@check(
+    id="og-description",
     title="Pages have an Open Graph description",
     rule="`og:description` is set.",
     reason=_OPEN_GRAPH,
+    fix='Add `<meta property="og:description">` with the page\'s summary.',
     severity="info",
     level=Level.UNPROVEN,
     outcomes={"set": "The og:description of {url} is: {text}", "missing": "{url} has no og:description."},
+    given={"name": "og:description"},
 )
-def og_description(html: Document) -> Verdict:
-    """Add `<meta property="og:description">` with the page's summary."""
-    return _open_graph(html, "og:description")
+@check(
+    id="og-title",
+    title="Pages have an Open Graph title",
+    rule="`og:title` is set.",
+    reason=_OPEN_GRAPH,
+    fix='Add `<meta property="og:title">` with the page\'s title.',
+    severity="info",
+    level=Level.UNPROVEN,
+    outcomes={"set": "The og:title of {url} is: {text}", "missing": "{url} has no og:title."},
+    given={"name": "og:title"},
+)
+def has_meta(html: Document, name: str) -> Verdict:
+    """Whether a page sets the meta tag of this name."""
+    text = html.page.meta(name)
+    if not text:
+        return lacks(html, part="head")
+    return passed("set", at_tag(html, "meta", name), url=html.url, text=texts.brief(text))
 
 
 @check(

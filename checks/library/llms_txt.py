@@ -1,10 +1,11 @@
-"""llms.txt and llms-full.txt."""
+"""llms.txt and llms-full.txt: whether they exist, their form, their links and what they cover."""
 
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 
+from proofboard.checks.core.limits import Limits
 from proofboard.checks.core.registry import Level, check, fixture
 from proofboard.checks.core.rubric import Sampling
 from proofboard.checks.core.subjects import attempt, combine
@@ -44,19 +45,21 @@ _USUAL_SAMPLE = 10
 # The marks that `proofboard draft` leaves where a person must finish the file.
 _DRAFT_MARK = re.compile(r"TODO: (?:describe this page|name this page|a link on this line is dead)")
 _MOST = Fraction(9, 10)
-_COMPLETE, _NEARLY_COMPLETE = Fraction(95, 100), Fraction(80, 100)
 _NESTED_TRIED = 3
 _NOT_DOCS = re.compile(r"/(?:blog|pricing|about|careers?|jobs?|contact|legal|privacy|terms|register|500)(?:/|$)", re.I)
 _QUOTE = re.compile(r"^ {0,3}> ?\S", re.M)
+_COVERAGE = Limits(Fraction(95, 100), Fraction(80, 100), ("covered", "gaps", "gaps"), more_is_better=True)
 
 
 @fixture
 def llms_lookup(site: BrandEvidence, origin: str) -> Lookup:
+    """Where the site's llms.txt is, or what stands in its place."""
     return find_llms_txt(site)
 
 
 @fixture
 def llms_txt(llms_lookup: Lookup) -> Document:
+    """The site's llms.txt, if it is whole."""
     answer = llms_lookup.answer
     if not llms_lookup.found or answer.doc.fetch.cut:
         raise prerequisite("no_llms_txt", answer, **seen(answer))
@@ -105,10 +108,12 @@ def llms_txt_present(llms_lookup: Lookup) -> Verdict:
 )
 def llms_txt_structured(llms_txt: Document) -> Verdict:
     """Start the file with one `# Name` line, then add `## Section` headings with `- [Page](URL): note` lines."""
-    if (kind := llms_txt.read(file_kind)) in ("robots_txt", "json"):
+    kind = llms_txt.read(file_kind)
+    if kind in ("robots_txt", "json"):
         return failed(kind, llms_txt, url=llms_txt.url)
     outline = llms_txt.read(read_outline)
-    titles, links = outline.titles, sum(link.section is not None for link in outline.links)
+    titles = outline.titles
+    links = sum(link.section is not None for link in outline.links)
     if not outline.complete and not (titles and links):
         raise read_in_part(llms_txt)
     if not titles:
@@ -149,7 +154,8 @@ def llms_txt_links_resolve(site: BrandEvidence, llms_txt: Document, sampling: Sa
         results.append((one.url, attempt(site, judge, site, one.url, at_link(llms_txt, one.link))))
     if not results:
         return not_applicable("no_links", llms_txt)
-    verdict, statuses = combine(results), [one.status for _, one in results]
+    verdict = combine(results)
+    statuses = [one.status for _, one in results]
     counts = {"links": len(testable_links(site, llms_txt)), "tried": len(results)}
     counts |= {"resolved": statuses.count(Status.PASS), "broken": statuses.count(Status.FAIL)}
     return replace(verdict, observed=counts if verdict.status is Status.PASS else verdict.observed | counts)
@@ -185,7 +191,7 @@ def llms_full_present(site: BrandEvidence, origin: str) -> Verdict:
 )
 def llms_txt_content_type(llms_txt: Document) -> Verdict:
     """Serve llms.txt with `Content-Type: text/plain; charset=utf-8`."""
-    observed = {"url": llms_txt.url, "type": served(llms_txt).media_type[:100] or "no type"}
+    observed = {"url": llms_txt.url, "type": served(llms_txt).stated_type}
     if llms_txt.media_type in ("text/plain", *MARKDOWN_TYPES):
         return passed("text", llms_txt, **observed)
     return failed("other_type", llms_txt, **observed)
@@ -224,7 +230,8 @@ def llms_txt_markdown_links(site: BrandEvidence, llms_txt: Document) -> Verdict:
             return passed("markdown", llms_txt, **counts)
         line = at_link(llms_txt, broken[0].link)
         return failed("not_markdown", line, url=broken[0].url, tried=len(tried), broken=len(broken), **counts)
-    url, line = others[0].url, at_link(llms_txt, others[0].link)
+    url = others[0].url
+    line = at_link(llms_txt, others[0].link)
     if site.is_private(url):
         return failed("private_address", line, url=url)
     answer, is_markdown = negotiate(site, url)
@@ -263,7 +270,8 @@ def llms_txt_valid(llms_txt: Document) -> Verdict:
     if not outline.links:
         return failed("no_links", llms_txt, url=llms_txt.url)
     parts = {"a title": outline.titles, "a summary": _QUOTE.search(llms_txt.text), "sections": outline.headings[1:]}
-    if not (missing := [name for name, found in parts.items() if not found]):
+    missing = [name for name, found in parts.items() if not found]
+    if not missing:
         return passed("valid", llms_txt, url=llms_txt.url)
     verdict = warned("incomplete", llms_txt, url=llms_txt.url, missing=missing)
     return replace(verdict, share=Fraction(1)) if missing == ["sections"] else verdict
@@ -292,10 +300,14 @@ def llms_txt_links_markdown(site: BrandEvidence, llms_txt: Document, pages: Sequ
     if count < len(links) and over_first_pages(site, pages, negotiates).status is Status.PASS:
         count = len(links)
     share = Fraction(count, len(links))
-    judged = passed if share >= _MOST else warned if offers(site, pages, has_copy) else failed
-    return replace(
-        judged("markdown" if share >= _MOST else "html", llms_txt, markdown=count, links=len(links)), share=share
-    )
+    counts = {"markdown": count, "links": len(links)}
+    if share >= _MOST:
+        verdict = passed("markdown", llms_txt, **counts)
+    elif offers(site, pages, has_copy):
+        verdict = warned("html", llms_txt, **counts)
+    else:
+        verdict = failed("html", llms_txt, **counts)
+    return replace(verdict, share=share)
 
 
 @check(
@@ -321,17 +333,18 @@ def llms_txt_coverage(site: BrandEvidence, llms_txt: Document, docs_page: Answer
         return replace(not_applicable("sitemap_partly_read", url=docs_page.doc.url), unseen=True)
     linked = [url for url, _ in scoped_links(site, llms_txt)]
     nested = [url for url in linked if url.endswith("/llms.txt") and site.is_own(url)]
-    for answer in (site.answer(url, "llms-txt") for url in nested[:_NESTED_TRIED]):
-        linked += [url for url, _ in scoped_links(site, answer.doc)] if answer.exists else []
+    for index in nested[:_NESTED_TRIED]:
+        answer = site.answer(index, "llms-txt")
+        if answer.exists:
+            linked += [url for url, _ in scoped_links(site, answer.doc)]
     unopened = {page_key(url).removesuffix("/llms.txt") for url in nested[_NESTED_TRIED:]}
     wanted = [key for key in listed_pages(site, "sitemap") if not _NOT_DOCS.search(key) and not _under(key, unopened)]
     if not wanted:
         return not_applicable("no_docs_listed", llms_txt)
     missing = sorted(set(wanted) - set(map(page_key, linked)))
     share = 1 - Fraction(len(missing), len(wanted))
-    judged = passed if share >= _COMPLETE else warned if share >= _NEARLY_COMPLETE else failed
     observed = {"covered": len(wanted) - len(missing), "pages": len(wanted), "missing": missing[:5]}
-    return replace(judged("covered" if share >= _COMPLETE else "gaps", llms_txt, **observed), share=share)
+    return replace(_COVERAGE.judge(share, llms_txt, **observed), share=share)
 
 
 def _under(key: str, folders: set[str]) -> bool:

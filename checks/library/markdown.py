@@ -33,6 +33,7 @@ _MOST = Fraction(9, 10)
 
 @fixture
 def markdown_copy(site: BrandEvidence, html: Document) -> Document:
+    """The page's Markdown copy at a URL of its own."""
     lookup = find_copy(site, html)
     if not lookup.found:
         raise prerequisite("no_twin", lookup.answer, url=html.url)
@@ -128,9 +129,9 @@ def _available(site: BrandEvidence, page: Answer) -> Verdict:
     beside = markdown_twin(site, html)
     if beside.status is Status.PASS:
         return beside
-    return (
-        asked if asked.unseen or asked.blind else failed("html_only", *asked.evidence, *beside.evidence, url=html.url)
-    )
+    if asked.unseen or asked.blind:
+        return asked
+    return failed("html_only", *asked.evidence, *beside.evidence, url=html.url)
 
 
 @check(
@@ -147,12 +148,15 @@ def _available(site: BrandEvidence, page: Answer) -> Verdict:
 )
 def markdown_advertised(site: BrandEvidence, html: Document) -> Verdict:
     """Add `<link rel="alternate" type="text/markdown" href="…">` to the page's head."""
-    if not (named := advertised(html)):
+    named = advertised(html)
+    if not named:
         return lacks(html, part="head")
-    url, line = named[0], at_text(html, named[1])
+    url, written = named
+    line = at_text(html, written)
     if site.is_private(url):
         return failed("private_address", line, url=url)
-    if site.is_own(url) and (answer := site.answer(url, "markdown")).is_absent:
+    answer = site.answer(url, "markdown") if site.is_own(url) else None
+    if answer and answer.is_absent:
         return failed("dead_link", line, answer, **seen(answer))
     return passed("advertised", line, url=html.url, twin=url)
 
@@ -177,7 +181,7 @@ def markdown_vary(site: BrandEvidence, html: Document) -> Verdict:
     if not is_markdown:
         raise prerequisite("not_negotiated", answer, url=html.url)
     if doc.media_type not in MARKDOWN_TYPES:
-        return failed("wrong_type", doc, url=html.url, type=doc.media_type[:100] or "no type")
+        return failed("wrong_type", doc, url=html.url, type=doc.stated_type)
     varies = {name.strip() for value in doc.fetch.header_values("vary") for name in value.lower().split(",")}
     # A redirect to the copy leaves one body at each URL, so the copy has nothing to vary.
     if varies & {"accept", "*"} or doc.url != html.url:
@@ -197,7 +201,8 @@ def markdown_vary(site: BrandEvidence, html: Document) -> Verdict:
 def markdown_frontmatter(markdown_copy: Document) -> Verdict:
     """Start the Markdown copy with `title`, `description` and `last_updated` between two `---` lines."""
     keys = {key.replace("_", "").replace("-", "") for key in markdown_copy.read(front_matter_keys)}
-    keys |= {"date"} if keys & _DATE_KEYS else set()
+    if keys & _DATE_KEYS:
+        keys.add("date")
     if missing := [key for key in ("title", "description", "date") if key not in keys]:
         return failed("incomplete", at_line(markdown_copy, 1), url=markdown_copy.url, missing=missing)
     return passed("complete", at_line(markdown_copy, 1), url=markdown_copy.url)

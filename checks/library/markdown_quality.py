@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Sequence
-from itertools import islice, pairwise
+from itertools import pairwise
 
+from proofboard.checks.core.limits import Limits
 from proofboard.checks.core.registry import Level, check
 from proofboard.checks.core.subjects import attempt, combine
 from proofboard.checks.core.verdict import Status, Verdict, at_line, at_text, failed, passed, warned
@@ -17,6 +18,7 @@ from proofboard.evidence.answers.brand_evidence import BrandEvidence
 from proofboard.evidence.answers.document import Document
 from proofboard.evidence.readers import text as texts
 from proofboard.evidence.readers.llms_txt import read_outline, unclosed_fence
+from proofboard.evidence.records import urls
 from proofboard.evidence.records.urls import page_key
 
 _NO_MARKDOWN = {"no_markdown": "{url} is not offered as Markdown, so there is nothing to judge."}
@@ -28,7 +30,8 @@ _LATER_PART = re.compile(
 _PART_OF = re.compile(
     r"^[\W_]{0,9}(?:showing|displaying) (?:\d{1,9} ?[-–] ?)?(\d{1,9}) (?:out )?of (\d{1,9})\b", re.I | re.M
 )
-_TOP = (1000, 5000)
+_SHORTEST_TOP, _LONGEST_TOP = 1000, 5000
+_MISSING_PERCENT = Limits(4, 19, ("same", "differs", "differs"))
 _WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]|[^\W_]+")
 _NOT_WORDS = re.compile(
     r"\]\([^()\s]{0,2000}+\)|</?(?:a|b|br|code|em|i|kbd|span|strong|sub|sup)\b[^<>]{0,500}+>|&\w{2,8};"
@@ -61,7 +64,8 @@ def markdown_code_fence_validity(site: BrandEvidence, pages: Sequence[Answer]) -
         return judge(markdown(site, page, pages))
 
     results = [(page.requested, attempt(site, judge_page, page)) for page in pages]
-    if (index := find_llms_txt(site, strict=False)).found:
+    index = find_llms_txt(site, strict=False)
+    if index.found:
         results.append((index.answer.doc.url, attempt(site, judge, index.answer.doc)))
     return combine(results)
 
@@ -89,12 +93,17 @@ def markdown_link_portability(
     """Write each link in the Markdown as a whole URL, with its scheme and host, when the site is built."""
     links = markdown.read(read_outline).links
     relative = [link for link in links if link.target and link.target[0] != "#" and not _SCHEME.match(link.target)]
-    for link in sorted(relative, key=lambda link: link.target[0] == "/")[:1]:
-        judged, outcome = (warned, "root_relative") if link.target[0] == "/" else (failed, "relative")
-        return judged(outcome, at_line(markdown, link.line), url=markdown.url, link=texts.brief(link.target))
-    own = ((url, link) for url, link in scoped_links(site, markdown) if site.is_own(url))
-    for url, link in islice(own, int(any(page is one for one in pages[:_LINKS_TRIED_ON]))):
-        if (verdict := attempt(site, follow, site, url, at_line(markdown, link.line))).status is Status.FAIL:
+    if relative:
+        worst = next((link for link in relative if not link.target.startswith("/")), relative[0])
+        line = at_line(markdown, worst.line)
+        if worst.target.startswith("/"):
+            return warned("root_relative", line, url=markdown.url, link=texts.brief(worst.target))
+        return failed("relative", line, url=markdown.url, link=texts.brief(worst.target))
+    own = [(url, link) for url, link in scoped_links(site, markdown) if site.is_own(url)]
+    if own and any(page is one for one in pages[:_LINKS_TRIED_ON]):
+        url, link = own[0]
+        verdict = attempt(site, follow, site, url, at_line(markdown, link.line))
+        if verdict.status is Status.FAIL:
             return verdict
     return passed("absolute", markdown, url=markdown.url)
 
@@ -124,24 +133,23 @@ def single_fetch_completeness(site: BrandEvidence, markdown: Document) -> Verdic
     written = [(to, link.target) for to, link in scoped_links(site, markdown) if _is_later_part(to, url)]
     in_header = [(to, "") for to, _ in relations(markdown, "next") if site.is_own(to)]
     if not written and not in_header:
-        partial = next((found for found in _PART_OF.finditer(text) if int(found[1]) < int(found[2])), None)
-        return (
-            failed("no_next_part", at_text(markdown, partial[0].strip()), url=url)
-            if partial
-            else passed("whole", markdown, url=url)
-        )
+        for part_of in _PART_OF.finditer(text):
+            if int(part_of[1]) < int(part_of[2]):
+                return failed("no_next_part", at_text(markdown, part_of[0].strip()), url=url)
+        return passed("whole", markdown, url=url)
     following, target = (written or in_header)[0]
     answer = site.answer(following, "markdown", markdown.fetch.request.variant)
     if not answer.exists or not is_markdown(answer.doc) or answer.doc.text == markdown.text:
         return failed("broken_next_part", markdown, answer, url=url, next=following)
-    if _SCHEME.match(target) and 0 <= text.find(target) <= min(max(len(text) // 10, _TOP[0]), _TOP[1]):
+    top = min(max(len(text) // 10, _SHORTEST_TOP), _LONGEST_TOP)
+    if _SCHEME.match(target) and 0 <= text.find(target) <= top:
         return passed("continued", at_text(markdown, target), answer, url=url, next=following)
     return warned("easily_missed", at_text(markdown, target), answer, url=url, next=following)
 
 
 def _is_later_part(link: str, url: str) -> bool:
-    first = page_key(url.partition("?")[0])
-    return bool(_LATER_PART.search(link)) and page_key(link.partition("?")[0]).startswith(first)
+    first = page_key(urls.without_query(url))
+    return bool(_LATER_PART.search(link)) and page_key(urls.without_query(link)).startswith(first)
 
 
 @check(
@@ -162,16 +170,20 @@ def _is_later_part(link: str, url: str) -> bool:
 )
 def markdown_content_parity(body: Document, markdown: Document) -> Verdict:
     """Build the Markdown from the same source as the HTML, with includes, components and generated parts filled in."""
-    passages = [one for one in body.view.passages() if len(one) >= _LEAST_PASSAGE]
-    passages = list(dict.fromkeys(passages))
+    passages = [one for one in dict.fromkeys(body.view.passages()) if len(one) >= _LEAST_PASSAGE]
     known = _word_pairs(_NOT_WORDS.sub(" ", markdown.text)) | _word_pairs(markdown.text)
-    # Markup moves a few words about, so a passage is there when nearly all of its pairs of words are.
-    missing = [text for text in passages if (pairs := _word_pairs(text)) and 5 * len(pairs - known) > len(pairs)]
+    missing = [passage for passage in passages if _is_missing(passage, known)]
     percent = 100 * len(missing) // len(passages) if len(passages) >= _LEAST_PASSAGES else 0
-    if percent < 5:
+    if _MISSING_PERCENT.allows(percent):
         return passed("same", body, markdown, url=body.url)
-    judged = warned if percent < 20 else failed
-    return judged("differs", body, whole(markdown), url=body.url, percent=percent, example=texts.brief(missing[0], 100))
+    example = texts.brief(missing[0], 100)
+    return _MISSING_PERCENT.judge(percent, body, whole(markdown), url=body.url, percent=percent, example=example)
+
+
+def _is_missing(passage: str, known: set[tuple[str, str]]) -> bool:
+    """Markup moves a few words about, so a passage is there when nearly all of its pairs of words are."""
+    pairs = _word_pairs(passage)
+    return 5 * len(pairs - known) > len(pairs)
 
 
 def _word_pairs(text: str) -> set[tuple[str, str]]:

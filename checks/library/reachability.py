@@ -1,4 +1,4 @@
-"""Checks whose subject is the refusal itself: here a definite bad answer fails."""
+"""Whether a server lets an agent in. In these checks a refusal, a challenge or a login fails."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -7,11 +7,13 @@ from fractions import Fraction
 from proofboard.checks.core.registry import Level, check
 from proofboard.checks.core.unread import content, seen, served, sources
 from proofboard.checks.core.verdict import Status, Verdict, at_tag, failed, not_applicable, passed, warned
-from proofboard.checks.inputs.agents import Agent, access
+from proofboard.checks.inputs.agents import Agent
 from proofboard.checks.inputs.llms_files import find_llms_txt
 from proofboard.checks.inputs.logins import is_login_wall, needs_login
+from proofboard.checks.inputs.pages import first_delivered
 from proofboard.checks.inputs.sample_markdown import graded, has_copy, offers, over_pages
-from proofboard.evidence.answers.answer import Answer, Unread, classify_response
+from proofboard.checks.library.robots import barred_by
+from proofboard.evidence.answers.answer import Answer, Unread, classify_response, require_read
 from proofboard.evidence.answers.brand_evidence import BrandEvidence
 from proofboard.evidence.records import services
 from proofboard.evidence.records.fetch import AS_AGENT, ErrorCause, Request
@@ -22,8 +24,56 @@ _DEFINITE = (*_DEAD_ORIGIN, ErrorCause.REDIRECT_LOOP, ErrorCause.BAD_REDIRECT, E
 _REFUSALS = ("challenge", "refused", "bad_status")
 _AGENTS_TRIED = 2
 _OUTCOMES = {"reachable": "{url} answers with HTTP 200."}
+_RULE = "answers with HTTP 200 after any redirects, and is not a bot challenge or a login form."
 
 
+@check(
+    id="pages-open",
+    title="Pages need no login",
+    rule="The page answers with HTTP 200 and does not show a login form in place of its content. Sign-in pages pass.",
+    reason="No crawler signs in, so what lies behind a login is in no index.",
+    fix="Serve public pages without a login, and keep private ones out of the sitemap.",
+    severity="high",
+    level=Level.OPERATORS,
+    outcomes=_OUTCOMES,
+    inputs={"answer": "page"},
+)
+@check(
+    id="page-status",
+    title="Pages answer with HTTP 200",
+    rule=f"The page {_RULE}",
+    reason="Crawlers index only what answers 200, and fetch tools report any other status as a failure.",
+    fix="Serve the page with status 200, or take it out of the sitemap and out of the links that lead to it.",
+    severity="high",
+    level=Level.SEARCH,
+    outcomes=_OUTCOMES,
+    inputs={"answer": "page"},
+)
+@check(
+    id="docs-reachable",
+    title="The docs are reachable",
+    rule=f"The docs URL {_RULE}",
+    reason="Agents read the docs to learn what a product does and how to use it.",
+    fix="Serve the docs with status 200 to plain HTTP clients, with no login and no challenge.",
+    severity="high",
+    level=Level.OPERATORS,
+    surface="docs",
+    outcomes=_OUTCOMES,
+    inputs={"answer": "docs_page"},
+)
+@check(
+    id="site-reachable",
+    title="The site is reachable",
+    rule=f"The home page {_RULE}",
+    reason="An agent that is turned away at the home page learns nothing about the brand.",
+    fix=(
+        "Serve the home page with status 200 to plain HTTP clients. If a firewall challenges them, exempt public pages."
+    ),
+    severity="high",
+    level=Level.OPERATORS,
+    outcomes=_OUTCOMES,
+    inputs={"answer": "home_page"},
+)
 def reached(answer: Answer) -> Verdict:
     """Whether a page ends in a 200. A timeout, a rate limit or a robots.txt rule says nothing about that."""
     if answer.is_content and answer.doc.fetch.status == 200:
@@ -44,46 +94,6 @@ def reached(answer: Answer) -> Verdict:
 
 
 @check(
-    title="The site is reachable",
-    rule="The home page answers with HTTP 200 after any redirects, and is not a bot challenge or a login form.",
-    reason="An agent that is turned away at the home page learns nothing about the brand.",
-    severity="high",
-    level=Level.OPERATORS,
-    outcomes=_OUTCOMES,
-)
-def site_reachable(site: BrandEvidence) -> Verdict:
-    """Serve the home page with status 200 to plain HTTP clients. If a firewall challenges them, exempt public pages."""
-    return reached(site.home)
-
-
-@check(
-    title="The docs are reachable",
-    rule="The docs URL answers with HTTP 200 after any redirects, and is not a bot challenge or a login form.",
-    reason="Agents read the docs to learn what a product does and how to use it.",
-    severity="high",
-    level=Level.OPERATORS,
-    surface="docs",
-    outcomes=_OUTCOMES,
-)
-def docs_reachable(docs_page: Answer) -> Verdict:
-    """Serve the docs with status 200 to plain HTTP clients, with no login and no challenge."""
-    return reached(docs_page)
-
-
-@check(
-    title="Pages answer with HTTP 200",
-    rule="The page answers with HTTP 200 after any redirects, and is not a bot challenge or a login form.",
-    reason="Crawlers index only what answers 200, and fetch tools report any other status as a failure.",
-    severity="high",
-    level=Level.SEARCH,
-    outcomes=_OUTCOMES,
-)
-def page_status(page: Answer) -> Verdict:
-    """Serve the page with status 200, or take it out of the sitemap and out of the links that lead to it."""
-    return reached(page)
-
-
-@check(
     title="No bot challenge",
     rule="The home page is not a bot challenge, such as a CAPTCHA or a browser check.",
     reason="A fetch tool cannot solve a challenge, so it reads the challenge in place of the page.",
@@ -96,22 +106,8 @@ def no_bot_wall(site: BrandEvidence) -> Verdict:
     home = site.home
     if home.outcome == "challenge":
         return reached(home)
-    if home.reason:
-        raise Unread(home)
+    require_read([home])
     return passed("no_wall", home, **seen(home))
-
-
-@check(
-    title="Pages need no login",
-    rule="The page answers with HTTP 200 and does not show a login form in place of its content. Sign-in pages pass.",
-    reason="No crawler signs in, so what lies behind a login is in no index.",
-    severity="high",
-    level=Level.OPERATORS,
-    outcomes=_OUTCOMES,
-)
-def pages_open(page: Answer) -> Verdict:
-    """Serve public pages without a login, and keep private ones out of the sitemap."""
-    return reached(page)
 
 
 @check(
@@ -136,12 +132,14 @@ def agent_ua_parity(site: BrandEvidence, crawlers: Sequence[Agent]) -> Verdict:
     home = served(content(site.home))
     robots = site.robots(home.url)
     agents = [agent for agent in crawlers if agent.purpose == "search"]
-    allowed = [a.token for a in agents if not robots.exists or access(robots.doc.robots, a, home.url).decision.allowed]
+    barred = [one.agent for one in barred_by(robots, agents, [home.url])]
+    allowed = [agent.token for agent in agents if agent not in barred]
     if not allowed:
         return not_applicable("none_allowed", robots)
     answers = []
     for token in allowed[:_AGENTS_TRIED]:
-        answers.append(answer := site.raw_response(Request(home.url, "parity", AS_AGENT + token)))
+        answer = site.raw_response(Request(home.url, "parity", AS_AGENT + token))
+        answers.append(answer)
         if answer.outcome in _REFUSALS:
             return warned("turned_away", home, *sources(answer), **seen(answer), agent=token)
         if not answer.exists:
@@ -170,8 +168,7 @@ def auth_gate_detection(site: BrandEvidence, pages: Sequence[Answer]) -> Verdict
 def _is_open(site: BrandEvidence, page: Answer) -> Verdict:
     if needs_login(page):
         return failed("login", *sources(page), url=page.requested)
-    if page.reason:
-        raise Unread(page)
+    require_read([page])
     return passed("open", page, url=page.requested)
 
 
@@ -222,7 +219,7 @@ def bot_protection_interference(pages: Sequence[Answer]) -> Verdict:
     """In the vendor's dashboard, exempt the docs from the challenge. Slow heavy clients down with 429 instead."""
     challenged = [page for page in pages if page.outcome == "challenge"]
     if not challenged:
-        content(next((page for page in pages if page.is_content), pages[0]))
+        content(first_delivered(pages))
         return passed("no_challenge", *pages, pages=len(pages))
     share = Fraction(len(challenged), len(pages))
     verdict = failed("challenged", *sources(challenged[0]), challenged=len(challenged), pages=len(pages))

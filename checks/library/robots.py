@@ -29,8 +29,18 @@ ACCESS_OUTCOMES = {
 
 def accesses(robots: Document, agents: Sequence[Agent], targets: Sequence[str]) -> list[Access]:
     """For each agent, the first of the URLs that it is barred from, else its access to the first."""
-    tried = [[access(robots.robots, agent, url) for url in targets] for agent in agents]
-    return [next((one for one in each if not one.decision.allowed), each[0]) for each in tried]
+    found = []
+    for agent in agents:
+        each = [access(robots.robots, agent, url) for url in targets]
+        found.append(next((one for one in each if not one.decision.allowed), each[0]))
+    return found
+
+
+def barred_by(robots: Answer, agents: Sequence[Agent], targets: Sequence[str]) -> list[Access]:
+    """The agents that a robots.txt keeps from any of these URLs. One that does not exist bars nobody."""
+    if not robots.exists:
+        return []
+    return [one for one in accesses(robots.doc, agents, targets) if not one.decision.allowed]
 
 
 def admits(site: BrandEvidence, agents: Sequence[Agent], *targets: str) -> Verdict:
@@ -39,14 +49,16 @@ def admits(site: BrandEvidence, agents: Sequence[Agent], *targets: str) -> Verdi
     if not answer.exists:
         return replace(passed("no_rules", answer, **seen(answer) | {"url": targets[0]}), share=Fraction(1))
     found = accesses(answer.doc, agents, targets)
-    barred = [one for one in found if not one.decision.allowed]
+    barred = barred_by(answer, agents, targets)
     observed: Json = {"url": targets[0], "agents": len(agents)}
     if disputed := [one.agent.token for one in found if one.disputed]:
         observed["ambiguous_for"] = disputed
     lines = deciding_lines(answer.doc, barred or found)
     if not barred:
         return replace(passed("allowed", answer, *lines, **observed), share=Fraction(1))
-    outcome = "barred" if len(barred) < len(agents) else "blanket" if all(map(_blanket, barred)) else "all_barred"
+    outcome = "barred"
+    if len(barred) == len(agents):
+        outcome = "blanket" if all(map(_blanket, barred)) else "all_barred"
     verdict = failed(outcome, *lines, barred=[one.agent.token for one in barred], **observed)
     return replace(verdict, share=1 - Fraction(len(barred), len(agents)))
 
@@ -63,6 +75,7 @@ def _blanket(barred: Access) -> bool:
 
 
 def deciding_lines(robots: Document, found: Sequence[Access]) -> list[Citation]:
+    """Cite the rules that decided, and the User-agent lines above them."""
     decisions = [one.disputed or one.decision for one in found]
     lines = dict.fromkeys(line for decision in decisions for line in (decision.rule, decision.agent) if line)
     return [at_line(robots, line.number, line.text) for line in lines]
@@ -149,9 +162,9 @@ def robots_user_agents(site: BrandEvidence, crawlers: Sequence[Agent]) -> Verdic
     if obeying.status is Status.FAIL:
         return obeying
     every = admits(site, agents, *home_targets(site))
-    return (
-        every if every.status is Status.PASS else replace(every, status=Status.WARN, outcome="ignored_bar", share=None)
-    )
+    if every.status is Status.PASS:
+        return every
+    return replace(every, status=Status.WARN, outcome="ignored_bar", share=None)
 
 
 @check(
@@ -170,17 +183,15 @@ def robots_training(site: BrandEvidence, crawlers: Sequence[Agent]) -> Verdict:
     """Nothing needs fixing. If Cloudflare's managed robots.txt made this choice for you, change it in Cloudflare."""
     answer = site.robots(site.home.doc.url)
     agents = [agent for agent in crawlers if agent.purpose == "training"]
-    found = accesses(answer.doc, agents, home_targets(site)) if answer.exists else []
-    barred = [one for one in found if not one.decision.allowed]
+    barred = barred_by(answer, agents, home_targets(site))
     if not barred:
         return passed("open", answer, barred=[])
     managed = [
         one.agent.token for one in barred if one.decision.rule and answer.doc.robots.is_managed(one.decision.rule)
     ]
-    # The shared opt-out token is no crawler, so a site is closed without naming it.
-    is_closed = not any(one.decision.allowed and one.agent.wildcard for one in found)
-    outcome = "closed" if is_closed else "partly_closed"
     tokens = [one.agent.token for one in barred]
+    # The shared opt-out token is no crawler, so a site is closed without naming it.
+    outcome = "closed" if all(agent.token in tokens for agent in agents if agent.wildcard) else "partly_closed"
     return passed(outcome, *deciding_lines(answer.doc, barred), barred=tokens, managed=managed)
 
 
@@ -201,7 +212,7 @@ def content_signal(site: BrandEvidence) -> Verdict:
     answer = site.robots(site.home.doc.url)
     lines = answer.doc.robots.values(*_SIGNAL_KEYS)[:50] if answer.exists else []
     for_all = answer.doc.robots.extras("*") if lines else []
-    stated = [(read_signal(x.value), x in for_all, at_line(answer.doc, x.number, x.text)) for x in lines]
+    stated = [(read_signal(line.value), line in for_all, at_line(answer.doc, line.number, line.text)) for line in lines]
     home = site.home.doc.fetch
     stated += [(read_signal(value), True, Citation(home.request.key)) for value in home.header_values("content-signal")]
     for signal, is_general, cited in stated:

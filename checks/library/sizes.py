@@ -3,16 +3,19 @@
 from collections import Counter
 from dataclasses import replace
 from fractions import Fraction
+from math import inf
 
+from proofboard.checks.core.limits import Limits
 from proofboard.checks.core.registry import Level, check
 from proofboard.checks.core.verdict import (
+    Status,
     Verdict,
     failed,
     passed,
     warned,
 )
 from proofboard.checks.inputs.page_content import readable_form
-from proofboard.checks.inputs.pages import arrived, whole
+from proofboard.checks.inputs.pages import Part, arrived, whole
 from proofboard.checks.inputs.text_files import Lookup
 from proofboard.checks.library.llms_txt import NO_FILE, UNPROVEN, llms_txt
 from proofboard.evidence.answers.answer import Answer
@@ -21,31 +24,40 @@ from proofboard.evidence.answers.document import Document
 from proofboard.evidence.readers.fetch_view import WINDOWS
 from proofboard.evidence.readers.structure import TabGroup
 
-_MOST_TEXT = 100_000
-_GOOD_SIZE, _MOST_SIZE = 50_000, 100_000
-_EARLY, _LATE = 5000, 20_000
-_MEGABYTE = 1_000_000
+_SMALL_WINDOW, _LARGE_WINDOW = WINDOWS
+# Each rubric follows its own source, and they differ on whether a size just at a limit is within it.
+_VISIBLE_TEXT = Limits(99_999, 99_999, ("fits", "too_long", "too_long"))
+_CONVERTED = Limits(_SMALL_WINDOW - 1, _LARGE_WINDOW, ("fits", "long", "too_long"))
+_INDEX = Limits(_SMALL_WINDOW - 1, _LARGE_WINDOW - 1, ("small", "large", "too_large"))
+_INDEX_ARRIVES = Limits(_SMALL_WINDOW, _LARGE_WINDOW, ("arrives", "at_risk", "cut"))
+_BYTES = Limits(999_999, inf, ("light", "heavy", "heavy"))
+_START = Limits(5000, 20_000, ("early", "late", "late"))
+_START_PERCENT = Limits(10, 50, ("near_top", "late", "late"))
+
+
+def _short_enough(doc: Document, characters: int, limits: Limits, *, needs: Part | None = "body") -> Verdict:
+    """The verdict on a length. It is proven short only if the part that it `needs` was read to its end."""
+    if needs and limits.allows(characters):
+        whole(doc, needs)
+    return limits.judge(characters, doc, url=doc.url, characters=characters)
 
 
 @check(
     title="Pages are short enough for fetch tools",
-    rule=f"The page's visible text is under {_MOST_TEXT:,} characters.",
+    rule="The page's visible text is under 100,000 characters.",
     reason="Fetch tools cut a long page, and the agent does not learn what it missed.",
     severity="low",
     level=Level.MIXED,
-    outcomes=dict.fromkeys(("fits", "too_long"), "{url} has {characters} characters of text."),
+    outcomes=_VISIBLE_TEXT.worded("{url} has {characters} characters of text."),
 )
 def page_size(body: Document) -> Verdict:
     """Split the page by topic, and link the parts from a short overview."""
-    size = body.page.text_length
-    if size >= _MOST_TEXT:
-        return failed("too_long", body, url=body.url, characters=size)
-    return passed("fits", whole(body, "main"), url=body.url, characters=size)
+    return _short_enough(body, body.page.text_length, _VISIBLE_TEXT, needs="main")
 
 
 @check(
     title="llms.txt is small enough",
-    rule=f"llms.txt has under {_GOOD_SIZE:,} characters. Under {_MOST_SIZE:,} is a warning.",
+    rule=f"llms.txt has under {_SMALL_WINDOW:,} characters. Under {_LARGE_WINDOW:,} is a warning.",
     reason=f"Fetch tools cut long files, and the links past the cut are never seen. {UNPROVEN}",
     severity="info",
     level=Level.UNPROVEN,
@@ -56,12 +68,7 @@ def page_size(body: Document) -> Verdict:
 def llms_txt_size(llms_lookup: Lookup) -> Verdict:
     """Keep llms.txt to the main pages, and link an llms.txt for each section from it."""
     doc = llms_lookup.answer.doc if llms_lookup.found else llms_txt(llms_lookup)
-    size = doc.read(len)
-    if size >= _MOST_SIZE:
-        return failed("too_large", doc, url=doc.url, characters=size)
-    if size >= _GOOD_SIZE:
-        return warned("large", doc, url=doc.url, characters=size)
-    return passed("small", doc, url=doc.url, characters=size)
+    return _short_enough(doc, doc.read(len), _INDEX, needs=None)
 
 
 @check(
@@ -74,43 +81,34 @@ def llms_txt_size(llms_lookup: Lookup) -> Verdict:
     severity="info",
     level=Level.EMERGING,
     surface="docs",
-    outcomes=NO_FILE | dict.fromkeys(("arrives", "at_risk", "cut"), "{url} has {characters} characters."),
+    outcomes=NO_FILE | _INDEX_ARRIVES.worded("{url} has {characters} characters."),
 )
 def llms_txt_arrives(llms_txt: Document) -> Verdict:
     """Keep llms.txt to the main pages, and link an llms.txt for each section from it."""
     size = llms_txt.read(len)
-    if size <= WINDOWS[0]:
-        return passed("arrives", llms_txt, url=llms_txt.url, characters=size)
-    if size <= WINDOWS[1]:
-        return replace(warned("at_risk", llms_txt, url=llms_txt.url, characters=size), share=Fraction(4, 5))
-    return replace(failed("cut", llms_txt, url=llms_txt.url, characters=size), share=Fraction(WINDOWS[1], size))
+    verdict = _short_enough(llms_txt, size, _INDEX_ARRIVES)
+    if verdict.status is Status.PASS:
+        return verdict
+    return replace(verdict, share=Fraction(4, 5) if verdict.status is Status.WARN else Fraction(_LARGE_WINDOW, size))
 
 
 @check(
     title="The content starts early",
     rule=(
-        f"The main content starts within the first {_EARLY:,} characters of what a fetch tool hands on. Within "
-        f"{_LATE:,} is a warning."
+        f"The main content starts within the first {_START.passes:,} characters of what a fetch tool hands on. Within "
+        f"{_START.warns:,} is a warning."
     ),
     reason="Some tools hand on a few thousand characters at a time, and every menu costs the agent tokens.",
     severity="low",
     level=Level.MIXED,
     surface="docs",
-    outcomes=dict.fromkeys(("early", "late"), "The content of {url} starts after {characters} characters."),
+    outcomes=_START.worded("The content of {url} starts after {characters} characters."),
 )
 def content_starts_early(site: BrandEvidence, page: Answer) -> Verdict:
     """Put the content before the sidebar in the HTML, list fewer pages in the sidebar, or answer with Markdown."""
     doc, _ = readable_form(site, page)
     start = doc.view.content_start
-    judged = passed if start <= _EARLY else warned if start <= _LATE else failed
-    return judged("early" if start <= _EARLY else "late", doc, url=page.requested, characters=start)
-
-
-def _sized(doc: Document, characters: int) -> Verdict:
-    if characters < WINDOWS[0]:
-        return passed("fits", whole(doc), url=doc.url, characters=characters)
-    judged, outcome = (warned, "long") if characters <= WINDOWS[1] else (failed, "too_long")
-    return judged(outcome, doc, url=doc.url, characters=characters)
+    return _START.judge(start, doc, url=page.requested, characters=start)
 
 
 @check(
@@ -120,12 +118,12 @@ def _sized(doc: Document, characters: int) -> Verdict:
     severity="medium",
     level=Level.EMERGING,
     surface="docs",
-    outcomes=dict.fromkeys(("fits", "long", "too_long"), "{url} converts to {characters} characters."),
+    outcomes=_CONVERTED.worded("{url} converts to {characters} characters."),
 )
 def page_size_html(page: Answer) -> Verdict:
     """Split the page by topic, and shorten the menus that every page repeats."""
     doc = arrived(page)
-    return _sized(doc, len(doc.view.text))
+    return _short_enough(doc, len(doc.view.text), _CONVERTED)
 
 
 @check(
@@ -136,11 +134,11 @@ def page_size_html(page: Answer) -> Verdict:
     level=Level.EMERGING,
     surface="docs",
     outcomes={"no_markdown": "{url} is not offered as Markdown, so there is nothing to judge."}
-    | dict.fromkeys(("fits", "long", "too_long"), "{url} has {characters} characters."),
+    | _CONVERTED.worded("{url} has {characters} characters."),
 )
 def page_size_markdown(markdown: Document) -> Verdict:
     """Split the page by topic, and link the parts from a short overview."""
-    return _sized(markdown, markdown.read(len))
+    return _short_enough(markdown, markdown.read(len), _CONVERTED)
 
 
 @check(
@@ -156,11 +154,7 @@ def page_size_transfer(page: Answer) -> Verdict:
     """Move inline scripts, styles and data out of the page into files of their own."""
     doc = arrived(page)
     size = doc.fetch.body.size if doc.fetch.body else 0
-    return (
-        passed("light", doc, url=doc.url, bytes=size)
-        if size < _MEGABYTE
-        else warned("heavy", doc, url=doc.url, bytes=size)
-    )
+    return _BYTES.judge(size, doc, url=doc.url, bytes=size)
 
 
 @check(
@@ -170,15 +164,14 @@ def page_size_transfer(page: Answer) -> Verdict:
     severity="low",
     level=Level.EMERGING,
     surface="docs",
-    outcomes=dict.fromkeys(("near_top", "late"), "The content of {url} starts {percent}% of the way in."),
+    outcomes=_START_PERCENT.worded("The content of {url} starts {percent}% of the way in."),
 )
 def content_start_position(page: Answer) -> Verdict:
     """Put the content before the sidebar in the HTML, or list fewer pages in the sidebar."""
     doc = arrived(page)
     view = doc.view
     percent = round(100 * Fraction(view.content_start, len(view.text) or 1))
-    judged = passed if percent <= 10 else warned if percent <= 50 else failed
-    return judged("near_top" if percent <= 10 else "late", doc, url=doc.url, percent=percent)
+    return _START_PERCENT.judge(percent, doc, url=doc.url, percent=percent)
 
 
 @check(
@@ -188,12 +181,12 @@ def content_start_position(page: Answer) -> Verdict:
     severity="low",
     level=Level.EMERGING,
     surface="docs",
-    outcomes=dict.fromkeys(("fits", "long", "too_long"), "The tabs of {url} hold {characters} characters."),
+    outcomes=_CONVERTED.worded("The tabs of {url} hold {characters} characters."),
 )
 def tabbed_content_serialization(page: Answer) -> Verdict:
     """Give each large variant, such as each language, a page of its own."""
     doc = arrived(page)
-    return _sized(doc, sum(group.characters for group in _tab_groups(doc)))
+    return _short_enough(doc, sum(group.characters for group in _tab_groups(doc)), _CONVERTED)
 
 
 @check(
@@ -244,12 +237,10 @@ def embedded_data_serialization(page: Answer) -> Verdict:
     """Move long tables and data into files of their own, and link them below the prose."""
     doc = arrived(page)
     size = len(doc.view.text)
-    if size >= WINDOWS[0] and doc.is_html and 2 * doc.page.structure.bulk >= size:
-        return _sized(doc, size)
+    if not _CONVERTED.allows(size) and doc.is_html and 2 * doc.page.structure.bulk >= size:
+        return _short_enough(doc, size, _CONVERTED)
     return passed("not_swollen", doc, url=doc.url)
 
 
 def _tab_groups(doc: Document) -> list[TabGroup]:
-    """Most pages have no tabs, and are spared the parse."""
-    has_tabs = doc.is_html and any(sign in doc.text for sign in ("tabpanel", "tabbed-", "sphinx-tabs", "tabPanel"))
-    return doc.page.structure.tab_groups if has_tabs else []
+    return doc.page.structure.tab_groups if doc.is_html else []

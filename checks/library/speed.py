@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from urllib.parse import urlencode
 
+from proofboard.checks.core.limits import Limits
 from proofboard.checks.core.registry import Level, check, fixture
 from proofboard.checks.core.unread import content, not_understood
 from proofboard.checks.core.verdict import (
@@ -13,7 +14,6 @@ from proofboard.checks.core.verdict import (
     not_applicable,
     passed,
     unmeasured,
-    warned,
 )
 from proofboard.evidence.answers.answer import Answer, Reason
 from proofboard.evidence.answers.brand_evidence import BrandEvidence
@@ -23,29 +23,33 @@ from proofboard.evidence.records import services
 from proofboard.evidence.records.fetch import Request
 
 _GOOD_VITALS = {"LCP": 2500, "INP": 200, "CLS": 0.1}
-_GOOD_SCORE, _FAIR_SCORE = 90, 50
+_SCORE = Limits(90, 50, ("fast", "middling", "slow"), more_is_better=True)
 _AUDIT_PASSES = 0.9
 _NO_RUN = {"no_run": "Lighthouse could not load {url}: {error}."}
 
 
 @dataclass(frozen=True)
 class Measurement:
+    """A page, with the answer that PageSpeed Insights gave for it."""
+
     url: str
     doc: Document
     report: Report
 
 
 def pagespeed_url(page_url: str) -> str:
-    """The crawler adds the key, so that it is in no stored URL."""
+    """The API call that measures a page. The crawler adds the key, so that it is in no stored URL."""
     query = [("url", page_url), ("strategy", "MOBILE"), ("category", "PERFORMANCE"), ("category", "AGENTIC_BROWSING")]
     return f"{services.PAGESPEED}/pagespeedonline/v5/runPagespeed?{urlencode(query)}"
 
 
 @fixture
 def pagespeed(site: BrandEvidence, page: Answer) -> Measurement:
+    """What PageSpeed Insights measured of the page."""
     url = content(page).url
     answer = site.raw_response(Request(pagespeed_url(url), "pagespeed"))
-    if not answer.exists or not (report := answer.doc.read(read_pagespeed)):
+    report = answer.doc.read(read_pagespeed) if answer.exists else None
+    if not report:
         raise not_understood(answer.doc)
     return Measurement(url, answer.doc, report)
 
@@ -86,12 +90,12 @@ def core_web_vitals(pagespeed: Measurement) -> Verdict:
 
 @check(
     title="Lighthouse performance",
-    rule=f"The mobile performance score is {_GOOD_SCORE} or more. {_FAIR_SCORE} or more is a warning.",
+    rule=f"The mobile performance score is {_SCORE.passes} or more. {_SCORE.warns} or more is a warning.",
     reason="An agent that drives a browser waits for a slow page as a person does. The score varies between runs.",
     severity="low",
     level=Level.UNPROVEN,
     outcomes=_NO_RUN
-    | dict.fromkeys(("fast", "middling", "slow"), "Lighthouse {lighthouse} scores {url} at {score}.")
+    | _SCORE.worded("Lighthouse {lighthouse} scores {url} at {score}.")
     | {"no_score": "Lighthouse gave {url} no performance score."},
 )
 def lighthouse_performance(lighthouse: Measurement) -> Verdict:
@@ -100,10 +104,7 @@ def lighthouse_performance(lighthouse: Measurement) -> Verdict:
     if report.performance is None:
         return not_applicable("no_score", doc, url=lighthouse.url)
     score = round(report.performance * 100)
-    observed = {"url": lighthouse.url, "score": score, "lighthouse": report.version}
-    if score < _FAIR_SCORE:
-        return failed("slow", doc, **observed)
-    return warned("middling", doc, **observed) if score < _GOOD_SCORE else passed("fast", doc, **observed)
+    return _SCORE.judge(score, doc, url=lighthouse.url, score=score, lighthouse=report.version)
 
 
 @check(

@@ -7,7 +7,6 @@ from proofboard.checks.inputs.page_content import has_content
 from proofboard.checks.inputs.pages import arrived, shell_sign, whole
 from proofboard.evidence.answers.answer import Answer
 from proofboard.evidence.answers.brand_evidence import BrandEvidence
-from proofboard.evidence.answers.document import Document
 from proofboard.evidence.readers.page import ENOUGH_TEXT
 from proofboard.evidence.records.fetch import RENDERED, Request
 
@@ -25,48 +24,41 @@ _OUTCOMES = {
 }
 
 
-def static_text(doc: Document) -> Verdict:
-    """Whether a page's HTML holds its content."""
-    size, sign = doc.page.text_length, shell_sign(doc)
-    is_empty = not size or (doc.page.main == "" and len(doc.page.prose) < ENOUGH_TEXT)
-    if size >= ENOUGH_TEXT and not sign and not is_empty:
-        return passed("static", doc, url=doc.url, characters=size)
-    if not sign:
-        whole(doc, "main")
-    if not sign and is_empty:
-        return failed("empty", doc, url=doc.url)
-    if not sign:
-        return passed("short_page", doc, url=doc.url, characters=size)
-    mount = doc.page.empty_mount.name if doc.page.empty_mount else ""
-    needle = f'id="{mount[1:]}"' if mount.startswith("#") else mount.rstrip(">")
-    return failed("shell", at_text(doc, needle), url=doc.url, characters=size, sign=sign)
-
-
 @check(
-    title="The docs page is readable without JavaScript",
-    rule=f"The docs page {_RULE}",
-    reason=_REASON,
-    severity="medium",
-    level=Level.MIXED,
-    surface="docs",
-    outcomes=_OUTCOMES,
-)
-def docs_static_text(docs_page: Answer) -> Verdict:
-    """Render the docs on the server, or build them as static HTML."""
-    return static_text(arrived(docs_page))
-
-
-@check(
+    id="page-static-text",
     title="Pages are readable without JavaScript",
     rule=f"The page {_RULE}",
     reason=_REASON,
+    fix="Render the page on the server, or prerender it to static HTML when the site is built.",
     severity="high",
     level=Level.MIXED,
     outcomes=_OUTCOMES,
 )
-def page_static_text(page: Answer) -> Verdict:
-    """Render the page on the server, or prerender it to static HTML when the site is built."""
-    return static_text(arrived(page))
+@check(
+    id="docs-static-text",
+    title="The docs page is readable without JavaScript",
+    rule=f"The docs page {_RULE}",
+    reason=_REASON,
+    fix="Render the docs on the server, or build them as static HTML.",
+    severity="medium",
+    level=Level.MIXED,
+    surface="docs",
+    outcomes=_OUTCOMES,
+    inputs={"page": "docs_page"},
+)
+def static_text(page: Answer) -> Verdict:
+    """Whether a page's HTML holds its content."""
+    doc = arrived(page)
+    size = doc.page.text_length
+    if sign := shell_sign(doc):
+        mount = doc.page.empty_mount.name if doc.page.empty_mount else ""
+        needle = f'id="{mount[1:]}"' if mount.startswith("#") else mount.rstrip(">")
+        return failed("shell", at_text(doc, needle), url=doc.url, characters=size, sign=sign)
+    if not size or (doc.page.main == "" and len(doc.page.prose) < ENOUGH_TEXT):
+        return failed("empty", whole(doc, "main"), url=doc.url)
+    if size < ENOUGH_TEXT:
+        return passed("short_page", whole(doc, "main"), url=doc.url, characters=size)
+    return passed("static", doc, url=doc.url, characters=size)
 
 
 @check(
@@ -89,7 +81,7 @@ def page_static_text(page: Answer) -> Verdict:
 def page_needs_render(site: BrandEvidence, page: Answer) -> Verdict:
     """Move the text that scripts add into the HTML that the server sends."""
     doc = arrived(page)
-    if static_text(doc).status is Status.PASS:
+    if static_text(page).status is Status.PASS:
         return passed("static", doc, url=doc.url)
     if not doc.shell_sign:
         return not_applicable("empty", doc, url=doc.url)

@@ -9,9 +9,9 @@ from proofboard.checks.core.subjects import attempt
 from proofboard.checks.core.unread import content
 from proofboard.checks.core.verdict import Status, Verdict, at_text, failed, passed, warned
 from proofboard.checks.inputs.links import follow
-from proofboard.checks.inputs.llms_files import find_llms_txt, links_to_try
+from proofboard.checks.inputs.llms_files import LINKS_TRIED, find_llms_txt, links_to_try
 from proofboard.checks.inputs.logins import needs_login
-from proofboard.checks.inputs.pages import arrived
+from proofboard.checks.inputs.pages import arrived, first_delivered
 from proofboard.checks.inputs.sample_markdown import (
     graded,
     markdown,
@@ -30,7 +30,6 @@ _POINTER_OUTCOMES = {
     "no_pointer": "{url} does not point to llms.txt.",
 }
 _LEAST_PAGES = 5
-_LINKS_TRIED = 5
 
 
 @check(
@@ -50,7 +49,7 @@ def llms_txt_directive_html(site: BrandEvidence, pages: Sequence[Answer]) -> Ver
 
     def judge(site: BrandEvidence, page: Answer) -> Verdict:
         doc = arrived(page)
-        return _pointer(doc, doc.page.structure.llms_txt_at if "/llms.txt" in doc.text else None)
+        return _pointer(doc, doc.page.structure.llms_txt_at)
 
     return graded(over_pages(site, pages, judge))
 
@@ -107,11 +106,13 @@ def _pointer(doc: Document, position: float | None) -> Verdict:
 )
 def markdown_discoverable(site: BrandEvidence, pages: Sequence[Answer]) -> Verdict:
     """Answer `Accept: text/markdown` with Markdown, or point to llms.txt near the top of every page."""
-    content(next((page for page in pages if page.is_content), pages[0]))
-    if (asked := attempt(site, content_negotiation, site, pages)).status is Status.PASS:
+    content(first_delivered(pages))
+    asked = attempt(site, content_negotiation, site, pages)
+    if asked.status is Status.PASS:
         return passed("on_request", *asked.evidence)
     for pointer in (llms_txt_directive_html, llms_txt_directive_md):
-        if (verdict := pointer(site, pages)).status is Status.PASS:
+        verdict = pointer(site, pages)
+        if verdict.status is Status.PASS:
             return replace(warned("through_pages", *verdict.evidence), share=Fraction(4, 5))
     index = find_llms_txt(site, strict=False)
     if index.found and llms_txt_links_markdown(site, index.answer.doc, pages).status is Status.PASS:
@@ -158,9 +159,10 @@ def docs_have_a_way_in(site: BrandEvidence, pages: Sequence[Answer]) -> Verdict:
     if rendered.status is not Status.FAIL:
         return passed("has_way", *rendered.evidence) if rendered.measured else rendered
     index = find_llms_txt(site)
-    links = links_to_try(site, index.answer.doc, _LINKS_TRIED) if index.found else []
+    links = links_to_try(site, index.answer.doc, LINKS_TRIED) if index.found else []
     if any(attempt(site, follow, site, link.url).status is not Status.FAIL for link in links):
         return passed("has_way", index.answer)
-    if (found := markdown_discoverable(site, pages)).status is not Status.FAIL:
+    found = markdown_discoverable(site, pages)
+    if found.status is not Status.FAIL:
         return passed("has_way", *found.evidence)
     return failed("no_way", *rendered.evidence, index.answer)

@@ -1,12 +1,13 @@
 """What an answer means: content, absent or unread. Decided here once, for every check."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 
 from proofboard.evidence.answers.document import Document
 from proofboard.evidence.readers.walls import wall_in_headers
-from proofboard.evidence.records import services, urls
-from proofboard.evidence.records.fetch import ErrorCause, Headers, header
+from proofboard.evidence.records import urls
+from proofboard.evidence.records.fetch import ErrorCause, Headers, is_github_limit
 
 
 class Reason(StrEnum):
@@ -55,6 +56,16 @@ class Answer:
         return (self.via or self.doc).fetch.request.url
 
     @property
+    def documents(self) -> list[Document]:
+        """The page, and the stub that forwarded to it if there was one."""
+        return [self.doc, self.via] if self.via else [self.doc]
+
+    @property
+    def urls(self) -> list[str]:
+        """Each URL that was asked for or arrived at on the way to the page."""
+        return [url for doc in self.documents for url in (doc.fetch.request.url, doc.url)]
+
+    @property
     def is_content(self) -> bool:
         return self.outcome == "content"
 
@@ -77,18 +88,25 @@ class Unread(Exception):
         self.answer = answer
 
 
+def require_read(answers: Iterable[Answer]) -> None:
+    """Raise for the first unread answer. Call this before saying that none of them has something."""
+    for answer in answers:
+        if answer.reason:
+            raise Unread(answer)
+
+
 def classify_response(doc: Document) -> Answer:
     """What a fetch means by itself, before it is compared with the answer for a made-up URL."""
     fetch = doc.fetch
     if fetch.error:
-        if fetch.error.cause is ErrorCause.ADDRESS_REFUSED and fetch.hops and urls.is_private(doc.url):
-            return Answer(doc, "private_redirect")
         cause = fetch.error.cause
+        if cause is ErrorCause.ADDRESS_REFUSED and fetch.hops and urls.is_private(doc.url):
+            return Answer(doc, "private_redirect")
         if cause is ErrorCause.NETWORK_DOWN and fetch.hops:  # our network has just carried the redirect
             return Answer(doc, "unreachable_redirect", Reason.FETCH_ERROR)
-        return Answer(
-            doc, cause.value, None if cause is ErrorCause.NOT_PUBLIC else _REASONS.get(cause, Reason.FETCH_ERROR)
-        )
+        if cause is ErrorCause.NOT_PUBLIC:
+            return Answer(doc, cause.value)
+        return Answer(doc, cause.value, _REASONS.get(cause, Reason.FETCH_ERROR))
     status = fetch.status or 0
     if is_rate_limit(doc.url, status, fetch.headers):
         return Answer(doc, "rate_limited", Reason.RATE_LIMITED)
@@ -105,10 +123,8 @@ def classify_response(doc: Document) -> Answer:
 
 def is_rate_limit(url: str, status: int, headers: Headers) -> bool:
     """A 429 that no header calls a challenge, or the 403 that GitHub's API gives for a spent limit."""
-    if status == 403 and urls.origin(url) == services.GITHUB_API:
-        return header(headers, "x-ratelimit-remaining") == "0" or bool(header(headers, "retry-after"))
     if status != 429:
-        return False
+        return is_github_limit(url, status, headers)
     # Cloudflare challenges with 403. With 429 it is enforcing a rate limit, as it does for Read the Docs.
     wall = wall_in_headers(headers)
     return not wall or wall.vendor == "Cloudflare"

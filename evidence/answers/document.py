@@ -51,6 +51,16 @@ class Document:
     def media_type(self) -> str:
         return self.fetch.header("content-type").partition(";")[0].strip().lower()
 
+    @property
+    def stated_type(self) -> str:
+        """The media type as a verdict quotes it."""
+        return self.media_type[:100] or "no type"
+
+    @property
+    def cache_control(self) -> str:
+        """All the rules of its Cache-Control headers, in lower case."""
+        return ", ".join(self.fetch.header_values("cache-control")).lower()
+
     def read(self, reader: Callable[[str], T]) -> T:
         """What a reader makes of the text, computed once."""
         return self._once(reader, lambda: reader(self.text))

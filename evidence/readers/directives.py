@@ -59,6 +59,12 @@ def read_signal(value: str) -> Signal:
     return Signal(path, {key: choice for key, choice in pairs if choice in _SIGNAL_VALUES.get(key, ())})
 
 
+def cache_seconds(cache_control: str, rule: str) -> int | None:
+    """The value of a Cache-Control rule such as `max-age`, if it is given."""
+    match = re.search(rf"(?<![\w-]){rule}=(\d{{1,12}})", cache_control)
+    return int(match[1]) if match else None
+
+
 def _rules(source: str, bot: str, in_header: bool) -> Iterator[Directive]:
     for part in _WEEKDAY.sub(r"\1", source).lower().split(","):
         name, colon, value = (piece.strip() for piece in part.partition(":"))

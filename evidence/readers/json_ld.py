@@ -1,7 +1,7 @@
 """The JSON-LD blocks of a page, and the typed nodes in them."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from proofboard.evidence.readers import text as texts
@@ -30,12 +30,15 @@ _ENTITY = re.compile(
 
 @dataclass(frozen=True)
 class Block:
+    """One `<script type="application/ld+json">`, and what it parses to."""
+
     source: str
     value: object
     """A ParseError when the block does not parse."""
 
 
 def read_block(source: str) -> Block:
+    """Parse a block, without the CDATA or comment marks that may wrap it."""
     text = source.rstrip()
     if opening := _OPENING.match(text):
         blanked = "\n" * (texts.line_at(text, opening.end()) - 1)
@@ -66,8 +69,15 @@ def types(node: Json) -> list[str]:
     """A node's types, without a prefix such as `schema:` or `https://schema.org/`."""
     named = node.get("@type")
     names = [name for name in (named if isinstance(named, list) else [named]) if isinstance(name, str)]
-    return [short for name in names if (short := texts.brief(name.rpartition("/")[2].rpartition(":")[2], 60))]
+    short_names = [texts.brief(name.rpartition("/")[2].rpartition(":")[2], 60) for name in names]
+    return [name for name in short_names if name]
+
+
+def strings(of: Iterable[Json], *keys: str) -> list[str]:
+    """The text that nodes hold under these keys."""
+    return [node[key] for node in of for key in keys if isinstance(node.get(key), str)]
 
 
 def is_entity(name: str) -> bool:
+    """Whether a type names an organization, a site or a person."""
     return bool(_ENTITY.fullmatch(name))

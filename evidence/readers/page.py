@@ -195,8 +195,7 @@ def author(page: Page) -> str:
 
 def stated_dates(page: Page) -> Iterator[str]:
     """Each published or modified date as it is written, valid or not."""
-    for node in page.nodes:
-        yield from (value for key in ("dateModified", "datePublished") if isinstance(value := node.get(key), str))
+    yield from json_ld.strings(page.nodes, "dateModified", "datePublished")
     yield from filter(None, map(page.meta, _DATE_METAS))
     yield from page.times
 

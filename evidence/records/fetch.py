@@ -174,9 +174,8 @@ class Fetch:
         """Whether it failed in a way that may soon be over: a timeout, a reset, a 5xx, a rate limit, or our network."""
         if self.error:
             return self.error.cause in _PASSING
-        if self.status == 403 and urls.origin(self.final_url) == services.GITHUB_API:
-            return self.header("x-ratelimit-remaining") == "0" or bool(self.header("retry-after"))
-        return self.status == 429 or (self.status or 0) >= 500
+        status = self.status or 0
+        return status == 429 or status >= 500 or is_github_limit(self.final_url, status, self.headers)
 
     def header(self, name: str) -> str:
         """The first value of a response header, or an empty string."""
@@ -228,6 +227,13 @@ class Fetch:
 
 def header(headers: Headers, name: str) -> str:
     return next((value for key, value in headers if key.lower() == name), "")
+
+
+def is_github_limit(url: str, status: int, headers: Headers) -> bool:
+    """Whether an answer is the 403 that GitHub's API gives for a spent rate limit."""
+    if status != 403 or urls.origin(url) != services.GITHUB_API:
+        return False
+    return header(headers, "x-ratelimit-remaining") == "0" or bool(header(headers, "retry-after"))
 
 
 def _time(value: str) -> str:

@@ -3,7 +3,8 @@ import pytest
 from proofboard.checks.core.registry import FIXTURES, Level, RegistryError, check, fixture
 from proofboard.checks.library import CHECKS
 
-declare = check(title="A", rule="A.", reason="A.", severity="info", level=Level.UNPROVEN, outcomes={})
+TEXTS = {"title": "A", "rule": "A.", "reason": "A.", "severity": "info", "level": Level.UNPROVEN, "outcomes": {}}
+declare = check(**TEXTS)
 
 
 def test_a_duplicate_id_is_refused_and_replaces_nothing():
@@ -22,6 +23,29 @@ def test_an_unknown_input_is_refused(register):
     with pytest.raises(RegistryError, match=r"unknown input 'htlm'.* html,"):
         register(brand_new)
     assert "brand-new" not in CHECKS and "brand_new" not in FIXTURES
+
+
+@pytest.mark.parametrize(
+    ("wiring", "message"),
+    [
+        ({"inputs": {"page": "doc_page"}}, "unknown input 'doc_page'"),
+        ({"inputs": {"pgae": "docs_page"}}, "'pgae', which is no parameter"),
+        ({"given": {"most": 3}}, "'most', which is no parameter"),
+    ],
+)
+def test_a_registration_that_does_not_fit_its_function_is_refused(wiring, message):
+    def brand_new(page): ...
+
+    with pytest.raises(RegistryError, match=message):
+        check(**TEXTS, **wiring)(brand_new)
+    assert "brand-new" not in CHECKS
+
+
+def test_checks_that_share_a_function_keep_their_own_inputs_and_fixes():
+    home, docs, each = CHECKS["site-reachable"], CHECKS["docs-reachable"], CHECKS["page-status"]
+    assert home.judge is docs.judge is each.judge
+    assert ["page" in one.needs for one in (home, docs, each)] == [False, False, True]
+    assert len({home.fix, docs.fix, each.fix}) == 3
 
 
 def test_a_duplicate_fixture_is_refused():

@@ -44,6 +44,23 @@ def test_domains(url, domain):
     assert urls.domain(url) == domain
 
 
+def test_a_site_is_one_with_and_without_www():
+    assert urls.site("https://www.acme.example/a") == urls.site("http://acme.example/") == "acme.example"
+    assert urls.site("https://docs.acme.example/") == "docs.acme.example"
+
+
+def test_a_markdown_copy_is_the_same_page_at_another_address():
+    spellings = [
+        "https://acme.example/start",
+        "http://www.acme.example/start/",
+        "https://acme.example/start/index.html",
+    ]
+    copy = "https://acme.example/start.md"
+    assert set(map(urls.page_address, spellings)) == {"acme.example/start"}
+    assert urls.page_address(copy) == "acme.example/start.md"
+    assert set(map(urls.page_key, [*spellings, copy])) == {"acme.example/start"}
+
+
 def test_the_short_cut_for_plain_links_agrees_with_normalize():
     rng, base = random.Random(9), "https://acme.example:8443/docs/a.html?q=1"
     doc = Document(Fetch(Request(base, "home"), "", base), lambda fetch: b"", {})
