@@ -74,6 +74,8 @@ class Practice:
 
 @dataclass(frozen=True)
 class Change:
+    """One entry in a rubric's history."""
+
     version: int
     date: str
     note: str
@@ -160,7 +162,8 @@ class Rubric:
         data = asdict(self)
         data["sample_seed"] = data.pop("sampling")["seed"]
         # Keys that the first release lacked are left out when unused, so that its rubrics keep their digests.
-        for part in (*data["entries"], *data["scores"], *(cap for score in data["scores"] for cap in score["caps"])):
+        caps = [cap for score in data["scores"] for cap in score["caps"]]
+        for part in (*data["entries"], *data["scores"], *caps):
             for key, unused in _LATER_KEYS.items():
                 if key in part and part[key] == unused:
                     del part[key]
@@ -175,7 +178,7 @@ class Rubric:
             data["version"],
             About(**{**_tupled(about), "changes": changes}),
             tuple(RubricEntry(**_tupled(entry)) for entry in data["entries"]),
-            tuple(Score(**{**_tupled(s), "caps": tuple(Cap(**_tupled(c)) for c in s["caps"])}) for s in data["scores"]),
+            tuple(map(_score, data["scores"])),
             data["shares"],
             data["min_coverage"],
             data["grades"],
@@ -187,6 +190,7 @@ class Rubric:
 
 
 def rubric_path(id: str) -> str:
+    """Where a commit stores a rubric."""
     return f"method/rubrics/{id}.json"
 
 
@@ -199,6 +203,12 @@ def load_rubrics(read: formats.Read) -> dict[str, Rubric]:
 def exact(number: Number) -> Fraction:
     """The fraction that was written: 0.1 is one tenth."""
     return Fraction(number) if isinstance(number, int) else Fraction(str(number))
+
+
+def _score(data: formats.Json) -> Score:
+    fields = _tupled(data)
+    fields["caps"] = tuple(Cap(**_tupled(cap)) for cap in data["caps"])
+    return Score(**fields)
 
 
 def _tupled(data: formats.Json) -> formats.Json:

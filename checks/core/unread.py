@@ -66,7 +66,8 @@ def _service_failed_us(site: BrandEvidence, answer: Answer) -> bool:
     if answer.reason is Reason.ROBOTS_DISALLOWED:
         # GitHub disallows /*/download, and with it every repository whose name starts so.
         return bool(answer.because and not answer.because.robots.decide(OUR_TOKEN, _ANY_REPOSITORY).allowed)
-    origin, status = urls.origin(doc.url), doc.fetch.status
+    origin = urls.origin(doc.url)
+    status = doc.fetch.status
     if origin == services.PAGESPEED and (status in (400, 500) or answer.outcome == ErrorCause.TIMEOUT):
         # These are how it reports a page that it could not load, and a key that is not valid.
         return "API key" in doc.text

@@ -24,6 +24,8 @@ does not apply, or failed on our side or a shared service's, is excused and leav
 
 
 class Status(StrEnum):
+    """The four results that a check can have."""
+
     PASS = "pass"
     WARN = "warn"
     FAIL = "fail"
@@ -68,9 +70,16 @@ class Subject:
 
     @classmethod
     def from_json(cls, data: Json) -> Self:
-        shares = (_fraction(data, "credit"), _fraction(data, "ceiling"))
-        named = (data["name"], Status(data["status"]), data["outcome"], data["unseen"])
-        return cls(*named, data.get("gap"), *shares, data.get("observed", {}))
+        return cls(
+            data["name"],
+            Status(data["status"]),
+            data["outcome"],
+            data["unseen"],
+            data.get("gap"),
+            _fraction(data, "credit"),
+            _fraction(data, "ceiling"),
+            data.get("observed", {}),
+        )
 
 
 @dataclass(frozen=True)
@@ -97,11 +106,14 @@ class Verdict:
 
     @property
     def gap(self) -> Gap | None:
+        """What it costs that the check was not measured, or None if it was."""
         if self.measured:
             return None
         if self.blind or self.outcome == ErrorCause.NETWORK_DOWN:
             return "excused"
-        return "withheld" if self.unseen else "missing" if self.reason is Reason.DEPENDENCY_UNMEASURED else "excused"
+        if self.unseen:
+            return "withheld"
+        return "missing" if self.reason is Reason.DEPENDENCY_UNMEASURED else "excused"
 
     @property
     def measured(self) -> bool:
@@ -156,22 +168,27 @@ class Unmeasured(Exception):
 
 
 def passed(outcome: str, /, *sources: Source, **observed: object) -> Verdict:
+    """A pass, with the fetches that it rests on and the values that were observed."""
     return Verdict(Status.PASS, outcome, None, observed, _citations(sources))
 
 
 def warned(outcome: str, /, *sources: Source, **observed: object) -> Verdict:
+    """A warning, with its fetches and observed values."""
     return Verdict(Status.WARN, outcome, None, observed, _citations(sources))
 
 
 def failed(outcome: str, /, *sources: Source, **observed: object) -> Verdict:
+    """A failure, with its fetches and observed values."""
     return Verdict(Status.FAIL, outcome, None, observed, _citations(sources))
 
 
 def unmeasured(reason: Reason, outcome: str, /, *sources: Source, **observed: object) -> Verdict:
+    """The verdict of a check that could not be judged, for this reason."""
     return Verdict(Status.NOT_MEASURED, outcome, reason, observed, _citations(sources), unseen=reason in UNSEEN)
 
 
 def not_applicable(outcome: str, /, *sources: Source, **observed: object) -> Verdict:
+    """The verdict of a check that has nothing to judge."""
     return unmeasured(Reason.NOT_APPLICABLE, outcome, *sources, **observed)
 
 
@@ -187,8 +204,7 @@ def at_text(doc: Document, needle: str) -> Citation:
     start = source.find(needle) if needle else -1
     if start < 0:
         return Citation(doc.fetch.request.key)
-    number = 1 + source.count("\n", 0, start) + source.count("\r", 0, start) - source.count("\r\n", 0, start)
-    return at_line(doc, number, needle)
+    return at_line(doc, texts.line_at(source, start), needle)
 
 
 def _text(share: Fraction | None) -> str | None:
@@ -200,11 +216,15 @@ def _fraction(data: Json, key: str) -> Fraction | None:
 
 
 def _citations(sources: Iterable[Source]) -> tuple[Citation, ...]:
+    """Each citation once. A fetch that is cited by line is not also cited as a whole."""
     found: list[Citation] = []
     for source in sources:
-        for item in (source.doc, source.because) if isinstance(source, Answer) else (source,):
-            if item:
-                found.append(item if isinstance(item, Citation) else Citation(item.fetch.request.key))
+        if isinstance(source, Answer):
+            found += [Citation(doc.fetch.request.key) for doc in (source.doc, source.because) if doc]
+        elif isinstance(source, Document):
+            found.append(Citation(source.fetch.request.key))
+        elif source:
+            found.append(source)
     quoted = {cited.fetch for cited in found if cited.line}
     return tuple(dict.fromkeys(cited for cited in found if cited.line or cited.fetch not in quoted))
 

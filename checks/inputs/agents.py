@@ -7,6 +7,8 @@ from proofboard.evidence.readers.robots import Decision, Robots
 
 @dataclass(frozen=True)
 class Agent:
+    """A crawler or fetch tool, as robots.txt names it."""
+
     token: str
     vendor: str
     purpose: str
@@ -23,6 +25,8 @@ class Agent:
 
 @dataclass(frozen=True)
 class Access:
+    """Whether a robots.txt lets one agent fetch one URL."""
+
     agent: Agent
     decision: Decision
     disputed: Decision | None = None
@@ -30,7 +34,7 @@ class Access:
 
 
 def access(robots: Robots, agent: Agent, url: str) -> Access:
-    """An agent is barred only when both readings of an ambiguous file bar it."""
+    """An agent's access to a URL. It is barred only when both readings of an ambiguous file bar it."""
     token = agent.token
     if not robots.names(token):
         if not agent.wildcard:

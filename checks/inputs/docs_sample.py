@@ -1,7 +1,7 @@
 """The sample of a brand's docs: its docs page, and more pages drawn by hash so that the sample holds still."""
 
 import re
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
@@ -68,6 +68,8 @@ def with_located_docs(site: BrandEvidence) -> BrandEvidence:
 
 
 def draw_sample(site: BrandEvidence, sampling: Sampling) -> Sample:
+    """Choose the pages of a brand's docs that the checks read."""
+
     def draw() -> Sample:
         docs_url, origin = locate_docs(site)
         if sampling.pages:
@@ -86,8 +88,8 @@ def sampled_pages(site: BrandEvidence, sampling: Sampling) -> list[Answer]:
 
 def listed_pages(site: BrandEvidence, source: str) -> list[str]:
     """The keys of the docs pages that one list names. Pass the evidence from `with_located_docs`."""
-    docs = _open(site, site.brand.docs or site.brand.home)
-    return _read_queues(site, docs, "")[1][source]
+    _, queues = _read_queues(site, _open(site, site.brand.docs or site.brand.home), "")
+    return queues[source]
 
 
 def is_listed(site: BrandEvidence, url: str) -> bool:
@@ -102,9 +104,8 @@ def is_listed(site: BrandEvidence, url: str) -> bool:
 def _open(site: BrandEvidence, url: str) -> Answer:
     """A page that only forwards by meta refresh is followed once."""
     page = site.raw_response(Request(url, "sample"))
-    refresh = page.is_content and page.doc.refresh
-    target = refresh and page.doc.resolve(refresh)
-    if target and target != page.doc.url and site.in_scope(target):
+    target = page.forwards_to
+    if target and site.in_scope(target):
         return replace(site.raw_response(Request(target, "sample")), via=page.doc)
     return page
 
@@ -113,25 +114,28 @@ def _draw(site: BrandEvidence, sampling: Sampling, docs_url: str, origin: Origin
     docs = _open(site, docs_url)
     if services.is_shared(docs_url):  # GitHub's robots.txt lets us read nothing below a repository's page
         return Sample(origin, {docs_url: "docs"}, 1)
-    taken = {page_key(url) for doc in (docs.doc, docs.via) if doc for url in (doc.url, doc.fetch.request.url)}
+    taken = {page_key(url) for url in docs.urls}
     lists = _read_lists(site, docs)
     spellings, queues = _read_queues(site, docs, sampling.seed)
     listed = 1 + len(spellings.keys() - taken)
     pages = {docs_url: "docs"}
-    for source, _, url in (key.partition(" ") for key in site.previous_sample):
+    for previous in site.previous_sample:
+        source, _, url = previous.partition(" ")
         stays = source in lists and lists[source].withheld and page_key(url) not in taken
         if stays and len(pages) < sampling.size and urls.normalize(url) == url and site.is_own(url):
             pages[url] = source
             taken.add(page_key(url))
-    turns = {source: (key for key in queue if key not in taken) for source, queue in queues.items()}
+    # The lists take turns, each with its next page that is not yet taken.
+    turns = deque((source, iter(queue)) for source, queue in queues.items())
     while turns and len(pages) < sampling.size:
-        source = next(iter(turns))
-        rest = turns.pop(source)
-        if (key := next(rest, None)) is not None:
-            turns[source] = rest
-            taken.add(key)
-            if chosen := _working_url(site, spellings[key]):
-                pages[_html_page(site, chosen)] = source
+        source, rest = turns.popleft()
+        key = next((key for key in rest if key not in taken), None)
+        if key is None:
+            continue
+        turns.append((source, rest))
+        taken.add(key)
+        if chosen := _working_url(site, spellings[key]):
+            pages[_html_page(site, chosen)] = source
     return Sample(origin, pages, max(listed, len(pages)))
 
 
@@ -197,9 +201,11 @@ def _queues(site: BrandEvidence, docs: Answer, lists: dict[str, _List], seed: st
 def _one_edition(start: str, is_root: bool, named: set[str], linked: Iterable[str]) -> Iterator[str]:
     """The pages in the docs page's language and version. A bare landing page stands for the one it links most."""
     editions = {url: edition(url) for url in named}
-    sizes, wanted = Counter(editions.values()), {edition(start)}
+    sizes = Counter(editions.values())
+    wanted = {edition(start)}
     is_landing = not edition(start) and sizes[()] < (_ENOUGH_PAGES if is_root else 1)
-    if is_landing and (others := sorted(filter(None, sizes))):
+    others = sorted(one for one in sizes if one)
+    if is_landing and others:
         links = Counter(editions[url] for url in linked if url in editions)
         wanted.add(max(others, key=lambda one: (links[one], "en" in one, sizes[one])))
     return (url for url in named if editions[url] in wanted)
@@ -208,8 +214,11 @@ def _one_edition(start: str, is_root: bool, named: set[str], linked: Iterable[st
 def _working_url(site: BrandEvidence, named: list[str]) -> str | None:
     """A site may name one page both as `start/` and as `start.html`. It is dead only if neither exists."""
     forms = [url for url in map(urls.normalize, named[:3]) if url and not names_markdown(url)]
-    found = (url for url in forms if not site.raw_response(Request(url, "sample")).is_absent)
-    return (next(found, None) if len(forms) > 1 else None) or urls.normalize(named[0])
+    if len(forms) > 1:
+        for url in forms:
+            if not site.raw_response(Request(url, "sample")).is_absent:
+                return url
+    return urls.normalize(named[0])
 
 
 def _html_page(site: BrandEvidence, url: str) -> str:

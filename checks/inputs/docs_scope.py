@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Literal
 
 from proofboard.checks.inputs.logins import is_login_wall
-from proofboard.checks.inputs.site_urls import home_folder, names_page
+from proofboard.checks.inputs.site_urls import home_folder, is_sent_home, names_page
 from proofboard.evidence.answers.answer import Answer
 from proofboard.evidence.answers.brand_evidence import BrandEvidence
 from proofboard.evidence.records import urls
@@ -42,7 +42,7 @@ _NAMES = ("docs", "doc", "documentation")
 
 
 def is_docs_page(url: str) -> bool:
-    """A URL with a query is mostly a search, a filter or an action."""
+    """Whether a URL looks like a page of docs. One with a query is mostly a search, a filter or an action."""
     return "?" not in url and names_page(url) and not _NOT_DOCS.search(urls.path(url))
 
 
@@ -50,14 +50,16 @@ def edition(url: str) -> tuple[str, ...]:
     """The folders near the start of a path that name a language or a version."""
     *parts, last = urls.path(url).lower().split("/")[1:]
     # A page may be named `next` or `2`, so the last part counts only as a language or a dotted version.
-    named = _LANGUAGE.fullmatch(last) or ("." in last and _VERSION.fullmatch(last))
-    return tuple(part for part in [*parts, *([last] if named else [])][:_EDITION_DEPTH] if _is_edition(part))
+    if _LANGUAGE.fullmatch(last) or ("." in last and _VERSION.fullmatch(last)):
+        parts.append(last)
+    return tuple(part for part in parts[:_EDITION_DEPTH] if _is_edition(part))
 
 
 def folders(site: BrandEvidence, docs: Answer) -> list[str]:
     """The docs page's own URL, then the folders that may hold the docs, narrowest first."""
     start = docs.doc.url if docs.is_content and not is_login_wall(docs.doc) else docs.requested
-    root, home = f"{urls.origin(start)}/", home_folder(site)
+    root = f"{urls.origin(start)}/"
+    home = home_folder(site)
     if lies_under(start, home):
         root = home
     elif urls.domain(start) == urls.domain(home) and urls.origin(start) != urls.origin(home):
@@ -91,13 +93,13 @@ def _is_gone(site: BrandEvidence, page: Answer | None) -> bool:
     if not page:
         return True
     error = (page.because or page.doc).fetch.error  # robots.txt is asked for first, so a dead domain shows there
-    sent_home = page_key(page.doc.url) == page_key(site.home.doc.url) != page_key(page.requested)
-    return page.is_absent or sent_home or bool(error and error.cause is ErrorCause.NO_SUCH_DOMAIN)
+    return is_sent_home(site, page) or page.is_absent or bool(error and error.cause is ErrorCause.NO_SUCH_DOMAIN)
 
 
 def _docs_links(site: BrandEvidence) -> Iterator[str]:
     """Best first: a link that is named Docs, then the shortest that looks like docs, then a weaker name."""
-    home, folder = site.home.doc, home_folder(site)
+    home = site.home.doc
+    folder = home_folder(site)
     ranked = []
     for url, text in home.links:
         elsewhere = urls.origin(url) != urls.origin(home.url)
@@ -105,8 +107,10 @@ def _docs_links(site: BrandEvidence) -> Iterator[str]:
         if not in_scope or not names_page(url) or page_key(url) == page_key(home.url):
             continue
         first = urls.host(url).partition(".")[0] if elsewhere else url.removeprefix(folder).partition("/")[0]
-        signs = (bool(_LABEL.fullmatch(text)), first in _NAMES, bool(_WEAK_LABEL.fullmatch(text)))
+        is_named = bool(_LABEL.fullmatch(text))
+        looks_so = first in _NAMES
+        is_weakly_named = bool(_WEAK_LABEL.fullmatch(text))
         # On a site that is all docs, a link named Manual leads to one chapter.
-        if signs[0] or signs[1] or (signs[2] and elsewhere):
-            ranked.append((tuple(not sign for sign in signs), len(url), url))
+        if is_named or looks_so or (is_weakly_named and elsewhere):
+            ranked.append((not is_named, not looks_so, not is_weakly_named, len(url), url))
     return (url for *_, url in sorted(ranked))

@@ -57,7 +57,9 @@ def follow_any(
 def matching(doc: Document, pattern: re.Pattern[str]) -> Iterator[tuple[str, Anchor]]:
     """Each link of a page whose text or path matches, and where it leads."""
     for anchor in doc.page.anchors:
-        if pattern.search(f"{anchor.text} {anchor.href.partition('?')[0]}") and (url := doc.resolve(anchor.href)):
+        matches = pattern.search(f"{anchor.text} {urls.without_query(anchor.href)}")
+        url = doc.resolve(anchor.href) if matches else None
+        if url:
             yield url, anchor
 
 
@@ -68,11 +70,15 @@ def is_label(anchor: Anchor) -> bool:
 
 def relations(doc: Document, *names: str, in_body: bool = True) -> Iterator[tuple[str, Attributes]]:
     """The `<link>` tags and Link headers with one of these relations, or all, and where each leads."""
-    in_tags = doc.page.link_tags[: None if in_body else doc.page.links_in_head] if doc.is_html else ()
-    in_headers = [link for value in doc.fetch.header_values("link") for link in read_link_header(value)]
-    for place, link in enumerate([*in_tags, *in_headers]):
-        if "href" in link and (not names or not set(names).isdisjoint(link.get("rel", "").lower().split())):
-            # <base> applies to tags only.
-            url = doc.resolve(link["href"]) if place < len(in_tags) else urls.normalize(link["href"], doc.url)
-            if url:
+
+    def is_wanted(link: Attributes) -> bool:
+        return "href" in link and (not names or any(name in names for name in link.get("rel", "").lower().split()))
+
+    tags = doc.page.link_tags[: None if in_body else doc.page.links_in_head] if doc.is_html else ()
+    for tag in filter(is_wanted, tags):
+        if url := doc.resolve(tag["href"]):
+            yield url, tag
+    for value in doc.fetch.header_values("link"):
+        for link in filter(is_wanted, read_link_header(value)):
+            if url := urls.normalize(link["href"], doc.url):  # <base> applies to tags only
                 yield url, link

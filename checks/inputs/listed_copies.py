@@ -22,6 +22,8 @@ _CANDIDATES = 50
 
 @dataclass(frozen=True)
 class ListedCopy:
+    """A link of llms.txt that may lead to a page's Markdown."""
+
     url: str
     link: Link
     is_certain: bool
@@ -45,7 +47,8 @@ def listed_copy(site: BrandEvidence, llms_txt: Document, page: Document) -> List
     similar = [one for name in (*path[-1:], _subject(page)) for one in index.by_name.get(name, [])[:_CANDIDATES]]
     if not similar:
         return None
-    return ListedCopy(*max(similar, key=lambda one: len(set(_segments(one[0])) & set(path))), is_certain=False)
+    url, link = max(similar, key=lambda one: len(set(_segments(one[0])) & set(path)))
+    return ListedCopy(url, link, is_certain=False)
 
 
 def names_copy(url: str) -> bool:
@@ -58,7 +61,8 @@ def has_same_content(copy: Document, page: Document) -> bool:
     """Whether a file holds most of a page's words. Of a page that needs JavaScript, only the title is known."""
     text = copy.text[:200_000].lower()
     if page.shell_sign:
-        return bool(subject := _subject(page)) and subject in text[:500]
+        subject = _subject(page)
+        return bool(subject) and subject in text[:500]
     words = set(_WORD.findall(page.page.prose[:20_000].lower()))
     return 3 * len(words & set(_WORD.findall(text))) > 2 * len(words)
 

@@ -82,15 +82,15 @@ def links_to_try(site: BrandEvidence, doc: Document, count: int) -> list[ListedL
 
     One link to a private address is always among them, since it costs no request.
     """
-    groups: tuple[list[ListedLink], ...] = ([], [], [])
     links = testable_links(site, doc)
-    for one in links:
-        groups[0 if one.is_docs else 2 if services.is_shared(one.url) else 1].append(one)
+    docs = [one for one in links if one.is_docs]
+    rest = [one for one in links if not one.is_docs and not services.is_shared(one.url)]
+    shared = [one for one in links if not one.is_docs and services.is_shared(one.url)]
     chosen: list[ListedLink] = []
-    for group in groups:
+    for group in (docs, rest, shared):
         chosen += _spread(group, count - len(chosen))
     if not any(site.is_private(one.url) for one in chosen):
-        chosen += [one for one in groups[1] if site.is_private(one.url)][:1]
+        chosen += [one for one in rest if site.is_private(one.url)][:1]
     return chosen
 
 
@@ -111,7 +111,8 @@ def _all_links(site: BrandEvidence, doc: Document) -> dict[str, Link]:
     def collect() -> dict[str, Link]:
         found: dict[str, Link] = {}
         for link in doc.read(read_outline).links:
-            if (url := urls.normalize(link.target, doc.url)) and url != doc.url:
+            url = urls.normalize(link.target, doc.url)
+            if url and url != doc.url:
                 found.setdefault(url, link)
         return found
 

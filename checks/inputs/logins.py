@@ -24,16 +24,16 @@ def is_login_wall(doc: Document) -> bool:
     """
     if not doc.is_html:
         return False
-    asked, ended = doc.fetch.request.url, doc.url.partition("?")[0]
-    moved = page_key(ended) != page_key(asked.partition("?")[0])
+    page = doc.page
+    asked = doc.fetch.request.url
+    ended = urls.without_query(doc.url)
+    moved = page_key(ended) != page_key(urls.without_query(asked))
     if (_LOGIN_PAGE if moved else _SIGN_IN).search(urls.path(asked)):
         return False
-    signs = (moved and _is_sign_in(ended, asked)) + (not doc.page.has_content)
-    if signs != 1:
-        return signs == 2
+    sent_to_sign_in = moved and _is_sign_in(ended, asked)
     # Many forms ask for the password only in a second step.
-    page = doc.page
-    return page.asks_for_password or (moved and bool(page.forms) and bool(_LOGIN_TITLE.search(page.title)))
+    has_form = page.asks_for_password or (moved and bool(page.forms) and bool(_LOGIN_TITLE.search(page.title)))
+    return sum([sent_to_sign_in, has_form, not page.has_content]) >= 2
 
 
 def _is_sign_in(ended: str, asked: str) -> bool:
@@ -46,7 +46,7 @@ def _is_sign_in(ended: str, asked: str) -> bool:
 
 
 def needs_login(page: Answer) -> bool:
-    """A redirect to a sign-in address shows a login even when we may not open that address."""
+    """Whether a page is behind a login. A redirect to a sign-in address shows that even if we may not open it."""
     if page.is_content:
         return is_login_wall(page.doc)
     redirected = _SIGN_IN_PATH.search(urls.path(page.doc.url)) and not _SIGN_IN_PATH.search(urls.path(page.requested))

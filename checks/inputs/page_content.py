@@ -28,7 +28,7 @@ class Form:
 
 
 def has_content(doc: Document) -> bool:
-    """A page that we read only in part may have its content in the rest."""
+    """Whether a page has main content without JavaScript. One that we read in part may have it in the rest."""
     view = doc.view
     return doc.fetch.cut or (bool(view.starts) and not doc.shell_sign)
 
@@ -41,11 +41,14 @@ def window_share(doc: Document) -> Fraction:
     view = doc.view
     # The size of what we did not read is unknown. It is taken to be as large as what we did.
     total = view.content_length * (2 if doc.fetch.cut and view.open_ended else 1)
-    return Fraction(20 * sum(map(view.content_within, WINDOWS)) // (len(WINDOWS) * total) if total else 0, 20)
+    if not total:
+        return Fraction(0)
+    within = sum(view.content_within(window) for window in WINDOWS)
+    return Fraction(20 * within // (len(WINDOWS) * total), 20)
 
 
 def best_form(site: BrandEvidence, doc: Document) -> Form:
-    """Markdown is asked for only when the HTML falls short, which spares most sites the requests."""
+    """The best form of a page. Markdown is asked for only when the HTML falls short, which saves requests."""
     return site.once(("best form", doc.fetch.request), lambda: _best_form(site, doc))
 
 
@@ -62,17 +65,22 @@ def distinct_content(site: BrandEvidence, pages: Sequence[Answer], enough: int) 
 
     def count() -> tuple[int, bool]:
         passages: set[str] = set()
-        size, saw_all = 0, True
+        size = 0
+        saw_all = True
         for page in pages:
             if needs_login(page):
                 continue
             form = best_form(site, page.doc) if page.is_content else Form(None)
-            saw_all &= not page.reason and not form.withheld
-            if form.doc and form.doc.fetch.cut:
+            if page.reason or form.withheld:
+                saw_all = False
+            if not form.doc:
+                continue
+            if form.doc.fetch.cut:
                 return enough, True
-            for passage in form.doc.view.passages() if form.doc else ():
-                size += 0 if passage in passages else texts.length(passage)
-                passages.add(passage)
+            for passage in form.doc.view.passages():
+                if passage not in passages:
+                    passages.add(passage)
+                    size += texts.length(passage)
                 if size >= enough:
                     return enough, True
         return size, saw_all
@@ -84,7 +92,8 @@ def _best_form(site: BrandEvidence, doc: Document) -> Form:
     html = doc if has_content(doc) else None
     if html and (window_share(html) == 1 or not html.is_html):
         return Form(html)
-    withheld, tried = None, []
+    withheld = None
+    tried = []
     try:
         answer, is_markdown = negotiate(site, doc.url)
         if is_markdown and has_content(answer.doc) and (not html or window_share(answer.doc) > window_share(html)):
@@ -93,7 +102,8 @@ def _best_form(site: BrandEvidence, doc: Document) -> Form:
     except Unread as missed:
         withheld = missed.answer
     try:
-        if not html and (copy := named_copy(site, doc)) and has_content(copy.doc):
+        copy = None if html else named_copy(site, doc)
+        if copy and has_content(copy.doc):
             return Form(copy.doc, True, tuple(tried), withheld)
     except Unread as missed:
         withheld = withheld or missed.answer

@@ -1,14 +1,14 @@
 """Finding a site's sitemap, and reading as much of it as a few requests allow."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import islice
 
 from proofboard.checks.core.verdict import Citation, Unmeasured, Verdict, at_line, at_parse_error, failed, unmeasured
 from proofboard.checks.inputs.links import relations
 from proofboard.checks.inputs.site_urls import folder_of_docs, folders_above, home_folder, site_folders
-from proofboard.evidence.answers.answer import Answer, Reason, Unread
+from proofboard.evidence.answers.answer import Answer, Reason, Unread, require_read
 from proofboard.evidence.answers.brand_evidence import BrandEvidence
 from proofboard.evidence.answers.document import Document
 from proofboard.evidence.readers.sitemap import Sitemap, SitemapUrl, read_sitemap
@@ -18,7 +18,6 @@ from proofboard.evidence.records.urls import lies_under
 
 MAX_FILES = 4
 _DECLARED_TRIED = 2
-_NOT_TRIED = (Reason.BUDGET_EXHAUSTED, "sitemap_not_tried")
 _VERSION = re.compile(r"/(?:latest|stable|main|master|dev|v?\d[\w.-]{0,20})/?$")
 _USUAL_NAMES = ("sitemap.xml", "sitemap_index.xml", "sitemap-index.xml")
 
@@ -62,6 +61,7 @@ class SitemapSet:
 
 
 def open_sitemap(site: BrandEvidence, url: str) -> SitemapFile:
+    """What a URL answers, read as a sitemap."""
     answer = site.answer(url, "sitemap")
     doc = answer.doc
     if not answer.is_content:
@@ -75,7 +75,8 @@ def declared(site: BrandEvidence, folder: str) -> dict[str, Citation]:
     if not robots.exists:
         return {}
     lines = robots.doc.robots.values("sitemap")[:200]
-    named = [(url, line) for line in lines if line.value and (url := urls.normalize(line.value, robots.doc.url))]
+    resolved = [(urls.normalize(line.value, robots.doc.url), line) for line in lines if line.value]
+    named = [(url, line) for url, line in resolved if url]
     named.sort(key=lambda pair: not lies_under(pair[0], folder))
     return {url: at_line(robots.doc, line.number, line.text) for url, line in named}
 
@@ -86,6 +87,15 @@ def _usual_names(site: BrandEvidence) -> tuple[str, ...]:
     return (*_USUAL_NAMES, "wp-sitemap.xml") if is_wordpress else _USUAL_NAMES
 
 
+def _open_until_found(site: BrandEvidence, places: Iterable[str]) -> list[SitemapFile]:
+    tried = []
+    for url in dict.fromkeys(places):
+        tried.append(open_sitemap(site, url))
+        if tried[-1].exists:
+            break
+    return tried
+
+
 def search(site: BrandEvidence, folder: str) -> list[SitemapFile]:
     """Each place that was tried. The last is the sitemap, if there is one: it is missing only if all were read."""
     robots = site.robots(folder)
@@ -94,16 +104,17 @@ def search(site: BrandEvidence, folder: str) -> list[SitemapFile]:
     reachable = [url for url in named if site.in_scope(url)][:_DECLARED_TRIED]
     own = [url for url in reachable if lies_under(url, folder)]
     beside = [folder + _USUAL_NAMES[0]] if folder != root else []
-    tried = []
-    for url in dict.fromkeys([*own, *beside, *reachable, *(root + name for name in _usual_names(site))]):
-        tried.append(open_sitemap(site, url))
-        if tried[-1].exists:
-            return tried
-    if missed := next((answer for answer in (robots, *(file.answer for file in tried)) if answer.reason), None):
-        raise Unread(missed)
-    if elsewhere := next((url for url in named if url not in reachable and not site.is_private(url)), None):
-        why = _NOT_TRIED if site.in_scope(elsewhere) else (Reason.NO_REGISTERED_SURFACE, "out_of_scope")
-        raise Unmeasured(unmeasured(*why, named[elsewhere], url=elsewhere))
+    usual = [root + name for name in _usual_names(site)]
+    tried = _open_until_found(site, [*own, *beside, *reachable, *usual])
+    if tried[-1].exists:
+        return tried
+    require_read([robots, *(file.answer for file in tried)])
+    for url, line in named.items():
+        if url in reachable or site.is_private(url):
+            continue
+        if site.in_scope(url):
+            raise Unmeasured(unmeasured(Reason.BUDGET_EXHAUSTED, "sitemap_not_tried", line, url=url))
+        raise Unmeasured(unmeasured(Reason.NO_REGISTERED_SURFACE, "out_of_scope", line, url=url))
     return tried
 
 
@@ -113,14 +124,11 @@ def search_docs(site: BrandEvidence, docs: Document) -> list[SitemapFile]:
         return []
     *folders, root = folders_above(docs.url)
     named = [url for url, _ in relations(docs, "sitemap") if site.is_own(url)][:1]
-    tried = []
-    for url in dict.fromkeys([*named, *(folder + _USUAL_NAMES[0] for folder in reversed(folders))]):
-        tried.append(open_sitemap(site, url))
-        if tried[-1].exists:
-            return tried
-    tried += search(site, root)
-    if not tried[-1].exists and (missed := next((file.answer for file in tried if file.answer.reason), None)):
-        raise Unread(missed)
+    tried = _open_until_found(site, [*named, *(folder + _USUAL_NAMES[0] for folder in reversed(folders))])
+    if not tried or not tried[-1].exists:
+        tried += search(site, root)
+    if not tried[-1].exists:
+        require_read(file.answer for file in tried)
     return tried
 
 
@@ -167,12 +175,12 @@ def read_from(site: BrandEvidence, first: SitemapFile, folder: str) -> SitemapSe
     for place in range(MAX_FILES):
         if place == len(queue):
             break
-        url = list(queue)[place]
+        url, index = list(queue.items())[place]
         file = open_sitemap(site, url) if site.in_scope(url) else None
         if file and file.exists:
             found.files.append(file)
             queue |= dict.fromkeys(_children(file, folder), file)
-        elif file and not file.answer.reason and (index := queue[url]):
+        elif file and not file.answer.reason and index:
             found.missing.append((index, file))
         found.withheld |= bool(file and file.answer.reason)
         is_read = file and not file.answer.reason and file.sitemap.whole and not file.sitemap.error

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from proofboard.checks.core.unread import seen
 from proofboard.checks.core.verdict import Verdict, failed, passed
 from proofboard.checks.inputs.site_urls import home_folder
-from proofboard.evidence.answers.answer import Answer, Unread
+from proofboard.evidence.answers.answer import Answer, require_read
 from proofboard.evidence.answers.brand_evidence import BrandEvidence
 from proofboard.evidence.answers.document import Document
 from proofboard.evidence.readers.text import file_kind
@@ -36,6 +36,7 @@ class Lookup:
         return self.outcome == "present"
 
     def verdict(self) -> Verdict:
+        """The verdict of a check that asks only whether the file is there."""
         body = self.answer.doc.fetch.body
         if self.found and body:
             return passed("present", self.answer, **seen(self.answer), bytes=body.size)
@@ -52,8 +53,8 @@ def look_for(site: BrandEvidence, candidates: Iterable[str], role: str, *, stric
             if tried[url].found:
                 return tried[url]
     answers = tuple(lookup.answer for lookup in tried.values())
-    if strict and (missed := next((answer for answer in answers if answer.reason), None)):
-        raise Unread(missed)
+    if strict:
+        require_read(answers)
     first = min(tried.values(), key=lambda lookup: lookup.outcome in ("absent", "html"))
     return Lookup(first.outcome, first.answer, answers)
 

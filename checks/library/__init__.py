@@ -9,6 +9,7 @@ from proofboard.checks.core.registry import CHECKS
 __all__ = ["CHECKS"]
 
 # The shared fixtures come first, since a check may only name inputs that exist.
-for _package, _path in ((inputs.__name__, inputs.__path__), (__name__, __path__)):
-    for _module in pkgutil.walk_packages(_path, f"{_package}."):
-        importlib.import_module(_module.name)
+for _module in pkgutil.walk_packages(inputs.__path__, f"{inputs.__name__}."):
+    importlib.import_module(_module.name)
+for _module in pkgutil.walk_packages(__path__, f"{__name__}."):
+    importlib.import_module(_module.name)

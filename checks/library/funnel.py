@@ -52,7 +52,9 @@ def reach_admitted(site: BrandEvidence, page: Answer, agents: Sequence[Agent]) -
     url = page.requested
     # Where a redirect leads off to a login or an error, that host's rules say nothing about the docs.
     targets = dict.fromkeys([url, page.doc.url] if page.is_content and not needs_login(page) else [url])
-    files, lines, barred = [], [], []
+    files = []
+    lines = []
+    barred = []
     for target in targets:
         robots = site.robots(target)
         files.append(robots)
@@ -87,7 +89,8 @@ def reach_admitted(site: BrandEvidence, page: Answer, agents: Sequence[Agent]) -
 )
 def reach_delivered(site: BrandEvidence, page: Answer, pages: Sequence[Answer]) -> Verdict:
     """Serve each page without a login. Restore a page that is gone, or remove it from the sitemap and all links."""
-    url, doc = page.requested, page.doc
+    url = page.requested
+    doc = page.doc
     if needs_login(page):
         return failed("login", *sources(page), url=url)
     if page.reason and doc.fetch.status:  # an error status or a challenge may be meant for our crawler alone

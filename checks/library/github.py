@@ -14,6 +14,7 @@ _NOT_PUBLIC = {"no_public_repo": "The repository is not public, so there is noth
 
 @fixture
 def repo_page(site: BrandEvidence) -> Answer:
+    """The answer for the repository's public page."""
     if not site.brand.repo:
         raise Unmeasured(unmeasured(Reason.NO_REGISTERED_SURFACE, "no_repo"))
     return site.answer(f"{services.GITHUB}/{site.brand.repo}", "github")

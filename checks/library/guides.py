@@ -23,11 +23,13 @@ _TOPICS = {
 
 @fixture
 def sitemap_md_lookup(site: BrandEvidence, origin: str) -> Lookup:
+    """Where the site's sitemap.md is, or what stands in its place."""
     return look_for(site, places(site, "sitemap.md"), "discovery")
 
 
 @fixture
 def agents_md_lookup(site: BrandEvidence, origin: str) -> Lookup:
+    """Where the site's agents.md is, or what stands in its place."""
     return look_for(site, places(site, "agents.md", "AGENTS.md"), "discovery")
 
 
@@ -99,9 +101,10 @@ def agents_md_sections(agents_md_lookup: Lookup) -> Verdict:
     """Add `## Install`, `## Configuration` and `## Usage` sections, each with a command or an example."""
     doc = _file(agents_md_lookup)
     headings = doc.read(read_outline).headings
-    found = {
-        name: h for name, topic in _TOPICS.items() if (h := next((h for h in headings if topic.search(h.text)), None))
-    }
+    found = {}
+    for name, topic in _TOPICS.items():
+        if about := [heading for heading in headings if topic.search(heading.text)]:
+            found[name] = about[0]
     lines = [at_line(doc, heading.line) for heading in found.values()]
     if len(found) < 2:
         return failed("too_few", doc, *lines, url=doc.url, topics=list(found))

@@ -40,9 +40,8 @@ def _bar(rule: Directive, today: date) -> str | None:
         return "noindex"
     if rule.name == "nosnippet" or (rule.name == "max-snippet" and re.fullmatch("0+", rule.value)):
         return "no_snippet"
-    if rule.name == "unavailable_after" and (last_day := any_date(rule.value)) and last_day < today:
-        return "expired"
-    return None
+    last_day = any_date(rule.value) if rule.name == "unavailable_after" else None
+    return "expired" if last_day and last_day < today else None
 
 
 @check(

@@ -33,11 +33,10 @@ _INTERFACE = re.compile(r"\b(?:mcp|cli|command[ -]line|model context protocol)\b
 def _schema_links(doc: Document) -> Iterator[tuple[str, Citation]]:
     yield from ((url, at_text(doc, link["href"])) for url, link in relations(doc, "service-desc"))
     yield from ((url, at_text(doc, anchor.href)) for url, anchor in matching(doc, _SCHEMA_LINK))
-    if (
-        (named := _SCHEMA_IN_VIEWER.search(doc.text))
-        and named[0] not in doc.page.text
-        and (url := doc.resolve(named[1]))
-    ):
+    named = _SCHEMA_IN_VIEWER.search(doc.text)
+    if not named or named[0] in doc.page.text:  # in the visible text it is only an example
+        return
+    if url := doc.resolve(named[1]):
         yield url, at_text(doc, named[1])
 
 
@@ -98,7 +97,9 @@ def _command(site: BrandEvidence, package: Package) -> Verdict:
 
 
 def _linked_interface(site: BrandEvidence) -> Verdict:
-    docs = [content(site.home), *([site.docs.doc] if site.docs and site.docs.is_content else [])]
+    docs = [content(site.home)]
+    if site.docs and site.docs.is_content:
+        docs.append(site.docs.doc)
     links = [(url, doc, anchor) for doc in docs for url, anchor in matching(doc, _INTERFACE)]
     found = {url: (doc, anchor.href) for url, doc, anchor in links if is_label(anchor) and site.in_scope(url)}
     verdict = follow_any(site, ((url, at_text(*place)) for url, place in found.items()))
@@ -128,7 +129,8 @@ def act_interface(site: BrandEvidence, origin: str) -> Verdict:
     if card.status in (Status.PASS, Status.WARN):
         return passed("server_card", *card.evidence, url=card.observed["url"])
     for package in site.brand.packages:
-        if (verdict := attempt(site, _command, site, package)).status is Status.PASS:
+        verdict = attempt(site, _command, site, package)
+        if verdict.status is Status.PASS:
             return verdict
     linked = _linked_interface(site)
     return card if card.status is Status.FAIL and linked.outcome == "none_found" else linked

@@ -23,12 +23,7 @@ from proofboard.checks.inputs.llms_files import (
 )
 from proofboard.checks.inputs.markdown_copies import MARKDOWN_TYPES, negotiate
 from proofboard.checks.inputs.pages import read_in_part
-from proofboard.checks.inputs.sample_markdown import (
-    has_copy,
-    negotiates,
-    offers,
-    over_first_pages,
-)
+from proofboard.checks.inputs.sample_markdown import has_copy, negotiates, offers, over_first_pages
 from proofboard.checks.inputs.site_urls import names_markdown, names_page
 from proofboard.checks.inputs.sitemaps import docs_listing
 from proofboard.checks.inputs.text_files import PRESENCE, Lookup, look_for, places

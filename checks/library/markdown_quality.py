@@ -36,7 +36,8 @@ _WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]|[^\W_]+")
 _NOT_WORDS = re.compile(
     r"\]\([^()\s]{0,2000}+\)|</?(?:a|b|br|code|em|i|kbd|span|strong|sub|sup)\b[^<>]{0,500}+>|&\w{2,8};"
 )
-_LEAST_PASSAGE, _LEAST_PASSAGES = 20, 10
+_SHORTEST_PASSAGE = 20
+_LEAST_PASSAGES = 10
 
 
 @check(
@@ -129,7 +130,8 @@ def markdown_link_portability(
 )
 def single_fetch_completeness(site: BrandEvidence, markdown: Document) -> Verdict:
     """Serve the whole page in one answer. If it must be split, link the next part by its full URL at the top."""
-    url, text = markdown.url, markdown.text
+    url = markdown.url
+    text = markdown.text
     written = [(to, link.target) for to, link in scoped_links(site, markdown) if _is_later_part(to, url)]
     in_header = [(to, "") for to, _ in relations(markdown, "next") if site.is_own(to)]
     if not written and not in_header:
@@ -170,7 +172,7 @@ def _is_later_part(link: str, url: str) -> bool:
 )
 def markdown_content_parity(body: Document, markdown: Document) -> Verdict:
     """Build the Markdown from the same source as the HTML, with includes, components and generated parts filled in."""
-    passages = [one for one in dict.fromkeys(body.view.passages()) if len(one) >= _LEAST_PASSAGE]
+    passages = [one for one in dict.fromkeys(body.view.passages()) if len(one) >= _SHORTEST_PASSAGE]
     known = _word_pairs(_NOT_WORDS.sub(" ", markdown.text)) | _word_pairs(markdown.text)
     missing = [passage for passage in passages if _is_missing(passage, known)]
     percent = 100 * len(missing) // len(passages) if len(passages) >= _LEAST_PASSAGES else 0

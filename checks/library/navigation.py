@@ -8,7 +8,7 @@ from proofboard.checks.core.verdict import Verdict, at_text, failed, not_applica
 from proofboard.checks.inputs import pages
 from proofboard.checks.inputs.links import follow_any, follow_to_docs, is_label, matching
 from proofboard.checks.inputs.site_urls import docs_folder
-from proofboard.evidence.answers.answer import Answer, Unread
+from proofboard.evidence.answers.answer import Answer, require_read
 from proofboard.evidence.answers.brand_evidence import BrandEvidence
 from proofboard.evidence.answers.document import Document
 from proofboard.evidence.records import urls
@@ -52,22 +52,24 @@ def home_links_docs(site: BrandEvidence, docs_page: Answer) -> Verdict:
     names = {page_key(url) for url in (docs_page.doc.url, docs_page.doc.fetch.request.url, site.brand.docs) if url}
     if page_key(site.home.doc.url) in names:
         return not_applicable("same_page", site.home, docs_page)
-    home, folder = pages.body(pages.html(site.home)), docs_folder(site)
+    home = pages.body(pages.html(site.home))
+    folder = docs_folder(site)
 
     def in_docs(url: str) -> bool:
-        return page_key(url.partition("?")[0]) in names or bool(folder and lies_under(url, folder))
+        return page_key(urls.without_query(url)) in names or bool(folder and lies_under(url, folder))
 
     for anchor in home.page.anchors:
-        if (url := home.resolve(anchor.href)) and in_docs(url):
+        url = home.resolve(anchor.href)
+        if url and in_docs(url):
             return passed("linked", at_text(home, anchor.href), url=url)
     named = {url: anchor for url, anchor in matching(home, _DOCS) if site.is_own(url)}
     answers = []
     for url in sorted(named, key=lambda url: "doc" not in named[url].text.lower())[:2]:
-        answers.append(answer := site.raw_response(Request(url, "link")))
+        answer = site.raw_response(Request(url, "link"))
+        answers.append(answer)
         if in_docs(answer.doc.url):
             return passed("linked", at_text(home, named[url].href), answer, url=url)
-    if missed := next((answer for answer in answers if answer.reason), None):
-        raise Unread(missed)
+    require_read(answers)
     return pages.lacks(home, "no_link", links=len(home.page.anchors))
 
 

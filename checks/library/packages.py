@@ -21,6 +21,8 @@ _UNPUBLISHED = {"no_package": "{package} is not published, so there is nothing t
 
 @dataclass(frozen=True)
 class Release:
+    """A package's latest release, with the registry's answer that describes it."""
+
     package: str
     doc: Document
     facts: PackageFacts
@@ -39,7 +41,9 @@ def look_up(site: BrandEvidence, package: Package) -> Release | Document:
     if not facts and package.registry == "npm":
         # The full document of a big package is cut before its latest version.
         latest = site.answer(f"{package.url}/latest", "npm")
-        doc, facts = (latest.doc, latest.doc.read(read_npm)) if latest.exists else (doc, None)
+        if latest.exists:
+            doc = latest.doc
+            facts = doc.read(read_npm)
     if not facts:
         raise not_understood(doc)
     return Release(str(package), doc, facts)
@@ -47,6 +51,7 @@ def look_up(site: BrandEvidence, package: Package) -> Release | Document:
 
 @fixture
 def release(site: BrandEvidence, package: Package) -> Release:
+    """The latest release of the package, if it is published."""
     found = look_up(site, package)
     if isinstance(found, Document):
         raise prerequisite("no_package", found, package=str(package))

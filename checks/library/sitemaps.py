@@ -1,5 +1,7 @@
 """The sitemap, and whether it lists a page."""
 
+from collections.abc import Iterator
+from functools import partial
 from itertools import islice
 
 from proofboard.checks.core.registry import Level, check, fixture
@@ -50,11 +52,13 @@ _LISTED = {"listed": "{url} is listed in {list}."}
 
 @fixture
 def sitemap_search(site: BrandEvidence, origin: str) -> list[SitemapFile]:
+    """Each place where the sitemap was looked for. The last is the sitemap, if there is one."""
     return search_site(site)
 
 
 @fixture
 def sitemap(site: BrandEvidence, sitemap_search: list[SitemapFile]) -> SitemapSet:
+    """The files of the site's sitemap that we read."""
     if not sitemap_search[-1].exists:
         raise prerequisite("no_sitemap", *(file.answer for file in sitemap_search))
     return read_from(site, sitemap_search[-1], home_folder(site))
@@ -68,7 +72,11 @@ def _undecided(read: SitemapSet) -> Unmeasured:
 def _private_location(site: BrandEvidence, file: SitemapFile) -> str | None:
     """A sitemap has up to 50,000 entries and few origins, so each origin is looked at once."""
     by_origin = {urls.origin(entry.loc): entry.loc for entry in reversed(file.sitemap.entries)}
-    return next((loc for loc in by_origin.values() if (url := urls.normalize(loc)) and site.is_private(url)), None)
+    for location in by_origin.values():
+        url = urls.normalize(location)
+        if url and site.is_private(url):
+            return location
+    return None
 
 
 @check(
@@ -84,7 +92,8 @@ def _private_location(site: BrandEvidence, file: SitemapFile) -> str | None:
 )
 def sitemap_present(sitemap_search: list[SitemapFile]) -> Verdict:
     """Publish /sitemap.xml with the URL of every public page, and name it in a `Sitemap:` line of robots.txt."""
-    if (last := sitemap_search[-1]).exists:
+    last = sitemap_search[-1]
+    if last.exists:
         return passed("present", last.answer, **seen(last.answer))
     answers = [file.answer for file in sitemap_search]
     return failed("absent", *answers, tried=[answer.doc.fetch.request.url for answer in answers])
@@ -137,11 +146,12 @@ def sitemap_valid(site: BrandEvidence, sitemap: SitemapSet) -> Verdict:
 def sitemap_declared(site: BrandEvidence) -> Verdict:
     """Add `Sitemap:` and the sitemap's absolute URL to robots.txt."""
     named = declared(site, home_folder(site))
-    for url in sorted(named, key=site.is_private):
-        if site.is_private(url):
-            return failed("private_address", named[url], url=url)
-        return passed("declared", named[url], url=url)
-    return failed("undeclared", site.robots(home_folder(site)))
+    if not named:
+        return failed("undeclared", site.robots(home_folder(site)))
+    url = min(named, key=site.is_private)  # the first public one, if there is any
+    if site.is_private(url):
+        return failed("private_address", named[url], url=url)
+    return passed("declared", named[url], url=url)
 
 
 @check(
@@ -180,18 +190,32 @@ def _page_keys(doc: Document) -> set[str]:
     return {page_key(url) for url in (doc.url, doc.fetch.request.url, *canonical)}
 
 
+def _sitemaps_for(site: BrandEvidence, doc: Document) -> Iterator[tuple[str, SitemapSet]]:
+    """The site's sitemap, and then for a page of the docs that of the docs, which may be built apart."""
+    yield "site", listing(site, home_folder(site))
+    folder = docs_folder(site)
+    if site.docs and folder and lies_under(doc.url, folder):
+        yield "docs", docs_listing(site, site.docs.doc)
+
+
+def _locations_by_page(sitemap: SitemapSet) -> dict[str, tuple[Document, str]]:
+    return {page_key(entry.loc): (file.doc, entry.loc) for file, entry in sitemap.pages()}
+
+
 def _in_sitemap(site: BrandEvidence, doc: Document) -> Verdict:
-    """Docs that are built apart from the site have a sitemap of their own, which is tried second."""
-    docs = docs_folder(site)
-    names, read = _page_keys(doc), []
-    for in_docs in (False, True) if docs and lies_under(doc.url, docs) else (False,):
-        read.append(docs_listing(site, site.docs.doc) if in_docs and site.docs else listing(site, home_folder(site)))
-        listed = site.once(("listed", in_docs), lambda: {page_key(e.loc): (f.doc, e.loc) for f, e in read[-1].pages()})
-        if hit := next((listed[name] for name in sorted(names) if name in listed), None):
-            return passed("listed", at_text(*hit), url=doc.url, list=hit[0].url)
-    if partial := next((found for found in read if not found.whole), None):
-        raise _undecided(partial)
-    if not (files := [file.doc for found in read for file in found.files]):
+    read = []
+    for whose, found in _sitemaps_for(site, doc):
+        read.append(found)
+        listed = site.once(("listed", whose), partial(_locations_by_page, found))
+        for key in sorted(_page_keys(doc)):
+            if key in listed:
+                file, location = listed[key]
+                return passed("listed", at_text(file, location), url=doc.url, list=file.url)
+    for found in read:
+        if not found.whole:
+            raise _undecided(found)
+    files = [file.doc for found in read for file in found.files]
+    if not files:
         raise prerequisite("no_sitemap", *(file.answer for file in search_site(site)))
     return failed("unlisted", *files, url=doc.url)
 
@@ -220,7 +244,8 @@ def _in_markdown(site: BrandEvidence, lookup: Lookup, doc: Document) -> Verdict:
     if lookup.found:
         links = site.once(("linked", index.url), lambda: _links_by_page(site, index))
         found = [links[name] for name in sorted(_page_keys(doc)) if name in links]
-        if (copy := listed_copy(site, index, doc)) and copy.is_certain:
+        copy = listed_copy(site, index, doc)
+        if copy and copy.is_certain:
             found.append((copy.url, copy.link))
         for url, link in found:
             # A link to a Markdown copy that does not exist leads no agent to the page.

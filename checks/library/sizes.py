@@ -7,13 +7,7 @@ from math import inf
 
 from proofboard.checks.core.limits import Limits
 from proofboard.checks.core.registry import Level, check
-from proofboard.checks.core.verdict import (
-    Status,
-    Verdict,
-    failed,
-    passed,
-    warned,
-)
+from proofboard.checks.core.verdict import Status, Verdict, failed, passed, warned
 from proofboard.checks.inputs.page_content import readable_form
 from proofboard.checks.inputs.pages import Part, arrived, whole
 from proofboard.checks.inputs.text_files import Lookup

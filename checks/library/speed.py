@@ -6,15 +6,7 @@ from urllib.parse import urlencode
 from proofboard.checks.core.limits import Limits
 from proofboard.checks.core.registry import Level, check, fixture
 from proofboard.checks.core.unread import content, not_understood
-from proofboard.checks.core.verdict import (
-    Unmeasured,
-    Verdict,
-    at_text,
-    failed,
-    not_applicable,
-    passed,
-    unmeasured,
-)
+from proofboard.checks.core.verdict import Unmeasured, Verdict, at_text, failed, not_applicable, passed, unmeasured
 from proofboard.evidence.answers.answer import Answer, Reason
 from proofboard.evidence.answers.brand_evidence import BrandEvidence
 from proofboard.evidence.answers.document import Document
@@ -100,7 +92,8 @@ def core_web_vitals(pagespeed: Measurement) -> Verdict:
 )
 def lighthouse_performance(lighthouse: Measurement) -> Verdict:
     """Send less JavaScript, size the images, and load what the first screen needs first."""
-    report, doc = lighthouse.report, lighthouse.doc
+    report = lighthouse.report
+    doc = lighthouse.doc
     if report.performance is None:
         return not_applicable("no_score", doc, url=lighthouse.url)
     score = round(report.performance * 100)
@@ -122,7 +115,8 @@ def lighthouse_performance(lighthouse: Measurement) -> Verdict:
 )
 def lighthouse_agentic(lighthouse: Measurement) -> Verdict:
     """Run Lighthouse's agentic-browsing category on the page, and fix what the named audits list."""
-    report, doc = lighthouse.report, lighthouse.doc
+    report = lighthouse.report
+    doc = lighthouse.doc
     observed = {"url": lighthouse.url, "audits": len(report.agentic), "lighthouse": report.version}
     if not report.agentic:
         return not_applicable("no_audits", doc, **observed)

@@ -5,15 +5,7 @@ from datetime import date
 
 from proofboard.checks.core.registry import Level, check, fixture
 from proofboard.checks.core.unread import prerequisite
-from proofboard.checks.core.verdict import (
-    Verdict,
-    at_parse_error,
-    at_tag,
-    at_text,
-    failed,
-    not_applicable,
-    passed,
-)
+from proofboard.checks.core.verdict import Verdict, at_parse_error, at_tag, at_text, failed, not_applicable, passed
 from proofboard.checks.inputs.pages import Part, lacks, read_in_part, whole
 from proofboard.evidence.answers.document import Document
 from proofboard.evidence.readers import json_ld

@@ -12,11 +12,7 @@ from proofboard.checks.inputs.links import follow
 from proofboard.checks.inputs.llms_files import LINKS_TRIED, find_llms_txt, links_to_try
 from proofboard.checks.inputs.logins import needs_login
 from proofboard.checks.inputs.pages import arrived, first_delivered
-from proofboard.checks.inputs.sample_markdown import (
-    graded,
-    markdown,
-    over_pages,
-)
+from proofboard.checks.inputs.sample_markdown import graded, markdown, over_pages
 from proofboard.checks.library.llms_txt import llms_txt_links_markdown
 from proofboard.checks.library.markdown import content_negotiation
 from proofboard.checks.library.static_text import rendering_strategy

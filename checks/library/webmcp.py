@@ -21,9 +21,10 @@ def _scripts(doc: Document) -> str:
 
 @fixture
 def webmcp_page(html: Document) -> Document:
-    if not re.search("registerTool|provideContext", _scripts(html)) and not any(
-        "toolname" in f for f in html.page.forms
-    ):
+    """A page whose HTML shows some use of WebMCP."""
+    in_script = re.search("registerTool|provideContext", _scripts(html))
+    in_form = any("toolname" in form for form in html.page.forms)
+    if not in_script and not in_form:
         raise Unmeasured(not_applicable("no_webmcp", html, url=html.url))
     return html
 
@@ -43,7 +44,8 @@ def webmcp_page(html: Document) -> Document:
 )
 def webmcp_tools(webmcp_page: Document) -> Verdict:
     """Register each tool with `document.modelContext.registerTool`, or give its form a `toolname`."""
-    doc, scripts = webmcp_page, _scripts(webmcp_page)
+    doc = webmcp_page
+    scripts = _scripts(doc)
     if "registerTool" in scripts:
         return passed("declared", at_text(doc, "registerTool"), url=doc.url)
     if any(form.get("toolname", "").strip() for form in doc.page.forms):
@@ -68,7 +70,8 @@ def webmcp_tools(webmcp_page: Document) -> Verdict:
 )
 def webmcp_entry_point(webmcp_page: Document) -> Verdict:
     """Use `document.modelContext`. Keep `navigator.modelContext` only as a fallback for older browsers."""
-    doc, scripts = webmcp_page, _scripts(webmcp_page)
+    doc = webmcp_page
+    scripts = _scripts(doc)
     if use := _CURRENT.search(scripts):
         return passed("current", at_text(doc, use[0]), url=doc.url)
     if use := _FORMER.search(scripts):

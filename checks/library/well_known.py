@@ -24,6 +24,7 @@ from proofboard.evidence.answers.brand_evidence import BrandEvidence
 from proofboard.evidence.answers.document import Document
 from proofboard.evidence.readers import discovery
 from proofboard.evidence.readers import text as texts
+from proofboard.evidence.readers.directives import cache_seconds
 from proofboard.evidence.readers.discovery import Flaws, named_urls
 from proofboard.evidence.readers.json_text import mapping, parse_error_at, read_json
 from proofboard.evidence.readers.text import ParseError
@@ -33,12 +34,11 @@ API_CATALOG = "/.well-known/api-catalog"
 _ADVERTISED_TRIED = 2
 _UCP_HOSTING_RULES = "2026-04-08"
 _UNCACHED = re.compile("private|no-store|no-cache")
-_MAX_AGE = re.compile(r"(?<![\w-])max-age=(\d{1,12})")
-OUTCOMES = {
+_OUTCOMES = {
     "valid": "{url} is valid.",
     "not_published": "{url} does not exist. The file is optional.",
 }
-WRONG_TYPE = {"wrong_type": "{url} is served as {type}, and must be {expected}."}
+_WRONG_TYPE = {"wrong_type": "{url} is served as {type}, and must be {expected}."}
 
 
 def catalog_places(site: BrandEvidence, origin: str) -> Iterator[str]:
@@ -67,14 +67,14 @@ def _asked_at(doc: Document, ending: str) -> bool:
     reason="Registries for Agentic Resource Discovery index these catalogs, and agents search the registries.",
     severity="low",
     level=Level.EMERGING,
-    outcomes=OUTCOMES | {"no_queries": "{url} is valid, but an entry has no representativeQueries."},
+    outcomes=_OUTCOMES | {"no_queries": "{url} is valid, but an entry has no representativeQueries."},
 )
 def agent_catalog(site: BrandEvidence, origin: str) -> Verdict:
     """Fix the JSON field shown, and give each entry two to five `representativeQueries`."""
-    doc = published(site, catalog_places(site, origin))
+    doc = _published(site, catalog_places(site, origin))
     declares_version = "specVersion" in mapping(value(doc)) and not _asked_at(doc, "/ard.json")
     is_ai_catalog = declares_version or _asked_at(doc, "/ai-catalog.json")
-    verdict = validity(site, doc, discovery.agent_catalog(value(doc), ai_catalog=is_ai_catalog))
+    verdict = _validity(site, doc, discovery.agent_catalog(value(doc), ai_catalog=is_ai_catalog))
     entries = filter(discovery.is_ard_entry, discovery.catalog_entries(value(doc)))
     if verdict.status is Status.PASS and not all(entry.get("representativeQueries") for entry in entries):
         return warned("no_queries", doc, url=doc.url)
@@ -87,12 +87,12 @@ def agent_catalog(site: BrandEvidence, origin: str) -> Verdict:
     reason="The catalog is the standard place to list a publisher's APIs and their descriptions.",
     severity="low",
     level=Level.EMERGING,
-    outcomes=OUTCOMES | WRONG_TYPE,
+    outcomes=_OUTCOMES | _WRONG_TYPE,
 )
 def api_catalog(site: BrandEvidence, origin: str) -> Verdict:
     """Serve a `linkset` array as application/linkset+json, with a `service-desc` link for each API."""
-    doc = published(site, [origin + API_CATALOG])
-    return validity(site, doc, discovery.api_catalog(value(doc)), "application/linkset+json")
+    doc = _published(site, [origin + API_CATALOG])
+    return _validity(site, doc, discovery.api_catalog(value(doc)), "application/linkset+json")
 
 
 @check(
@@ -104,17 +104,17 @@ def api_catalog(site: BrandEvidence, origin: str) -> Verdict:
     reason="An MCP client reads this file to learn where to get a token, and must reject it if the resource differs.",
     severity="low",
     level=Level.EMERGING,
-    outcomes=OUTCOMES | WRONG_TYPE,
+    outcomes=_OUTCOMES | _WRONG_TYPE,
 )
 def oauth_resource(site: BrandEvidence, origin: str) -> Verdict:
     """Set `resource` to the URL that the file's own address was built from, and serve it as application/json."""
     path = "/.well-known/oauth-protected-resource"
-    doc = published(site, [origin + path, f"{origin}{path}/mcp"])
+    doc = _published(site, [origin + path, f"{origin}{path}/mcp"])
     if _asked_at(doc, path) and str(mapping(value(doc)).get("resource")).rstrip("/") == f"{origin}/mcp":
         # MCP clients read the file for /mcp first, so a copy of it at the root does no harm.
-        doc = published(site, [f"{origin}{path}/mcp", origin + path])
+        doc = _published(site, [f"{origin}{path}/mcp", origin + path])
     identifiers = [url.replace(path, "", 1).rstrip("/") for url in (doc.fetch.request.url, doc.url)]
-    return validity(site, doc, discovery.oauth_resource(value(doc), *identifiers), "application/json")
+    return _validity(site, doc, discovery.oauth_resource(value(doc), *identifiers), "application/json")
 
 
 @check(
@@ -126,15 +126,15 @@ def oauth_resource(site: BrandEvidence, origin: str) -> Verdict:
     reason="With this file an agent can begin to sign in without a person copying endpoints from the docs.",
     severity="low",
     level=Level.EMERGING,
-    outcomes=OUTCOMES | WRONG_TYPE,
+    outcomes=_OUTCOMES | _WRONG_TYPE,
 )
 def oauth_server(site: BrandEvidence, origin: str) -> Verdict:
     """Fix the JSON field shown. If another host issues the tokens, serve nothing here, and name that host
     under `authorization_servers` in the protected resource metadata.
     """
     path = "/.well-known/oauth-authorization-server"
-    doc = published(site, [origin + path])
-    return validity(site, doc, discovery.oauth_server(value(doc), origin), "application/json")
+    doc = _published(site, [origin + path])
+    return _validity(site, doc, discovery.oauth_server(value(doc), origin), "application/json")
 
 
 @check(
@@ -143,15 +143,15 @@ def oauth_server(site: BrandEvidence, origin: str) -> Verdict:
     reason="Other agents read the card to learn what this one can do and how to call it.",
     severity="low",
     level=Level.EMERGING,
-    outcomes=OUTCOMES | {"other_format": "{url} is not an A2A card: other formats use that name too."},
+    outcomes=_OUTCOMES | {"other_format": "{url} is not an A2A card: other formats use that name too."},
 )
 def a2a_agent_card(site: BrandEvidence, origin: str) -> Verdict:
     """Add the JSON field shown. The A2A SDKs write a valid card from the agent's definition."""
-    doc = published(site, [f"{origin}/.well-known/agent-card.json", f"{origin}/.well-known/agent.json"])
+    doc = _published(site, [f"{origin}/.well-known/agent-card.json", f"{origin}/.well-known/agent.json"])
     legacy = _asked_at(doc, "/agent.json")
     if legacy and "skills" not in mapping(value(doc)):
         return not_applicable("other_format", doc, url=doc.url)
-    return validity(site, doc, discovery.agent_card(value(doc), legacy=legacy))
+    return _validity(site, doc, discovery.agent_card(value(doc), legacy=legacy))
 
 
 @check(
@@ -163,7 +163,7 @@ def a2a_agent_card(site: BrandEvidence, origin: str) -> Verdict:
     reason="Shopping agents read the Universal Commerce Protocol profile before they check out.",
     severity="low",
     level=Level.EMERGING,
-    outcomes=OUTCOMES
+    outcomes=_OUTCOMES
     | {
         "not_direct": "{url} must be served over https and without a redirect.",
         "not_cacheable": (
@@ -174,15 +174,15 @@ def a2a_agent_card(site: BrandEvidence, origin: str) -> Verdict:
 )
 def ucp_profile(site: BrandEvidence, origin: str) -> Verdict:
     """Fix the problem shown, and serve the profile directly with `Cache-Control: public, max-age=300`."""
-    doc = published(site, [f"{origin}/.well-known/ucp"])
-    verdict = validity(site, doc, discovery.ucp_profile(value(doc)))
+    doc = _published(site, [f"{origin}/.well-known/ucp"])
+    verdict = _validity(site, doc, discovery.ucp_profile(value(doc)))
     if verdict.status is Status.FAIL or doc.fetch.from_folder or discovery.ucp_version(value(doc)) < _UCP_HOSTING_RULES:
         return verdict
     if doc.fetch.hops or not doc.url.startswith("https://"):
         return failed("not_direct", doc, url=doc.fetch.request.url)
-    caching = ", ".join(doc.fetch.header_values("cache-control")).lower()
-    age = _MAX_AGE.search(caching)
-    if "public" not in caching or _UNCACHED.search(caching) or not age or int(age[1]) < 60:
+    caching = doc.cache_control
+    seconds = cache_seconds(caching, "max-age") or 0
+    if "public" not in caching or _UNCACHED.search(caching) or seconds < 60:
         return failed("not_cacheable", doc, url=doc.url, cache_control=texts.brief(caching) or "not set")
     return verdict
 
@@ -196,20 +196,21 @@ def ucp_profile(site: BrandEvidence, origin: str) -> Verdict:
     reason="The card lets a client learn of an MCP server before it connects. Its specification is a draft.",
     severity="info",
     level=Level.EMERGING,
-    outcomes=OUTCOMES | {"early_draft": "{url} has the format of an earlier draft, with serverInfo."},
+    outcomes=_OUTCOMES | {"early_draft": "{url} has the format of an earlier draft, with serverInfo."},
 )
 def mcp_server_card(site: BrandEvidence, origin: str) -> Verdict:
     """Give the card `$schema`, `name` as namespace/name, `version` and `description`, and list it in the catalog."""
     catalog = look_for(site, catalog_places(site, origin), "discovery", strict=False)
-    listed, named = catalog.answer.doc, []
+    listed = catalog.answer.doc
+    named = []
     for index, entry in enumerate(discovery.catalog_entries(value(listed)) if catalog.found else []):
         if str(entry.get("type") or entry.get("mediaType")).startswith(discovery.MCP_CARD_TYPE):
             if "data" in entry:
-                return validity(site, listed, discovery.mcp_server_card(entry["data"], ("entries", index, "data")))
+                return _validity(site, listed, discovery.mcp_server_card(entry["data"], ("entries", index, "data")))
             named.append(urls.normalize(str(entry.get("url")), listed.url))
     public = [url for url in named if url and not site.is_private(url)][:1]  # it may be on another domain
-    doc = published(site, [*public, f"{origin}/.well-known/mcp/server-card.json", f"{origin}/mcp/server-card"])
-    verdict = validity(site, doc, discovery.mcp_server_card(value(doc)))
+    doc = _published(site, [*public, f"{origin}/.well-known/mcp/server-card.json", f"{origin}/mcp/server-card"])
+    verdict = _validity(site, doc, discovery.mcp_server_card(value(doc)))
     if verdict.status is Status.FAIL and discovery.is_early_mcp_card(value(doc)):
         return warned("early_draft", at_text(doc, '"serverInfo"'), url=doc.url)
     return verdict
@@ -224,15 +225,15 @@ def mcp_server_card(site: BrandEvidence, origin: str) -> Verdict:
     reason="Coding agents install a product's skills from this index, and check each against its digest.",
     severity="info",
     level=Level.EMERGING,
-    outcomes=OUTCOMES,
+    outcomes=_OUTCOMES,
 )
 def agent_skills_index(site: BrandEvidence, origin: str) -> Verdict:
     """Fix the JSON field shown, and generate the index with the skills so that the digests stay right."""
-    doc = published(site, [f"{origin}/.well-known/{folder}/index.json" for folder in ("agent-skills", "skills")])
-    return validity(site, doc, discovery.skills_index(value(doc)))
+    doc = _published(site, [f"{origin}/.well-known/{folder}/index.json" for folder in ("agent-skills", "skills")])
+    return _validity(site, doc, discovery.skills_index(value(doc)))
 
 
-def published(site: BrandEvidence, places: Iterable[str]) -> Document:
+def _published(site: BrandEvidence, places: Iterable[str]) -> Document:
     """The first place that holds a file. An HTML page there is the site's catch-all, and no file."""
     lookup = look_for(site, places, "discovery")
     answer = lookup.answer
@@ -244,18 +245,21 @@ def published(site: BrandEvidence, places: Iterable[str]) -> Document:
 
 
 def value(doc: Document) -> object:
+    """What a JSON file parses to, which may be a ParseError."""
     return doc.read(read_json)
 
 
-def validity(site: BrandEvidence, doc: Document, flaws: Flaws, media_type: str | None = None) -> Verdict:
+def _validity(site: BrandEvidence, doc: Document, flaws: Flaws, media_type: str | None = None) -> Verdict:
     """Fails at the first error: in the syntax, the fields, a link, or a media type that the standard requires."""
     error = value(doc)
-    if not isinstance(error, ParseError) and (flaw := next(flaws, None)):
+    flaw = None if isinstance(error, ParseError) else next(flaws, None)
+    if flaw:
         error = parse_error_at(doc.text, *flaw)
     if isinstance(error, ParseError):
         return failed("malformed", at_parse_error(doc, error), url=doc.url, line=error.line, problem=error.problem)
-    if url := next((url for url in named_urls(value(doc)) if site.is_private(url)), None):
-        return failed("private_address", at_text(doc, urls.host(url)), url=url)
+    for url in named_urls(value(doc)):
+        if site.is_private(url):
+            return failed("private_address", at_text(doc, urls.host(url)), url=url)
     if media_type and doc.media_type != media_type and not doc.fetch.from_folder:
-        return failed("wrong_type", doc, url=doc.url, type=doc.media_type[:100] or "no type", expected=media_type)
+        return failed("wrong_type", doc, url=doc.url, type=doc.stated_type, expected=media_type)
     return passed("valid", doc, url=doc.url)

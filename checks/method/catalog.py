@@ -115,13 +115,15 @@ class Catalog:
 
     @classmethod
     def installed(cls, ids: Iterable[str] | None = None) -> Self:
+        """The texts of these checks, or of all, as this release words them."""
         from proofboard.checks.library import CHECKS  # reading a stored catalog needs none of the checks' code
 
-        chosen = [CHECKS[id] for id in (CHECKS if ids is None else ids)]
-        infos = {
-            c.id: CheckInfo(c.id, c.title, c.rule, c.reason, c.fix, c.severity, c.level.value, c.surface, c.outcomes)
-            for c in chosen
-        }
+        infos = {}
+        for id in CHECKS if ids is None else ids:
+            one = CHECKS[id]
+            infos[id] = CheckInfo(
+                id, one.title, one.rule, one.reason, one.fix, one.severity, one.level.value, one.surface, one.outcomes
+            )
         return cls(infos, COMMON_OUTCOMES, REASONS)
 
     def describe(self, check: str, verdict: Verdict) -> str:

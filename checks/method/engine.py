@@ -29,7 +29,8 @@ def engine_files() -> dict[str, bytes]:
     files = {"proofboard/__init__.py": b""}
     for package in PACKAGES:
         parent, _, name = package.rpartition(".")
-        folder, root = parent.replace(".", "/"), Path(import_module(parent).__path__[0])
+        folder = parent.replace(".", "/")
+        root = Path(import_module(parent).__path__[0])
         files[f"{folder}/__init__.py"] = b""
         for path in sorted((root / name).rglob("*.py")):
             files[f"{folder}/{path.relative_to(root).as_posix()}"] = path.read_bytes().replace(b"\r\n", b"\n")

@@ -42,7 +42,7 @@ class Method:
                 )
         versions = {id: rubric.version for id, rubric in rubrics.items()}
         seed = max((rubric.sampling.seed for rubric in rubrics.values()), default="")
-        return cls(versions, digests, installed_engine(), _python(), seed)
+        return cls(versions, digests, installed_engine(), platform.python_version(), seed)
 
     def scores_like(self, other: "Method") -> bool:
         """A rubric that only falls out of use changes no score."""
@@ -72,7 +72,3 @@ def installed_engine() -> str:
     """A hash of this engine's source, its pins and Python's minor version."""
     hashes = {path: formats.sha256(data) for path, data in engine_files().items()}
     return formats.digest([hashes, sys.version_info[:2]])
-
-
-def _python() -> str:
-    return platform.python_version()

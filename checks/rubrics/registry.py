@@ -40,6 +40,7 @@ class RubricRegistry:
         return list(self._paths)
 
     def get(self, id: str) -> Rubric:
+        """The resolved rubric with this id."""
         if id not in self._paths:
             raise BadInput(f"Unknown rubric {id!r}. {suggest(id, self._paths)}")
         rubric = resolve(self._flatten(id), self._paths[id], crawlers())
@@ -54,7 +55,8 @@ class RubricRegistry:
         today = self.get(published.id)
         if today.version != published.version or today.digest == published.digest:
             return today
-        parent_id, parent = self._built_in_parent(published.id), None
+        parent_id = self._built_in_parent(published.id)
+        parent = None
         if parent_id:
             # The first release stored no parent. Those of its rubrics whose definition has changed are kept here.
             first = _DATA / "first-release" / f"{parent_id}.yml"
@@ -67,10 +69,10 @@ class RubricRegistry:
 
     def _built_in_parent(self, id: str) -> str | None:
         """The built-in rubric at the root of a board's own."""
-        while id not in self.built_in and (parent := _read(self._paths[id]).extends):
-            if (id := parent) in self.built_in:
-                return id
-        return None
+        parent = None if id in self.built_in else _read(self._paths[id]).extends
+        if not parent or parent in self.built_in:
+            return parent or None
+        return self._built_in_parent(parent)
 
     def _flatten(self, id: str, pinned: RubricFile | None = None, below: tuple[str, ...] = ()) -> RubricFile:
         """The file with what it extends, its `weights` and its `without` folded into `groups`."""
@@ -94,12 +96,13 @@ class RubricRegistry:
                 old = next((group.pop(check) for group in groups.values() if check in group), EntryFile())
                 groups.setdefault(name, {})[check] = old.model_copy(update=entry.model_dump(exclude_none=True))
         for check, weight in file.weights.items():
-            holder = next((group for group in groups.values() if check in group), None) or groups.setdefault(
-                "other", {}
-            )
+            name = next((name for name, checks in groups.items() if check in checks), "other")
+            holder = groups.setdefault(name, {})
             holder[check] = holder.get(check, EntryFile()).model_copy(update={"weight": weight})
-        kept = {name: {c: e for c, e in checks.items() if c not in file.without} for name, checks in groups.items()}
-        return file.model_copy(update={"groups": {name: checks for name, checks in kept.items() if checks}})
+        for checks in groups.values():
+            for check in file.without:
+                checks.pop(check, None)
+        return file.model_copy(update={"groups": {name: checks for name, checks in groups.items() if checks}})
 
 
 def _definition(file: RubricFile) -> Json:

@@ -13,6 +13,7 @@ from proofboard.evidence.user_errors import suggest
 
 
 def resolve(file: RubricFile, path: Path, crawlers: tuple[Agent, ...]) -> Rubric:
+    """The rubric that a file describes. Raises BadInput, naming `path`, for one that could not score."""
     if file.version not in {change.version for change in file.changes}:
         raise BadInput(f"{path}: changes: version {file.version} has no entry. Add one with its date and a note.")
     if not file.groups:
@@ -90,7 +91,8 @@ def _check_stages(file: RubricFile, entries: list[RubricEntry], path: Path) -> N
         for check in (check for check in score.stages if check not in file.without):
             if score.stages.count(check) > 1:
                 raise BadInput(f"{place}: the stage {check} is listed twice. Keep one.")
-            if not (entry := by_check.get(check)) or not entry.weight:
+            entry = by_check.get(check)
+            if not entry or not entry.weight:
                 raise BadInput(f"{place}: the stage {check} needs a weight in `groups`. To drop it, use `without`.")
             if "page" not in CHECKS[check].needs or entry.pages != (DOCS_SAMPLE,) or entry.first:
                 raise BadInput(f"{place}: the stage {check} must be a check of pages, with `pages: {DOCS_SAMPLE}`.")
@@ -100,7 +102,10 @@ def _tokens(names: Iterable[str], path: Path, crawlers: Iterable[Agent]) -> tupl
     """Tokens from tokens and purposes. `obeying-user` is those of `user` that obey robots.txt."""
     choices: dict[str, list[str]] = {}
     for agent in crawlers:
-        for name in (agent.token.lower(), agent.purpose, *([f"obeying-{agent.purpose}"] if agent.obeys else [])):
+        aliases = [agent.token.lower(), agent.purpose]
+        if agent.obeys:
+            aliases.append(f"obeying-{agent.purpose}")
+        for name in aliases:
             choices.setdefault(name, []).append(agent.token)
     tokens: list[str] = []
     for name in names:

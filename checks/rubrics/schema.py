@@ -37,6 +37,8 @@ Names = Annotated[list[str], BeforeValidator(_listed), Field(min_length=1)]
 
 
 class EntryFile(Strict):
+    """One check in a rubric's `groups`. What it leaves out comes from the rubric or its parent."""
+
     weight: Weight | None = None
     warn: Warn | None = None
     pages: Pages | None = None
@@ -82,6 +84,8 @@ class _ChangeFile(Strict):
 
 
 class RubricFile(Strict):
+    """A rubric as its YAML file states it."""
+
     id: Id
     version: int = Field(ge=1)
     extends: str | None = None

@@ -29,6 +29,7 @@ class Term:
 
 
 def terms(rubric: Rubric, score: Score, verdicts: Mapping[str, Verdict]) -> dict[str, Term]:
+    """What each check brings to one of a rubric's scores."""
     found = {}
     for entry in rubric.entries:
         if not entry.weight:
@@ -36,7 +37,8 @@ def terms(rubric: Rubric, score: Score, verdicts: Mapping[str, Verdict]) -> dict
         verdict = verdicts[entry.check]
         caps = [exact(cap.at) for cap in score.caps if cap.check == entry.check and _fires(cap, rubric, verdict)]
         counts = entry.group in score.groups
-        weight, cap = exact(entry.weight), min(caps, default=None)
+        cap = min(caps, default=None)
+        weight = exact(entry.weight)
         for scale in (credit(rubric, verdicts[check]) for check in entry.scaled_by):
             weight *= 1 if scale is None else scale
         if entry.check in score.stages:
@@ -51,11 +53,13 @@ def terms(rubric: Rubric, score: Score, verdicts: Mapping[str, Verdict]) -> dict
 
 def _fires(cap: Cap, rubric: Rubric, verdict: Verdict) -> bool:
     if cap.share is not None:
-        return (earned := credit(rubric, verdict)) is not None and earned <= exact(cap.share)
+        earned = credit(rubric, verdict)
+        return earned is not None and earned <= exact(cap.share)
     return verdict.status is Status.FAIL and (not cap.outcomes or verdict.outcome in cap.outcomes)
 
 
 def credit(rubric: Rubric, verdict: Verdict) -> Fraction | None:
+    """What a verdict earns under a rubric, from 0 to 1, or None when it was not measured."""
     if not verdict.measured:
         return None
     return verdict.share if rubric.shares and verdict.share is not None else CREDIT[verdict.status]
@@ -64,16 +68,18 @@ def credit(rubric: Rubric, verdict: Verdict) -> Fraction | None:
 def _proven(rubric: Rubric, verdict: Verdict) -> tuple[Fraction | None, Fraction | None]:
     """A check's proven credit and its ceiling. What was withheld, or needs a missing file, earns nothing."""
     gaps = [subject.gap for subject in verdict.subjects] or [verdict.gap]
-    measured, withheld, counted = gaps.count(None), gaps.count("withheld"), len(gaps) - gaps.count("excused")
+    measured = gaps.count(None)
+    withheld = gaps.count("withheld")
+    counted = len(gaps) - gaps.count("excused")
     earned = credit(rubric, verdict)
     if earned is None:
         if verdict.gap == "excused" and (measured or not counted):
             return None, None
         return Fraction(0), Fraction(withheld + measured, counted)
     if not rubric.shares:
-        return (earned if measured == counted else Fraction(0)), (
-            earned if measured + withheld == counted else Fraction(0)
-        )
+        proven = earned if measured == counted else Fraction(0)
+        most = earned if measured + withheld == counted else Fraction(0)
+        return proven, most
     return earned * measured / counted, (earned * measured + withheld) / counted
 
 
@@ -103,8 +109,7 @@ def value(score: Score, of: Iterable[Term]) -> Fraction | None:
     """The score, under its lowest cap that fired. None when nothing was measured."""
     listed = list(of)
     if score.stages:
-        reached, base, easy = reach(listed), exact(score.base), ease(listed)
-        total = None if reached is None else reached * (100 if easy is None else base + (100 - base) * easy)
+        total = _staged_value(exact(score.base), reach(listed), ease(listed))
     elif score.group_weights:
         means = []
         for group, weight in score.group_weights.items():
@@ -115,6 +120,12 @@ def value(score: Score, of: Iterable[Term]) -> Fraction | None:
     else:
         total = mean(listed)
     return None if total is None else min([total, *(term.cap for term in listed if term.cap is not None)])
+
+
+def _staged_value(base: Fraction, reach: Fraction | None, ease: Fraction | None) -> Fraction | None:
+    if reach is None:
+        return None
+    return reach * (100 if ease is None else base + (100 - base) * ease)
 
 
 def coverage(rubric: Rubric, verdicts: Mapping[str, Verdict]) -> Fraction:
@@ -138,11 +149,12 @@ def _staged_coverage(rubric: Rubric, score: Score, verdicts: Mapping[str, Verdic
 
 
 def tenths(number: Fraction) -> int:
-    """Rounded half up."""
+    """A number in tenths, rounded half up."""
     return floor(number * 10 + Fraction(1, 2))
 
 
 def shown(number: Fraction | None) -> float | None:
+    """A number as it is published, to one decimal."""
     return None if number is None else tenths(number) / 10
 
 

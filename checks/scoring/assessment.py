@@ -18,10 +18,12 @@ from proofboard.evidence.records.manifest import Manifest
 
 
 def report_path(market: str, brand: str) -> str:
+    """Where a commit stores a brand's report in one market."""
     return f"reports/{market}/{brand}.json"
 
 
 def leaderboard_path(market: str) -> str:
+    """Where a commit stores a market's leaderboards."""
     return f"reports/{market}.json"
 
 
@@ -41,7 +43,8 @@ class Assessment:
 
     @classmethod
     def of(cls, site: BrandEvidence, rubrics: Iterable[Rubric]) -> Self:
-        listed, home = list(rubrics), site.declared_home
+        listed = list(rubrics)
+        home = site.declared_home
         verdicts = {rubric.id: judge(site, rubric) for rubric in listed}
         moved = home.is_content and urls.domain(home.doc.url) != urls.domain(site.brand.home)
         return cls(
@@ -93,6 +96,7 @@ def rubrics_for(brand: str, markets: Iterable[Market]) -> list[str]:
 
 
 def assess_stored(read: formats.Read, record: CrawlRecord, rubrics: Mapping[str, Rubric], brand: str) -> Assessment:
+    """Judge a brand from the evidence that a commit stores."""
     site = BrandEvidence.stored(Manifest.load(read, brand), read)
     return Assessment.of(site, [rubrics[id] for id in rubrics_for(brand, record.markets)])
 

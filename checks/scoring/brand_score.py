@@ -60,7 +60,8 @@ class BrandScore:
 
     def withheld(self, reason: str) -> Self:
         """The same row with no scores and no rank."""
-        scores, groups = dict.fromkeys(self.scores), dict.fromkeys(self.groups)
+        scores = dict.fromkeys(self.scores)
+        groups = dict.fromkeys(self.groups)
         return replace(
             self, unranked=reason, scores=scores, ceilings=scores, groups=groups, grades={}, reach=None, ease=None
         )
@@ -152,11 +153,12 @@ def _grade(grades: Mapping[str, Number], score: float) -> str:
 
 
 def leaderboard(market: Market, rubric: Rubric, rows: Sequence[BrandScore]) -> list[BrandScore]:
-    """A brand that the publisher excluded keeps its score. One that forwards to another brand has none of its own."""
+    """A market's rows in rank order. An excluded brand keeps its score, and one that forwards to another has none."""
     by_domain: dict[str, list[str]] = {}
-    for row in rows if rubric.stages and any(row.moved_to for row in rows) else ():
-        if row.url:
-            by_domain.setdefault(urls.domain(row.url), []).append(row.url)
+    if rubric.stages and any(row.moved_to for row in rows):
+        for row in rows:
+            if row.url:
+                by_domain.setdefault(urls.domain(row.url), []).append(row.url)
 
     def settle(row: BrandScore) -> BrandScore:
         if row.moved_to and any(lies_under(row.moved_to, url) for url in by_domain.get(urls.domain(row.moved_to), ())):

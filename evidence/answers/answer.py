@@ -66,6 +66,13 @@ class Answer:
         return [url for doc in self.documents for url in (doc.fetch.request.url, doc.url)]
 
     @property
+    def forwards_to(self) -> str | None:
+        """The other URL that a meta refresh leads to, if the page holds little else."""
+        refresh = self.doc.refresh if self.is_content else None
+        url = self.doc.resolve(refresh) if refresh else None
+        return None if url == self.doc.url else url
+
+    @property
     def is_content(self) -> bool:
         return self.outcome == "content"
 

@@ -52,6 +52,7 @@ class BrandEvidence:
 
     @classmethod
     def stored(cls, manifest: Manifest, read: Read) -> Self:
+        """The evidence of a manifest, whose bodies `read` gives."""
         return cls(
             manifest.brand,
             lambda fetch: read(manifest.body_path(fetch) or ""),
@@ -90,6 +91,7 @@ class BrandEvidence:
         )
 
     def once(self, key: tuple[object, ...], compute: Callable[[], T]) -> T:
+        """Compute something about this brand only the first time that its key is asked for."""
         if key not in self._known:
             self._known[key] = compute()
         found: T = self._known[key]
@@ -97,6 +99,7 @@ class BrandEvidence:
 
     @property
     def declared_home(self) -> Answer:
+        """The home page's answer, before any meta refresh is followed."""
         return self.raw_response(Request(self.brand.home, "home"))
 
     @property
@@ -117,7 +120,7 @@ class BrandEvidence:
 
     def soft_404_probe(self, url: str) -> Answer:
         """What the origin of a URL answers for a page that cannot exist."""
-        return self.raw_response(Request(urls.origin(url) + SOFT_404_PROBE_PATH, "made-up"))
+        return self.raw_response(Request(urls.origin(url) + soft_404.PROBE_PATH, "made-up"))
 
     def answer(self, url: str, role: str, variant: str = PLAIN) -> Answer:
         """What a normalized URL answered. Check `in_scope` first for a URL that came from the evidence."""
@@ -140,10 +143,9 @@ class BrandEvidence:
         if answer.outcome not in (ErrorCause.ROBOTS_DISALLOWED, ErrorCause.ROBOTS_UNREADABLE):
             return answer
         robots = self.raw_response(robots_request(answer.doc.url))
-        reason = (
-            answer.reason if answer.outcome == ErrorCause.ROBOTS_DISALLOWED else robots.reason or Reason.FETCH_ERROR
-        )
-        return Answer(answer.doc, answer.outcome, reason, robots.doc)
+        if answer.outcome == ErrorCause.ROBOTS_DISALLOWED:
+            return replace(answer, because=robots.doc)
+        return replace(answer, reason=robots.reason or Reason.FETCH_ERROR, because=robots.doc)
 
     def is_own(self, url: str) -> bool:
         """Whether a URL is on a registered surface's domain, or where that surface redirects to."""
@@ -169,12 +171,11 @@ class BrandEvidence:
 
     def _after_refresh(self, page: Answer) -> Answer:
         """Static hosts cannot redirect, so many a root is a stub with a meta refresh. One such step is followed."""
-        stub = page.doc
-        url = page.is_content and stub.refresh and stub.resolve(stub.refresh)
-        if not url or url == stub.url or self.is_private(url):
+        url = page.forwards_to
+        if not url or self.is_private(url):
             return page
-        target = self.raw_response(Request(url, stub.fetch.request.role))
-        return replace(target, via=stub) if target.is_content else page
+        target = self.raw_response(Request(url, page.doc.fetch.request.role))
+        return replace(target, via=page.doc) if target.is_content else page
 
     def _entry_page(self, request: Request) -> Answer:
         """A site may answer with its first page for every URL, so only that page's own words can make it absent."""
@@ -185,7 +186,7 @@ class BrandEvidence:
         return [page for page in (self.home, self.docs) if page]
 
     def _stands_before_every_path(self, doc: Document) -> bool:
-        """A challenge in any wording: the home page, robots.txt and this URL all give one small page with a script."""
+        """Whether the home page, robots.txt and this URL all give one small page with a script, as a challenge does."""
         if not doc.fetch.body or doc.fetch.body.size > 20_000 or not doc.is_html:
             return False
         home = self.documents.get(Request(self.brand.home, "home"))
@@ -195,12 +196,13 @@ class BrandEvidence:
         return is_interstitial(doc.page) and soft_404.alike(home, robots) and soft_404.alike(doc, home)
 
     def _detect_soft_404(self, answer: Answer) -> Answer:
-        doc, request = answer.doc, answer.doc.fetch.request
+        doc = answer.doc
+        request = doc.fetch.request
         if answer.outcome not in ("content", "refused") or services.is_shared(doc.url) or not self.is_own(request.url):
             return answer
         declared = self._declared()
-        pages = [doc for page in declared for doc in (page.doc, page.via) if doc]
-        names = {urls.page_address(url) for page in pages for url in (page.fetch.request.url, page.url)}
+        pages = [one for page in declared for one in page.documents]
+        names = {urls.page_address(url) for page in declared for url in page.urls}
         is_entry = urls.page_address(request.url) in names or urls.path(request.url) == "/"
         if is_entry and request.variant == PLAIN:
             return answer
@@ -212,9 +214,10 @@ class BrandEvidence:
             return Answer(doc, "error_page")
         probes = []
         for url in _made_up_urls(doc, pages, is_entry):
-            probes.append(probe := self.raw_response(Request(url, "made-up", request.variant)))
+            probe = self.raw_response(Request(url, "made-up", request.variant))
+            probes.append(probe)
             # The page that a site sends all unknown URLs to does exist.
-            is_their_target = probe.doc.url == doc.url and urls.page_address(request.url) == urls.page_address(doc.url)
+            is_their_target = probe.doc.url == doc.url and not soft_404.has_moved(doc)
             if probe.outcome == answer.outcome and not is_their_target and soft_404.alike(doc, probe.doc):
                 return Answer(doc, "catch_all", because=probe.doc)
         # Keeping the made-up URLs from us must not turn an error page into content.

@@ -17,13 +17,13 @@ from proofboard.evidence.records.fetch import Fetch
 
 T = TypeVar("T")
 Facts = MutableMapping[tuple[object, ...], Any]
-# Most links, and they need no normalizing.
+# Most links are a plain path from the root, which needs no normalizing.
 _PLAIN_PATH = re.compile(r"(/(?:[\w-]{1,99}+(?:\.\w{1,9}+)?+(?:/|(?![^#]))){0,9}+)(?:#[\w-]{0,99})?", re.A)
 LAST_TEXT = ("last text",)
 
 
 class Document:
-    """Facts are kept, and shared between fetches with the same bytes. Bodies are read again when needed."""
+    """A fetch with its body. What is read from a body is kept, and shared between fetches with the same bytes."""
 
     def __init__(self, fetch: Fetch, load: Callable[[Fetch], bytes], facts: Facts) -> None:
         self.fetch = fetch
@@ -42,7 +42,7 @@ class Document:
 
     @property
     def text(self) -> str:
-        """Readers come to one document in a run, so the text that was asked for last is kept."""
+        """The decoded body. Several readers ask for it in a row, so the last one is kept."""
         if self._facts.get(LAST_TEXT, (None,))[0] != self._identity:
             self._facts[LAST_TEXT] = self._identity, texts.decode(self.body, self.fetch.header("content-type"))
         return str(self._facts[LAST_TEXT][1])
@@ -99,7 +99,8 @@ class Document:
     @cached_property
     def links(self) -> list[tuple[str, str]]:
         """The URL and text of each http(s) link on the page, in order."""
-        return [(url, anchor.text) for anchor in self.page.anchors if (url := self.resolve(anchor.href))]
+        resolved = ((self.resolve(anchor.href), anchor.text) for anchor in self.page.anchors)
+        return [(url, text) for url, text in resolved if url]
 
     def resolve(self, href: str) -> str | None:
         """The URL that a link on this HTML page leads to."""

@@ -33,6 +33,7 @@ class RobotsStatus(Enum):
 
 
 def robots_status(fetch: Fetch) -> RobotsStatus:
+    """What the fetch of a robots.txt means for the other URLs of its origin."""
     if fetch.error:
         if fetch.error.cause in _LEADS_NOWHERE:
             return RobotsStatus.ABSENT

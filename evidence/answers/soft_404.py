@@ -39,6 +39,7 @@ def file_type(url: str) -> str:
 
 
 def names_file(url: str) -> bool:
+    """Whether a URL's ending names a file, and not a page."""
     return file_type(url) not in _PAGE_TYPES
 
 
@@ -69,9 +70,13 @@ def says_not_found(doc: Document) -> bool:
 
 def is_doubtful(doc: Document) -> bool:
     """Whether an answer is enough like an error page to be worth more than one comparison."""
-    moved = urls.page_address(doc.url) != urls.page_address(doc.fetch.request.url)
     is_short = not doc.page.has_prose if doc.is_html else _size(doc) < ENOUGH_TEXT
-    return moved or is_short or any(map(_MENTIONS_NOT_FOUND.search, _names(doc)))
+    return has_moved(doc) or is_short or any(map(_MENTIONS_NOT_FOUND.search, _names(doc)))
+
+
+def has_moved(doc: Document) -> bool:
+    """Whether a fetch was redirected to more than another spelling of its URL."""
+    return urls.page_address(doc.url) != urls.page_address(doc.fetch.request.url)
 
 
 def needs_proof(doc: Document, entry_pages: list[Document]) -> bool:

@@ -33,7 +33,7 @@ def code_languages(root: Element) -> tuple[str, ...]:
 
 
 def code_language(pre: Attribute, code: Attribute | None, wrappers: Sequence[Attribute]) -> str | None:
-    """The language, an empty string for a block that names none, or None for preformatted text that is no code."""
+    """A block's language: empty if it names none, and None for preformatted text that is no code."""
     around: list[Attribute] = [code or (lambda _: None), pre, *wrappers]
     classes = [(attribute("class") or "")[:300] for attribute in around]
     if _LINE_NUMBERS.search("\n".join(classes[2:4])):

@@ -29,6 +29,7 @@ _PLACE_ON_PAGE = re.compile(r"#[^/!]")
 
 
 def convert(root: Element, *, open_ended: bool) -> FetchView:
+    """What a fetch tool hands on for a page's tree."""
     blocks = _Converter().blocks(root)
     chosen = sorted(main_content(blocks))
     sizes = [len(block.markdown) for block in blocks]
@@ -99,7 +100,9 @@ class _Converter:
                 continue
             if type(node) is not Element:
                 continue
-            tag, closing, inside = node.tag, "", place
+            tag = node.tag
+            closing = ""
+            inside = place
             if tag in _BLOCKS:
                 if markdown:
                     self._end_block(place)
@@ -132,14 +135,15 @@ class _Converter:
 
     def _open_inline(self, element: Element, tag: str, place: _Place) -> tuple[str, _Place]:
         """Gives the Markdown that closes it, and the place inside it."""
-        if tag == "a" and (href := element.attr("href")):
+        href = element.attr("href") if tag == "a" else None
+        if href:
             self._markdown.append("[")
             title = element.attr("title")
             return f']({href} "{title}")' if title else f"]({href})", place.with_link(href)
         if tag in ("button", "svg"):
             return "", replace(place, in_control=True)
-        if tag == "img" and (source := element.attr("src")):
-            self._markdown.append(f"![{element.attr('alt') or ''}]({source})")
+        if tag == "img" and element.attr("src"):
+            self._markdown.append(f"![{element.attr('alt') or ''}]({element.attr('src')})")
         elif tag == "br":
             self._write("\n", place)
         return "", place
@@ -150,8 +154,10 @@ class _Converter:
             place = replace(place, in_main=True, in_menu=False, named_menu=None)
         elif tag in _MENU_TAGS or role in _MENU_ROLES or (tag == "header" and not place.in_main):
             place = replace(place, in_menu=True)
-        elif tag in _MAY_BE_NAMED_MENUS and (menu := named_menu(element.attr("class"), element.attr("id"))):
-            place = replace(place, named_menu=menu)
+        elif tag in _MAY_BE_NAMED_MENUS:
+            menu = named_menu(element.attr("class"), element.attr("id"))
+            if menu:
+                place = replace(place, named_menu=menu)
         if tag == "li":
             self._prefix = place.indent + "*   "
             return place.indented
@@ -161,8 +167,9 @@ class _Converter:
         return place
 
     def _end_block(self, place: _Place) -> None:
-        written, prefix = "".join(self._markdown).strip(), self._prefix
+        written = "".join(self._markdown).strip()
         if written:
+            prefix = self._prefix
             line = f"```\n{written}\n```" if place.in_pre else texts.squeezed(written)
             markdown = f"{prefix}{line}\n" if "*" in prefix else f"{place.indent}{prefix}{line}\n{place.indent}\n"
             is_plain = len(self._text) == len(self._markdown) and not place.in_pre

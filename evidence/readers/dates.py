@@ -21,14 +21,15 @@ def iso_date(text: str) -> date | None:
 
 
 def any_date(text: str) -> date | None:
-    """Also the day-first forms of RFC 822 and RFC 850."""
+    """The day of an ISO 8601 date, or of the day-first forms of RFC 822 and RFC 850."""
     if match := _DAY_FIRST.search(text[:80]):
         year = int(match[3])
-        return _day(year + 2000 * (year < 100), _MONTHS.index(match[2].lower()) + 1, int(match[1]))
+        return _day(year + 2000 if year < 100 else year, _MONTHS.index(match[2].lower()) + 1, int(match[1]))
     return iso_date(text)
 
 
 def fetched_on(time: str) -> date:
+    """The day of a fetch, from its stored time."""
     return date.fromisoformat(time[:10])
 
 

@@ -25,6 +25,8 @@ _PARAMETER = re.compile(r';\s*+([\w*-]++)\s*+=\s*+(?:"([^"]*+)"?|([^;\s]*+))')
 
 @dataclass(frozen=True)
 class Directive:
+    """One robots rule, such as `noindex`, and the bot that it binds."""
+
     bot: str
     name: str
     value: str
@@ -38,6 +40,8 @@ class Directive:
 
 @dataclass(frozen=True)
 class Signal:
+    """The preferences of one Content-Signal line, and the path that they cover."""
+
     path: str
     preferences: dict[str, str]
 
@@ -47,13 +51,14 @@ def read_directives(headers: Iterable[str], metas: Iterable[Attributes], bots: I
     names = {EVERY_BOT, *(bot.lower() for bot in bots)}
     found = [rule for header in headers for rule in _rules(header, EVERY_BOT, in_header=True)]
     for meta in metas:
-        if (bot := meta.get("name", "").strip().lower()) in names:
+        bot = meta.get("name", "").strip().lower()
+        if bot in names:
             found += _rules(meta.get("content", ""), bot, in_header=False)
     return [rule for rule in found if rule.bot in names]
 
 
 def read_signal(value: str) -> Signal:
-    """Keys and values that the policy does not define state nothing."""
+    """The preferences that a Content-Signal value states. Keys and values that the policy lacks are left out."""
     path = value.split()[0] if value.startswith("/") else "/"
     pairs = _SIGNAL.findall(value.removeprefix(path).lower())
     return Signal(path, {key: choice for key, choice in pairs if choice in _SIGNAL_VALUES.get(key, ())})
@@ -76,8 +81,11 @@ def _rules(source: str, bot: str, in_header: bool) -> Iterator[Directive]:
 
 
 def read_link_header(value: str) -> list[Attributes]:
-    """Each link with the attributes that a `<link>` tag would have."""
-    return [
-        {**{key.lower(): quoted or bare for key, quoted, bare in reversed(_PARAMETER.findall(rest))}, "href": href}
-        for href, rest in _LINK.findall(value)
-    ]
+    """Each link of a Link header (RFC 8288), with the attributes that a `<link>` tag would have."""
+    links: list[Attributes] = []
+    for href, rest in _LINK.findall(value):
+        link = {"href": href}
+        for key, quoted, bare in _PARAMETER.findall(rest):
+            link.setdefault(key.lower(), quoted or bare)
+        links.append(link)
+    return links

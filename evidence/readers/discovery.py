@@ -19,6 +19,8 @@ _API_RELATIONS = ("item", "service-desc", "service-doc", "api-catalog")
 
 @dataclass(frozen=True)
 class Shape:
+    """What a JSON value must be: a test, and its name in a message."""
+
     name: str
     fits: Callable[[object], bool]
 
@@ -71,7 +73,8 @@ def _identifier(*expected: str) -> Shape:
 def named_urls(value: object, key: str = "") -> Iterator[str]:
     """The URLs that a discovery file tells clients to call, at any depth."""
     if isinstance(value, str):
-        if _URL_KEY.search(key[-30:]) and (url := urls.normalize(value)):
+        url = urls.normalize(value) if _URL_KEY.search(key[-30:]) else None
+        if url:
             yield url
         return
     for name, member in mapping(value).items():
@@ -81,10 +84,12 @@ def named_urls(value: object, key: str = "") -> Iterator[str]:
 
 
 def catalog_entries(catalog: object) -> list[Json]:
+    """The entries of an agent catalog."""
     return [mapping(entry) for entry in items(mapping(catalog).get("entries"))]
 
 
 def is_ard_entry(entry: Json) -> bool:
+    """Whether a catalog's entry has the identifier that ARD requires."""
     return _URN.fits(entry.get("identifier"))
 
 
@@ -106,7 +111,7 @@ def agent_catalog(catalog: object, *, ai_catalog: bool) -> Flaws:
 
 
 def api_catalog(catalog: object) -> Flaws:
-    """RFC 9727."""
+    """The flaws of an API catalog, by RFC 9727."""
     yield from _members(catalog, (), {"linkset": _FILLED_ARRAY})
     contexts = [mapping(context) for context in items(mapping(catalog).get("linkset"))]
     for index, context in enumerate(contexts):
@@ -126,7 +131,7 @@ def api_descriptions(catalog: object) -> list[str]:
 
 
 def oauth_resource(metadata: object, *identifiers: str) -> Flaws:
-    """RFC 9728."""
+    """The flaws of protected resource metadata, by RFC 9728."""
     yield from _members(metadata, (), {"resource": _identifier(*identifiers)})
     if "authorization_servers" in mapping(metadata):
         yield from _members(metadata, (), {"authorization_servers": _ARRAY})
@@ -158,6 +163,7 @@ def agent_card(card: object, *, legacy: bool) -> Flaws:
 
 
 def ucp_version(profile: object) -> str:
+    """The version that a Universal Commerce Protocol profile declares."""
     return str(mapping(mapping(profile).get("ucp")).get("version"))
 
 
@@ -172,7 +178,9 @@ def ucp_profile(profile: object) -> Flaws:
     yield from _members(
         services, ("ucp", "services"), dict.fromkeys(services, _OBJECT_OR_ARRAY if is_first else _ARRAY)
     )
-    yield from ((("ucp", "services", name), "must have a reverse-DNS name") for name in services if "." not in name)
+    for name in services:
+        if "." not in name:
+            yield ("ucp", "services", name), "must have a reverse-DNS name"
 
 
 def is_early_mcp_card(card: object) -> bool:
@@ -181,6 +189,7 @@ def is_early_mcp_card(card: object) -> bool:
 
 
 def mcp_server_card(card: object, path: Path = ()) -> Flaws:
+    """The flaws of an MCP server card, which may stand at a path inside a catalog."""
     name = _matching("of the form namespace/name", r"[^/\s]++/[^/\s]++")
     shapes = {"$schema": _exactly(_MCP_SCHEMA), "name": name, "version": _TEXT, "description": _text_up_to(100)}
     yield from _members(card, path, shapes)

@@ -53,8 +53,10 @@ class FetchView:
 
     def content_within(self, window: int) -> int:
         """How many characters of the main content lie in the first `window` characters."""
-        begun = bisect_left(self.starts, window)
-        return begun and sum(self.sizes[: begun - 1]) + min(self.sizes[begun - 1], window - self.starts[begun - 1])
+        last = bisect_left(self.starts, window) - 1
+        if last < 0:
+            return 0
+        return sum(self.sizes[:last]) + min(self.sizes[last], window - self.starts[last])
 
     def passages(self) -> Iterator[str]:
         """The visible words of each."""

@@ -48,8 +48,10 @@ def parse(source: str) -> Element:
 
 
 def read_page(source: str) -> Page:
+    """All that is known of a page, from its source."""
     root = parse(source)
-    ended, is_padded = _ended(root, source), _ends_in_padding(root, source)
+    ended = _ended(root, source)
+    is_padded = _ends_in_padding(root, source)
     root.remove(_UNSEEN)
     scripts = [(_attributes(script), script.text) for script in root.select("script")]
     root.remove("script, style, template > *")
@@ -62,7 +64,8 @@ def read_page(source: str) -> Page:
     root.remove("svg")
     title = next(filter(None, (texts.squeezed(one.text) for one in root.select("title"))), "")
     metas = [(_attributes(meta), meta.matches("noscript [http-equiv]")) for meta in root.select("meta")]
-    link_tags, links_in_head = tuple(map(_attributes, root.select("link"))), len(root.select("head link"))
+    link_tags = tuple(map(_attributes, root.select("link")))
+    links_in_head = len(root.select("head link"))
     notices = list(filter(_asks_for_script, root.select("noscript")))
     for notice in notices:
         notice.clear()
@@ -149,13 +152,15 @@ def _heading(heading: Element) -> Heading:
 
 def _byline(root: Element) -> str:
     """The first, and within that the innermost, which is the name without the date around it."""
-    chosen, byline = None, ""
+    chosen = None
+    byline = ""
     for element in root.select(_BYLINES):
         if chosen is not None and chosen not in element.ancestors:
             break
         text = _credit(element)
         if 0 < len(text) < 150:
-            chosen, byline = element, text
+            chosen = element
+            byline = text
     return byline
 
 

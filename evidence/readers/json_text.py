@@ -18,7 +18,8 @@ Path = tuple[str | int, ...]
 
 def read_json(text: str) -> object:
     """The value, or a ParseError. A raw line break inside a string is let through, as search engines do."""
-    if (position := _too_deep(text)) is not None:
+    position = _too_deep(text)
+    if position is not None:
         return ParseError.at(text, position, f"nested more than {MAX_DEPTH} levels deep")
     try:
         return _DECODER.decode(text)
@@ -38,10 +39,12 @@ def parse_error_at(text: str, path: Path, problem: str) -> ParseError:
 
 
 def mapping(value: object) -> Json:
+    """A value if it is a JSON object, and else an empty one."""
     return value if isinstance(value, dict) else {}
 
 
 def items(value: object) -> list[object]:
+    """A value if it is a JSON array, and else an empty one."""
     return value if isinstance(value, list) else []
 
 
@@ -50,7 +53,10 @@ def _too_deep(text: str) -> int | None:
         return None
     depth = 0
     for token in _TOKEN.finditer(text):
-        depth += (token[0] in "[{") - (token[0] in "]}")
+        if token[0] in ("[", "{"):
+            depth += 1
+        elif token[0] in ("]", "}"):
+            depth -= 1
         if depth > MAX_DEPTH:
             return token.start()
     return None

@@ -31,6 +31,8 @@ _PLAIN_LINE = re.compile(
 
 @dataclass(frozen=True)
 class Heading:
+    """A Markdown heading, with its line."""
+
     level: int
     text: str
     line: int
@@ -38,6 +40,8 @@ class Heading:
 
 @dataclass(frozen=True)
 class Link:
+    """A Markdown link, with its line."""
+
     text: str
     target: str
     line: int
@@ -47,6 +51,8 @@ class Link:
 
 @dataclass(frozen=True)
 class Outline:
+    """The headings and links of a Markdown file."""
+
     headings: tuple[Heading, ...]
     links: tuple[Link, ...]
     complete: bool = True
@@ -75,7 +81,8 @@ def _read_plain(lines: list[str]) -> Outline | None:
     links: list[Link] = []
     section = None
     for number, line in enumerate(lines, 1):
-        if not (match := _PLAIN_LINE.fullmatch(line)):
+        match = _PLAIN_LINE.fullmatch(line)
+        if not match:
             return None
         label, target, marks, name = match.groups()
         if target:
@@ -92,7 +99,8 @@ def read_with_parser(lines: list[str]) -> Outline:
     blocks: list[Token] = []
     headings: list[Heading] = []
     links: list[Link] = []
-    complete, section = True, None
+    complete = True
+    section = None
     try:
         _parser().block.parse("\n".join(lines), _parser(), env, blocks)
     except _OutOfSteps:
@@ -102,7 +110,8 @@ def read_with_parser(lines: list[str]) -> Outline:
         for place, block in enumerate(blocks):
             if block.type != "inline" or not block.map:
                 continue
-            line, opening = block.map[0] + 1, blocks[place - 1]
+            line = block.map[0] + 1
+            opening = blocks[place - 1]
             if opening.type == "heading_open":
                 headings.append(Heading(int(opening.tag[1]), " ".join(block.content.split()), line))
                 section = section if opening.tag == "h1" else headings[-1].text
@@ -137,7 +146,8 @@ def _links(content: str, env: dict[str, Any]) -> Iterator[tuple[str, str, int]]:
         for place, token in enumerate(tokens):
             if token.type == "link_open":
                 opened = place
-            elif token.type == "link_close" and "start" in (link := tokens[opened]).meta and link.attrs["href"]:
+            link = tokens[opened]
+            if token.type == "link_close" and "start" in link.meta and link.attrs["href"]:
                 label = "".join(part.content or " " for part in tokens[opened + 1 : place])
                 yield " ".join(label.split()), str(link.attrs["href"]), bisect_left(breaks, link.meta.pop("start"))
 
@@ -163,7 +173,8 @@ def _parser() -> "MarkdownIt":
         """Inline tokens have no positions of their own."""
 
         def run(state: "StateInline", silent: bool) -> bool:
-            start, count = state.pos, len(state.tokens)
+            start = state.pos
+            count = len(state.tokens)
             found: bool = rule(state, silent)
             if found and not silent:
                 next(token for token in state.tokens[count:] if token.type == "link_open").meta["start"] = start
@@ -193,13 +204,17 @@ def _parser() -> "MarkdownIt":
 
 def unclosed_fence(text: str) -> int | None:
     """The line of the fence that swallows the rest of the file, if there is one."""
-    opened: tuple[int, str] | None = None
+    opened_at = None
+    opening = ""
     for number, line in enumerate(texts.lines(text), 1):
-        if not (fence := _FENCE.match(line)):
+        fence = _FENCE.match(line)
+        if not fence:
             continue
         marks, rest = fence[1], fence[2].strip()
-        if opened:
-            opened = None if marks.startswith(opened[1]) and not rest else opened
+        if opened_at:
+            if marks.startswith(opening) and not rest:
+                opened_at = None
         elif marks[0] == "~" or "`" not in rest:
-            opened = number, marks
-    return opened[0] if opened else None
+            opened_at = number
+            opening = marks
+    return opened_at

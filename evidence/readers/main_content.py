@@ -45,6 +45,7 @@ class Block:
 
 
 def named_menu(classes: str | None, id: str | None) -> NamedMenu | None:
+    """The menu that an element's class or id names, if any."""
     found = (classes or id) and _menu_name(classes, id)
     return NamedMenu(bool(found["footer"])) if found else None
 
@@ -64,12 +65,14 @@ def main_content(blocks: Sequence[Block]) -> set[int]:
     if inside:
         kept = [index for index in kept if blocks[index].in_main]
         return set(kept if blocks[inside[0]].markdown.startswith("# ") else _after_leading_menu(blocks, kept))
-    kept = _after_leading_menu(blocks, _after_leading_menu(blocks, kept)[::-1])[::-1]
+    kept = _after_leading_menu(blocks, kept)
+    kept = _after_leading_menu(blocks, kept[::-1])[::-1]  # the same from the end, for a menu below the content
 
     def is_prose(index: int) -> bool:
         return not (blocks[index].only_links or is_placeholder(blocks[index].text))
 
-    first, last = next(filter(is_prose, kept), None), next(filter(is_prose, reversed(kept)), None)
+    first = next(filter(is_prose, kept), None)
+    last = next(filter(is_prose, reversed(kept)), None)
     return set() if first is None or last is None else {index for index in kept if first <= index <= last}
 
 
@@ -96,7 +99,8 @@ def _after_leading_menu(blocks: Sequence[Block], kept: list[int]) -> list[int]:
             links += 1
             if links >= max(_LINKS_AFTER_TITLE if position > title else _LINKS_IN_A_MENU, 2 * labels):
                 # The short texts among the links were the menu's own headings.
-                prose_before, label_text = prose_before - label_text, 0
+                prose_before -= label_text
+                label_text = 0
                 if prose_before < min(_MUCH_PROSE, prose_after):
                     start = position + 1
             continue
@@ -105,7 +109,8 @@ def _after_leading_menu(blocks: Sequence[Block], kept: list[int]) -> list[int]:
         prose_before += len(block.text)
         prose_after -= len(block.text)
         if links and len(block.text) <= _LONGEST_LABEL:
-            labels, label_text = labels + 1, label_text + len(block.text)
+            labels += 1
+            label_text += len(block.text)
         else:
             links = labels = label_text = 0
     return kept[start:]

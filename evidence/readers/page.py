@@ -36,11 +36,15 @@ _DATE_METAS = (
 
 
 class Anchor(NamedTuple):
+    """A link of a page, as it is written."""
+
     href: str
     text: str
 
 
 class Heading(NamedTuple):
+    """A heading of a page."""
+
     level: int
     text: str
     aside: bool
@@ -175,7 +179,8 @@ class Page:
             return None
         for meta in (*self.metas, *(self.noscript_metas if self.script_redirect else ())):
             match = meta.get("http-equiv", "").lower() == "refresh" and _REFRESH.match(meta.get("content", ""))
-            if match and (target := match[1].strip(" '\"")):
+            target = match[1].strip(" '\"") if match else ""
+            if target:
                 return target
         return None
 
@@ -188,7 +193,7 @@ class Page:
 
 
 def author(page: Page) -> str:
-    """From JSON-LD, a meta tag or a byline. Empty when there is none."""
+    """A page's author, from JSON-LD, a meta tag or a byline. Empty when there is none."""
     names = (_name(node.get("author")) for node in page.nodes)
     return texts.brief(next(filter(None, names), "") or page.meta(*_AUTHOR_METAS) or page.byline, 100)
 

@@ -34,7 +34,7 @@ _MOST_LABEL = 20_000
 
 
 class Texts(NamedTuple):
-    """These fields of a `Page`."""
+    """The fields of a `Page` that come from its visible text."""
 
     text: str
     content: str
@@ -57,7 +57,7 @@ def text_of(element: Element) -> str:
 
 
 def read_texts(root: Element) -> Texts:
-    """The tree must hold only what is shown. This takes it apart."""
+    """The visible text of a tree that holds only what is shown. This takes the tree apart."""
     root.strip_tags(f"{_INLINE}:not([href])")
     unlabelled = copy.copy(root).remove(f"{ASIDE}, {_LABELS}")
     unlabelled.normalize()
@@ -69,7 +69,8 @@ def read_texts(root: Element) -> Texts:
     hidden = [one for one in root.select("[style*=none]") if _NOT_SHOWN.search(one.attr("style") or "")]
     concealed = sum(len(_words(element)) for element in outermost(hidden))
 
-    has_main, has_menus = root.select_one(MAIN) is not None, root.select_one(ASIDE) is not None
+    has_main = root.select_one(MAIN) is not None
+    has_menus = root.select_one(ASIDE) is not None
     root.remove(ASIDE)
     main = " ".join(filter(None, map(_words, outermost(root.select(MAIN)))))
     content = main

@@ -18,6 +18,8 @@ _UNSCORED = ("notApplicable", "manual", "informative", "error")
 
 @dataclass(frozen=True)
 class Report:
+    """What Lighthouse and real visits measured of one page."""
+
     version: str
     error: str
     """Why Lighthouse could not load the page, if so."""
@@ -31,6 +33,7 @@ class Report:
 
 
 def read_pagespeed(text: str) -> Report | None:
+    """The report in an answer of the API, or None if it holds none."""
     answer = mapping(read_json(text))
     result = mapping(answer.get("lighthouseResult"))
     if not result:
@@ -53,7 +56,8 @@ def _vitals(experience: Json) -> dict[str, float]:
     metrics = mapping(experience.get("metrics"))
     found = {}
     for name, (key, scale) in _VITALS.items():
-        if (value := _number(mapping(metrics.get(key)).get("percentile"))) is not None:
+        value = _number(mapping(metrics.get(key)).get("percentile"))
+        if value is not None:
             found[name] = value if scale == 1 else value / scale
     return found if {"LCP", "CLS"} <= found.keys() else {}
 
@@ -63,7 +67,8 @@ def _scores(category: Json, audits: Json) -> dict[str, float]:
     for reference in items(category.get("auditRefs"))[:50]:
         id = str(mapping(reference).get("id"))
         audit = mapping(audits.get(id))
-        if audit.get("scoreDisplayMode") not in _UNSCORED and (score := _number(audit.get("score"))) is not None:
+        score = _number(audit.get("score"))
+        if score is not None and audit.get("scoreDisplayMode") not in _UNSCORED:
             scores[texts.brief(id, 60)] = score
     return scores
 

@@ -22,6 +22,8 @@ _MEMBER = re.compile(r'\s*[{,]\s*("(?:[^"\\]|\\.)*+")\s*:\s*')
 
 @dataclass(frozen=True)
 class PackageFacts:
+    """What a registry says of a package's latest release."""
+
     description: str
     readme: str | None
     """None when the answer cannot show whether there is one."""
@@ -36,15 +38,19 @@ def read_members(text: str) -> Json:
     decoder = json.JSONDecoder()
     members: Json = {}
     position = 0
+    if not text.lstrip().startswith("{"):
+        return members
     try:
-        while (member := _MEMBER.match(text, position)) and (position or text.lstrip().startswith("{")):
-            members[json.loads(member[1])], position = decoder.raw_decode(text, member.end())
+        while member := _MEMBER.match(text, position):
+            value, position = decoder.raw_decode(text, member.end())
+            members[json.loads(member[1])] = value
     except (ValueError, RecursionError):
         pass
     return members
 
 
 def read_pypi(text: str) -> PackageFacts | None:
+    """The facts in an answer of PyPI's JSON API, or None if it names no package."""
     info = mapping(read_members(text).get("info"))
     if not _text(info.get("name")):
         return None
@@ -81,6 +87,7 @@ def npm_readme(text: str) -> str | None:
 
 
 def npm_unpublished(text: str) -> bool:
+    """Whether npm's answer is the stub that remains of a package that was removed."""
     document = read_members(text)
     return "unpublished" in mapping(document.get("time")) and not document.get("versions")
 
@@ -95,9 +102,10 @@ def repository_url(text: str) -> str | None:
     else:
         text = re.sub(r"^(?:git\+)?(?:(?:ssh|git)://(?:git@)?|git@)([^/:]+)[:/]", r"https://\1/", text)
     url = urls.normalize(text.removeprefix("git+"))
-    if url and (repository := services.repository_at(url)):
-        return f"{services.GITHUB}/{repository}"
-    return url and url.removesuffix(".git")
+    if not url:
+        return None
+    repository = services.repository_at(url)
+    return f"{services.GITHUB}/{repository}" if repository else url.removesuffix(".git")
 
 
 def _on_forge(text: str) -> bool:

@@ -26,6 +26,8 @@ _DISPUTED_KEYS = {"crawl-delay", "content-signal", "content-signals"}
 
 @dataclass(frozen=True)
 class Line:
+    """One `key: value` line of a robots.txt."""
+
     number: int
     key: str
     value: str
@@ -34,6 +36,8 @@ class Line:
 
 @dataclass
 class Group:
+    """The agents that a run of User-agent lines names, and the lines that follow it."""
+
     agents: dict[str, Line] = field(default_factory=dict)
     rules: list[Line] = field(default_factory=list)
     extras: list[Line] = field(default_factory=list)
@@ -55,6 +59,8 @@ class Group:
 
 @dataclass(frozen=True)
 class Decision:
+    """Whether a URL is allowed, and the line that says so."""
+
     allowed: bool
     rule: Line | None = None
     agent: Line | None = None
@@ -65,17 +71,19 @@ class _Rule:
     """An Allow or Disallow line, prepared for matching. A file may hold 19,000, so most must be ruled out cheaply."""
 
     def __init__(self, line: Line, group: Group) -> None:
-        self.line, self.group = line, group
+        self.line = line
+        self.group = group
         self.priority = (_octets(line.value), line.key == "allow")
         self._parts = [unquote(part) for part in line.value.removesuffix("$").split("*") if part]
         self.longest_part = max(self._parts, key=len, default="")
 
     def matches(self, path: str, decoded: str) -> bool:
-        pattern, position = self.line.value, 0
-        if pattern.startswith("/") and not decoded.startswith(self._parts[0]):
+        if self.line.value.startswith("/") and not decoded.startswith(self._parts[0]):
             return False
+        position = 0
         for part in self._parts:
-            if (position := decoded.find(part, position)) < 0:
+            position = decoded.find(part, position)
+            if position < 0:
                 return False
             position += len(part)
         return not self._alone.can_fetch(f"http://host{path}", "any")
@@ -91,7 +99,8 @@ class Robots:
 
     def __init__(self, body: bytes = b"") -> None:
         source = text.lines(_decode(body))
-        self.lines = [line for number, raw in enumerate(source, 1) if (line := _parse_line(number, raw))]
+        parsed = (_parse_line(number, raw) for number, raw in enumerate(source, 1))
+        self.lines = [line for line in parsed if line]
         self._managed = _managed_block(source)
         self._rfc = _group(self.lines, split=False)
         has_extras = any(line.key in _DISPUTED_KEYS for line in self.lines)
@@ -141,7 +150,7 @@ class Robots:
         if (split, name, url) not in self._decided:
             groups = (self._split if split else self._rfc).get(name, [])
             path = "/" + "".join(url.split("/", 3)[3:])
-            hits = [hit for group in groups if (hit := group.strongest_rule(path))]
+            hits = list(filter(None, (group.strongest_rule(path) for group in groups)))
             decision = Decision(allowed=True)
             if hits:
                 hit = max(hits, key=lambda rule: rule.priority)
@@ -174,7 +183,8 @@ def _group(lines: list[Line], split: bool) -> dict[str, list[Group]]:
         if line.key in _AGENT_KEYS:
             if group.rules or not group.agents or (split and group.extras):
                 group = Group()
-            token = match[0].lower() if (match := _TOKEN.match(line.value)) else ""
+            match = _TOKEN.match(line.value)
+            token = match[0].lower() if match else ""
             if token not in group.agents:
                 group.agents[token] = line
                 groups.setdefault(token, []).append(group)

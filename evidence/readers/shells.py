@@ -16,7 +16,8 @@ def shell_sign(page: Page) -> str | None:
         return None
     # Links are a menu, unless the page marks them as its main content.
     own = page.prose if page.main is None else page.main
-    size, is_bare = page.text_length, texts.length(own) < _LITTLE_TEXT
+    is_bare = texts.length(own) < _LITTLE_TEXT
+    size = page.text_length
     if mount := page.empty_mount:
         # Next.js leaves its template for any widget, so beside links it is no sign that they are a menu.
         beside_menu = mount.in_main and mount.name != "<template>" and texts.length(page.prose) < _NO_TEXT

@@ -23,12 +23,16 @@ _ABSOLUTE = re.compile(r"https?://\S", re.I)
 
 @dataclass(frozen=True, slots=True)
 class SitemapUrl:
+    """One entry of a sitemap."""
+
     loc: str
     lastmod: str = ""
 
 
 @dataclass
 class Sitemap:
+    """What a file holds when it is read as a sitemap."""
+
     kind: str
     """`urlset`, `sitemapindex`, `text`, `feed` or `other`; `html`, `plain` and `empty` are no sitemap at all."""
     entries: list[SitemapUrl] = field(default_factory=list)
@@ -40,6 +44,7 @@ class Sitemap:
 
 
 def read_sitemap(body: bytes, cut: bool = False) -> Sitemap:
+    """Read a body as a sitemap. `cut` says that our size limit cut it short."""
     if not body.startswith(b"\x1f\x8b"):
         return _read(body, cut)
     inflater = zlib.decompressobj(wbits=31)
@@ -63,7 +68,8 @@ def _read(data: bytes, cut: bool) -> Sitemap:
         return _read_list(text, cut)
     if not start.startswith("<") and not _ROOT.search(start):
         return Sitemap("plain")
-    if (position := text.find("<!ENTITY")) >= 0:
+    position = text.find("<!ENTITY")
+    if position >= 0:
         return Sitemap("other", error=ParseError.at(text, position, "declares XML entities, which are not read"))
     return _read_xml(data, text, cut)
 
@@ -137,7 +143,8 @@ class _Collector:
             self._begin(tag)
         elif self._depth == 2:
             self._fields.clear()
-            self.started += tag == self._entry_tag
+            if tag == self._entry_tag:
+                self.started += 1
         elif self._depth > _MAX_DEPTH:
             raise _Stop(f"nested more than {_MAX_DEPTH} levels deep")
 

@@ -27,6 +27,8 @@ class TabGroup:
 
 @dataclass(frozen=True)
 class Structure:
+    """A page's tabs, its bulk data, and where it names llms.txt."""
+
     tab_groups: list[TabGroup]
     bulk: int
     """How many characters are long tables, blocks of JSON or data URLs."""
@@ -35,7 +37,7 @@ class Structure:
 
 
 def read_structure(root: Element, source: str) -> Structure:
-    """The tree must hold no scripts or styles."""
+    """The structure of a tree that holds no scripts or styles."""
     return Structure(_tab_groups(root), _bulk(root), _llms_txt_at(root) if "/llms.txt" in source else None)
 
 
@@ -78,7 +80,8 @@ def _bulk(root: Element) -> int:
 
 def _llms_txt_at(root: Element) -> float | None:
     in_menus = {node for menu in outermost(root.select("head, nav")) for node in menu.descendants}
-    first, length = None, 0
+    first = None
+    length = 0
     for node in root.descendants:
         is_link = isinstance(node, Element) and node.tag == "a"
         if node in in_menus or not (is_link or isinstance(node, Text)):

@@ -66,6 +66,7 @@ def is_html(text: str) -> bool:
 
 
 def is_binary(text: str) -> bool:
+    """Whether a decoded body is not text at all."""
     return "\0" in text[:1024]
 
 
@@ -75,10 +76,12 @@ def is_placeholder(text: str) -> bool:
 
 
 def is_only_a_wait(text: str) -> bool:
+    """Whether a text is empty, or no more than a word such as "Loading"."""
     return bool(_PLACEHOLDER.fullmatch(text))
 
 
 def is_waiting(text: str) -> bool:
+    """Whether a short text asks the reader to wait, or to turn JavaScript on."""
     return len(text) < 200 and bool(_WAITING.search(text))
 
 
@@ -119,6 +122,8 @@ def line_at(text: str, position: int) -> int:
 
 @dataclass(frozen=True)
 class ParseError:
+    """What is wrong with a file, and where."""
+
     problem: str
     line: int
     quote: str
@@ -132,7 +137,7 @@ class ParseError:
 
 
 def file_kind(text: str) -> str:
-    """`empty`, `html`, `binary`, `json`, `robots_txt`, `markdown` or `plain`."""
+    """What a body is, whatever its name says: `empty`, `html`, `binary`, `json`, `robots_txt`, `markdown`, `plain`."""
     if is_html(text):
         return "html"
     if is_binary(text):

@@ -87,8 +87,10 @@ class Wall:
 
 
 def wall_in_headers(headers: Headers) -> Wall | None:
+    """The challenge or denial that a vendor's header announces, if any."""
     for vendor, name, values in _HEADERS:
-        if (value := header(headers, name).strip().lower()) in values:
+        value = header(headers, name).strip().lower()
+        if value in values:
             return Wall(vendor, f"{name}: {value}")
     if header(headers, "x-vercel-challenge-token"):
         return Wall("Vercel", "x-vercel-challenge-token")
@@ -102,6 +104,7 @@ def may_be_wall(source: str) -> bool:
 
 
 def wall_in_body(source: str, page: Page) -> Wall | None:
+    """The challenge or denial that a page is, if any."""
     if len(page.text) - page.concealed >= _LITTLE_TEXT:
         return None
     return _vendors_wall(source, page) or _unbranded_wall(page)
@@ -119,7 +122,8 @@ def _unbranded_wall(page: Page) -> Wall | None:
         return None
     if page.source_length >= _SMALL_SOURCE or page.has_preformatted or page.asks_for_password:
         return None
-    titled, worded = _CHALLENGE_TITLE.search(page.title), _CHALLENGE_TEXT.search(page.text)
+    titled = _CHALLENGE_TITLE.search(page.title)
+    worded = _CHALLENGE_TEXT.search(page.text)
     is_tiny = page.text_length < 300
     if worded and (titled or is_tiny):
         return Wall(UNKNOWN_VENDOR, worded[0])

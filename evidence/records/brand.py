@@ -12,7 +12,7 @@ SAFE_ID = re.compile(r"(?!(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$))[a-z0-9](?:[a-
 
 
 def checked_id(text: str) -> str:
-    """Guards ids read from a commit, which may be a stranger's, before they become paths."""
+    """Refuse an id that is unsafe as a path with a ValueError. One read from a commit may be a stranger's."""
     if not SAFE_ID.fullmatch(text):
         raise ValueError(f"unsafe id {text!r}")
     return text
@@ -20,6 +20,8 @@ def checked_id(text: str) -> str:
 
 @dataclass(frozen=True)
 class Package:
+    """A package on PyPI or npm."""
+
     registry: str
     name: str
 
@@ -36,6 +38,8 @@ class Package:
 
 @dataclass(frozen=True)
 class Brand:
+    """A brand as the board declares it: its home page, docs, packages and repository."""
+
     id: str
     name: str
     home: str
@@ -56,5 +60,6 @@ class Brand:
     @classmethod
     def from_json(cls, data: Json) -> Self:
         packages = tuple(Package(*text.split(":", 1)) for text in data["packages"])
-        home, docs = urls.checked(data["domain"]), urls.checked(data["docs"]) if data["docs"] else None
+        home = urls.checked(data["domain"])
+        docs = urls.checked(data["docs"]) if data["docs"] else None
         return cls(checked_id(data["id"]), data["name"], home, docs, packages, data["repo"])

@@ -1,7 +1,7 @@
 """The crawl's record: what a commit needs, beside manifests and method, to be shown and reproduced."""
 
 from collections.abc import Iterable
-from dataclasses import MISSING, dataclass, field, fields, is_dataclass
+from dataclasses import dataclass, field, fields, is_dataclass
 from functools import cached_property
 from typing import Any, Literal, Self
 
@@ -13,9 +13,6 @@ EXCLUDED = "excluded"
 UNDER_REVIEW = "under-review"
 
 Kind = Literal["crawl", "bridge", "recheck"]
-
-# The first release reads these keys without a default, so they are stored even when they are empty.
-_ALWAYS_STORED = frozenset({"url", "repository", "contact", "own", "degraded", "fetched"})
 
 
 @dataclass(frozen=True)
@@ -143,10 +140,16 @@ class CrawlRecord:
 
     @classmethod
     def _from_json(cls, data: formats.Json) -> Self:
-        markets, publication = tuple(map(_market, data["markets"])), _publication(data["publication"])
-        visits = {checked_id(id): _visit(visit) for id, visit in data["visits"].items()}
-        fetched, grace_days = tuple(data["fetched"]), float(data.get("grace_days", 0))
-        return cls(data["kind"], data["time"], data["sequence"], publication, markets, visits, fetched, grace_days)
+        return cls(
+            kind=data["kind"],
+            time=data["time"],
+            sequence=data["sequence"],
+            publication=_publication(data["publication"]),
+            markets=tuple(map(_market, data["markets"])),
+            visits={checked_id(id): _visit(visit) for id, visit in data["visits"].items()},
+            fetched=tuple(data["fetched"]),
+            grace_days=float(data.get("grace_days", 0)),
+        )
 
 
 def renamed_brands(parent: CrawlRecord, markets: Iterable[Market]) -> dict[str, str]:
@@ -161,17 +164,11 @@ def renamed_brands(parent: CrawlRecord, markets: Iterable[Market]) -> dict[str, 
 
 
 def _to_json(value: Any) -> Any:
-    """Like `asdict`, but it leaves out the optional keys that hold nothing."""
+    """Like `asdict`, without its deep copies, which are slow on a large board."""
     if isinstance(value, str) or value is None:
         return value
     if is_dataclass(value):
-        return {
-            key.name: _to_json(item)
-            for key in fields(value)
-            if (item := getattr(value, key.name))
-            or key.name in _ALWAYS_STORED
-            or key.default is key.default_factory is MISSING
-        }
+        return {key.name: _to_json(getattr(value, key.name)) for key in fields(value)}
     if isinstance(value, dict):
         return {key: _to_json(item) for key, item in value.items()}
     return list(map(_to_json, value)) if isinstance(value, tuple) else value
@@ -187,7 +184,8 @@ def _visit(data: formats.Json) -> Visit:
 
 def _market(data: formats.Json) -> Market:
     editorial = {checked_id(id): _editorial(entry) for id, entry in data.get("editorial", {}).items()}
-    rubrics, brands = tuple(map(checked_id, data["rubrics"])), tuple(data["brands"])
+    rubrics = tuple(map(checked_id, data["rubrics"]))
+    brands = tuple(data["brands"])
     return Market(checked_id(data["id"]), data["name"], rubrics, brands, data["own"], _ids(data, "was"), editorial)
 
 

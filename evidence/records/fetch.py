@@ -83,6 +83,7 @@ class Request:
 
 
 def robots_request(url: str) -> Request:
+    """The request for the robots.txt that governs a URL."""
     return Request(f"{urls.origin(url)}/robots.txt", "robots")
 
 
@@ -226,6 +227,7 @@ class Fetch:
 
 
 def header(headers: Headers, name: str) -> str:
+    """The first value of a header, by its name in lower case, or an empty string."""
     return next((value for key, value in headers if key.lower() == name), "")
 
 

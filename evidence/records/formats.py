@@ -26,6 +26,7 @@ _SUM = re.compile(r"([0-9a-f]{64})  (\S.*)")
 
 
 def sha256(data: bytes) -> str:
+    """The hash of some bytes, in hex."""
     return hashlib.sha256(data).hexdigest()
 
 
@@ -56,10 +57,12 @@ def load(data: bytes, path: str, parse: Callable[[Json], T]) -> T:
 
 
 def dump_sums(hashes: Mapping[str, str]) -> bytes:
+    """A SHA256SUMS file from the hash of each path."""
     return "".join(f"{hashes[name]}  {name}\n" for name in sorted(hashes)).encode()
 
 
 def load_sums(data: bytes, path: str) -> dict[str, str]:
+    """The hash of each path in a SHA256SUMS file, which must be exactly as `dump_sums` writes it."""
     matches = [_SUM.fullmatch(line) for line in data.decode(errors="replace").split("\n")[:-1]]
     hashes = {match[2]: match[1] for match in matches if match}
     if dump_sums(hashes) != data:
@@ -68,4 +71,5 @@ def load_sums(data: bytes, path: str) -> dict[str, str]:
 
 
 def stamp(moment: datetime) -> str:
+    """A time as it is stored: in UTC, to the second."""
     return moment.astimezone(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")

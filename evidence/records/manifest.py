@@ -12,6 +12,7 @@ MANIFEST = "manifest.json"
 
 
 def brand_folder(brand_id: str) -> str:
+    """Where a brand's manifest and bodies are, relative to the board."""
     return f"evidence/{brand_id}"
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from proofboard.checks.core.limits import Limits
 from support.recorded import verdict
-from support.sample_pages import as_markdown
+from support.sample_pages import as_markdown, page
 
 OUTCOMES = ("good", "doubtful", "bad")
 
@@ -29,5 +29,5 @@ def test_an_amount_at_a_limit_is_within_it():
 )
 def test_the_edges_of_the_windows(check, path, statuses):
     sizes = (49_999, 50_000, 50_001, 99_999, 100_000, 100_001)
-    found = [verdict(check, {path: as_markdown("# Acme\n\n".ljust(size, "a"))}) for size in sizes]
+    found = [verdict(check, {"/": page(), path: as_markdown("# Acme\n\n".ljust(size, "a"))}) for size in sizes]
     assert [one.status for one in found] == statuses.split()
