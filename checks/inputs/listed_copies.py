@@ -8,6 +8,7 @@ from proofboard.checks.inputs.llms_files import scoped_links
 from proofboard.checks.inputs.site_urls import names_markdown
 from proofboard.evidence.answers.brand_evidence import BrandEvidence
 from proofboard.evidence.answers.document import Document
+from proofboard.evidence.readers import text as texts
 from proofboard.evidence.readers.llms_txt import Link
 from proofboard.evidence.records import urls
 
@@ -87,4 +88,4 @@ def _segments(url: str) -> Segments:
 
 def _subject(page: Document) -> str:
     headings = [heading.text for heading in page.page.headings if heading.level == 1 and not heading.aside]
-    return (headings[0] if headings else re.split(r" [|·–—-] ", page.page.title)[0]).strip("¶# \u200b").lower()
+    return texts.bare_heading(headings[0] if headings else texts.title_parts(page.page.title)[0]).lower()

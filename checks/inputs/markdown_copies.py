@@ -10,7 +10,7 @@ from proofboard.checks.inputs.text_files import Lookup, look_for
 from proofboard.evidence.answers.answer import Answer, require_read
 from proofboard.evidence.answers.brand_evidence import BrandEvidence
 from proofboard.evidence.answers.document import Document
-from proofboard.evidence.readers.text import file_kind
+from proofboard.evidence.readers import text as texts
 from proofboard.evidence.records import urls
 from proofboard.evidence.records.fetch import MARKDOWN, Request
 
@@ -22,7 +22,7 @@ _HTML_ONLY = "Only HTML requests are supported"
 
 def is_markdown(doc: Document) -> bool:
     """Whether a body is Markdown. Plain text may be an error message, so it needs a Markdown type or name."""
-    kind = doc.read(file_kind)
+    kind = doc.read(texts.file_kind)
     return kind == "markdown" or (kind == "plain" and (doc.media_type in MARKDOWN_TYPES or ".md" in doc.url[-7:]))
 
 
@@ -40,7 +40,7 @@ def negotiate(site: BrandEvidence, url: str) -> tuple[Answer, bool]:
 def advertised(doc: Document) -> tuple[str, str] | None:
     """The URL of the Markdown copy that a link tag or header names, and how it is written there."""
     for url, link in relations(doc, "alternate"):
-        if link.get("type", "").partition(";")[0].strip().lower() in MARKDOWN_TYPES:
+        if texts.media_type(link.get("type", "")) in MARKDOWN_TYPES:
             return url, link["href"]
     return None
 

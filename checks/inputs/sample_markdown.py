@@ -16,6 +16,7 @@ from proofboard.evidence.answers.document import Document
 
 _TRIED_FIRST = 2
 Judge = Callable[[BrandEvidence, Answer], Verdict]
+NO_MARKDOWN = {"no_markdown": "{url} is not offered as Markdown, so there is nothing to judge."}
 
 
 def over_pages(site: BrandEvidence, pages: Sequence[Answer], judge: Judge) -> Verdict:

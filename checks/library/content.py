@@ -148,7 +148,7 @@ def page_answer_shaped(body: Document) -> Verdict:
     """Break long prose up with headings, and set steps as lists and comparisons as tables."""
     page = body.page
     headings = [heading.text for heading in page.headings if not heading.aside]
-    has_question = any(text.rstrip("¶# \u200b").endswith(("?", "？", "؟")) for text in headings)
+    has_question = any(texts.bare_heading(text).endswith(("?", "？", "؟")) for text in headings)
     found = {"lists": page.list_items >= 3, "tables": page.table_rows >= 2, "question headings": has_question}
     shapes = [name for name, is_there in found.items() if is_there]
     if not shapes:

@@ -36,7 +36,6 @@ from proofboard.evidence.records import services
 from proofboard.evidence.records.urls import page_key
 
 UNPROVEN = "It has no proven effect on citations, and Google Search ignores it."
-_USUAL_SAMPLE = 10
 # The marks that `proofboard draft` leaves where a person must finish the file.
 _DRAFT_MARK = re.compile(r"TODO: (?:describe this page|name this page|a link on this line is dead)")
 _MOST = Fraction(9, 10)
@@ -144,7 +143,7 @@ def llms_txt_links_resolve(site: BrandEvidence, llms_txt: Document, sampling: Sa
     """Correct or remove the dead link. Generating llms.txt with the site keeps the two in step."""
     results = []
     # An audit that widens the sample of pages tries as many links.
-    for one in links_to_try(site, llms_txt, sampling.size if sampling.size > _USUAL_SAMPLE else LINKS_TRIED):
+    for one in links_to_try(site, llms_txt, sampling.size if sampling.size > Sampling().size else LINKS_TRIED):
         judge = follow_to_docs if one.is_docs else follow
         results.append((one.url, attempt(site, judge, site, one.url, at_link(llms_txt, one.link))))
     if not results:

@@ -12,7 +12,7 @@ from proofboard.checks.inputs.links import follow, relations
 from proofboard.checks.inputs.llms_files import find_llms_txt, scoped_links
 from proofboard.checks.inputs.markdown_copies import is_markdown
 from proofboard.checks.inputs.pages import whole
-from proofboard.checks.inputs.sample_markdown import markdown
+from proofboard.checks.inputs.sample_markdown import NO_MARKDOWN, markdown
 from proofboard.evidence.answers.answer import Answer
 from proofboard.evidence.answers.brand_evidence import BrandEvidence
 from proofboard.evidence.answers.document import Document
@@ -21,7 +21,6 @@ from proofboard.evidence.readers.llms_txt import read_outline, unclosed_fence
 from proofboard.evidence.records import urls
 from proofboard.evidence.records.urls import page_key
 
-_NO_MARKDOWN = {"no_markdown": "{url} is not offered as Markdown, so there is nothing to judge."}
 _LINKS_TRIED_ON = 2
 _SCHEME = re.compile(r"[a-z][a-z0-9+.-]{0,20}:", re.I)
 _LATER_PART = re.compile(
@@ -47,7 +46,7 @@ _LEAST_PASSAGES = 10
     severity="low",
     level=Level.EMERGING,
     surface="docs",
-    outcomes=_NO_MARKDOWN
+    outcomes=NO_MARKDOWN
     | {
         "closed": "Every code fence in {url} is closed.",
         "unclosed": "{url} opens a code fence on line {line} and never closes it.",
@@ -81,7 +80,7 @@ def markdown_code_fence_validity(site: BrandEvidence, pages: Sequence[Answer]) -
     severity="low",
     level=Level.EMERGING,
     surface="docs",
-    outcomes=_NO_MARKDOWN
+    outcomes=NO_MARKDOWN
     | {
         "absolute": "The links in {url} are absolute.",
         "root_relative": "{url} has a link that needs its host to be known: {link}",
@@ -119,7 +118,7 @@ def markdown_link_portability(
     severity="low",
     level=Level.EMERGING,
     surface="docs",
-    outcomes=_NO_MARKDOWN
+    outcomes=NO_MARKDOWN
     | {
         "whole": "{url} shows no sign of being split into parts.",
         "continued": "{url} links its next part, {next}, near its top.",
@@ -164,7 +163,7 @@ def _is_later_part(link: str, url: str) -> bool:
     severity="medium",
     level=Level.EMERGING,
     surface="docs",
-    outcomes=_NO_MARKDOWN
+    outcomes=NO_MARKDOWN
     | {
         "same": "The Markdown of {url} has its content.",
         "differs": "The Markdown of {url} lacks {percent}% of its passages, such as: {example}",

@@ -10,6 +10,7 @@ from proofboard.checks.core.registry import Level, check
 from proofboard.checks.core.verdict import Status, Verdict, failed, passed, warned
 from proofboard.checks.inputs.page_content import readable_form
 from proofboard.checks.inputs.pages import Part, arrived, whole
+from proofboard.checks.inputs.sample_markdown import NO_MARKDOWN
 from proofboard.checks.inputs.text_files import Lookup
 from proofboard.checks.library.llms_txt import NO_FILE, UNPROVEN, llms_txt
 from proofboard.evidence.answers.answer import Answer
@@ -127,8 +128,7 @@ def page_size_html(page: Answer) -> Verdict:
     severity="medium",
     level=Level.EMERGING,
     surface="docs",
-    outcomes={"no_markdown": "{url} is not offered as Markdown, so there is nothing to judge."}
-    | _CONVERTED.worded("{url} has {characters} characters."),
+    outcomes=NO_MARKDOWN | _CONVERTED.worded("{url} has {characters} characters."),
 )
 def page_size_markdown(markdown: Document) -> Verdict:
     """Split the page by topic, and link the parts from a short overview."""

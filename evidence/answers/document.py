@@ -49,7 +49,7 @@ class Document:
 
     @property
     def media_type(self) -> str:
-        return self.fetch.header("content-type").partition(";")[0].strip().lower()
+        return texts.media_type(self.fetch.header("content-type"))
 
     @property
     def stated_type(self) -> str:

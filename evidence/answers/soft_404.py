@@ -27,7 +27,6 @@ _SAYS_NOT_FOUND = re.compile(
     rf"\W*+(?:(?:oops|sorry|error)\W*+)?(?:404\W*+(?:error|{_NOT_FOUND})?|{_NOT_FOUND})\W*+", re.I
 )
 _MENTIONS_NOT_FOUND = re.compile(rf"\b404\b|{_NOT_FOUND}", re.I)
-_TITLE_PARTS = re.compile(r" [|·–—-] ")
 _ABOUT_ERRORS = re.compile(r"404|not.?found|error|status|troubleshoot", re.I)
 _LONGEST_ERROR_PAGE = 3000
 
@@ -61,7 +60,7 @@ def says_not_found(doc: Document) -> bool:
     """Whether a short page's title or heading is "Page not found" or the like, and its URL is not about errors."""
     if _ABOUT_ERRORS.search(urls.path(doc.fetch.request.url)):
         return False
-    parts = (part for name in _names(doc) for part in _TITLE_PARTS.split(name))
+    parts = (part for name in _names(doc) for part in texts.title_parts(name))
     if not any(map(_SAYS_NOT_FOUND.fullmatch, parts)):
         return False
     # An app may carry the title of its last route, which only the script replaces.

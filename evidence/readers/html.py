@@ -129,7 +129,7 @@ def _attributes(element: Element) -> Attributes:
 
 
 def _type(script: Attributes) -> str:
-    return script.get("type", "").partition(";")[0].strip().lower()
+    return texts.media_type(script.get("type", ""))
 
 
 def _is_kept_script(attributes: Attributes, code: str) -> bool:

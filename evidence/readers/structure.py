@@ -62,7 +62,7 @@ def _tab_groups(root: Element) -> list[TabGroup]:
 
 def _headings(panel: Element) -> list[str]:
     outside_callouts = (heading for heading in panel.select(HEADINGS) if heading.closest(_CALLOUTS) is None)
-    names = (texts.brief(heading.text).strip("¶#\u200b ").lower() for heading in outside_callouts)
+    names = (texts.bare_heading(texts.brief(heading.text)).lower() for heading in outside_callouts)
     return list(filter(None, names))
 
 

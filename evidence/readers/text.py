@@ -32,6 +32,7 @@ _WAITING = re.compile(
 _JSON_START = re.compile(r'\s*+(?:\{\s*+["}]|\[\s*+[{"\]](?![^\n\]]{0,200}\]\())')
 _ROBOTS_LINE = re.compile(r"\s*+(?:user-agent|disallow|allow|crawl-delay|sitemap)\s*+:", re.I)
 _MARKDOWN = re.compile(r"^ {0,3}(?:#{1,6}[ \t]++\S|={3,}+\s|```|\[[^\[\]\n]++\]: )|\]\(", re.M)
+_TITLE_SEPARATOR = re.compile(r" [|·–—-] ")
 
 
 def decode(body: bytes, content_type: str = "") -> str:
@@ -113,6 +114,21 @@ def squeezed(text: str) -> str:
 def brief(text: str, most: int = 200) -> str:
     """Crawled text as one short line. JSON can hold half a surrogate pair, which no encoder accepts."""
     return " ".join(text[: most * 4].split())[:most].encode(errors="replace").decode()
+
+
+def media_type(value: str) -> str:
+    """The type that a Content-Type header or a `type` attribute names, without its parameters."""
+    return value.partition(";")[0].strip().lower()
+
+
+def title_parts(title: str) -> list[str]:
+    """The parts of a title such as `Start | Acme`."""
+    return _TITLE_SEPARATOR.split(title)
+
+
+def bare_heading(heading: str) -> str:
+    """A heading without the mark that themes add as a link to it."""
+    return heading.strip("¶# \u200b")
 
 
 def line_at(text: str, position: int) -> int:
