@@ -6,9 +6,13 @@ from pathlib import Path
 
 
 def find_program(name: str) -> str | None:
-    """Like `shutil.which`, which on Windows tries the current folder first, and everywhere obeys a `.` on PATH."""
+    """The path of a program in one of PATH's absolute folders.
+
+    `shutil.which` tries the current folder first on Windows, and obeys a `.` on PATH everywhere.
+    """
     file_name = f"{name}.exe" if sys.platform == "win32" else name
     for folder in map(Path, os.get_exec_path()):
-        if folder.is_absolute() and os.access(folder / file_name, os.X_OK) and (folder / file_name).is_file():
-            return str(folder / file_name)
+        path = folder / file_name
+        if folder.is_absolute() and os.access(path, os.X_OK) and path.is_file():
+            return str(path)
     return None

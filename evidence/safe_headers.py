@@ -27,4 +27,5 @@ def safe_headers(headers: Headers) -> Headers:
 
 
 def is_safe(name: str, value: str) -> bool:
+    """Whether a header's value may be stored."""
     return name.lower() in _SAFE or (name.lower(), value) in _SAFE_PAIRS

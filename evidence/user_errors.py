@@ -25,7 +25,8 @@ def suggest(name: str, known: Iterable[str]) -> str:
         return f"Did you mean {nearest[0]!r}?"
     if not choices:
         return "There are none to choose from."
-    return f"Use one of: {', '.join(choices[:20])}{', ...' if len(choices) > 20 else '.'}"
+    ending = ", ..." if len(choices) > 20 else "."
+    return f"Use one of: {', '.join(choices[:20])}{ending}"
 
 
 @contextmanager

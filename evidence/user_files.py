@@ -32,6 +32,7 @@ Model = TypeVar("Model", bound=BaseModel)
 
 
 def read_bytes(path: Path, limit: int = MAX_BYTES) -> bytes:
+    """A file's bytes. Raises BadInput if it cannot be read, or is over the limit."""
     try:
         with path.open("rb") as file:
             data = file.read(limit + 1)
@@ -43,7 +44,7 @@ def read_bytes(path: Path, limit: int = MAX_BYTES) -> bytes:
 
 
 def decode(data: bytes) -> str:
-    """UTF-8 or UTF-16, with or without a byte-order mark, else Windows-1252.
+    """The text of a file in UTF-8 or UTF-16, with or without a byte-order mark, else in Windows-1252.
 
     The first that fits is taken. A statistical detector reads some short UTF-8 lists of names as Windows-1252.
     """
@@ -51,7 +52,7 @@ def decode(data: bytes) -> str:
 
 
 def read_yaml(path: Path) -> Any:
-    """Every scalar stays text until a model asks for a number, so that a brand called No or 1.10 is just that."""
+    """A YAML file as plain data. Every scalar stays text, so that a brand may be called No or 1.10."""
     # Pasting from a web page or a chat brings no-break spaces, which YAML does not take for indentation.
     text = decode(read_bytes(path)).replace("\u00a0", " ").rstrip("\x1a")
     try:
@@ -62,16 +63,16 @@ def read_yaml(path: Path) -> Any:
         problem = getattr(error, "problem", None) or getattr(error, "reason", "it cannot be parsed")
         tabbed = re.match(r" *\t", line)
         advice = "Indent with spaces, not tabs." if tabbed else "Check the indentation, and quote values with : @ or #."
-        raise BadInput(
-            f"{path}{f', line {mark.line + 1}' if mark else ''}: not valid YAML: {problem}. {advice}"
-        ) from error
+        place = f"{path}, line {mark.line + 1}" if mark else path
+        raise BadInput(f"{place}: not valid YAML: {problem}. {advice}") from error
 
 
 class _Reader:
     """Builds plain data from the parser's events in one pass. PyYAML's nodes would take ten times the memory."""
 
     def __init__(self, text: str, path: Path) -> None:
-        self._events, self._path = yaml.parse(text, _Loader), path
+        self._events = yaml.parse(text, _Loader)
+        self._path = path
         self._anchors: dict[str, tuple[Any, int]] = {}
         self._values = 0
 
@@ -115,7 +116,8 @@ class _Reader:
             written = self._value(event, depth)
             if isinstance(written, list | dict):
                 raise self._error(event, "not valid YAML: a key must be plain text. Quote values with { or [.")
-            key, value = sys.intern(getattr(event, "value", str(written))), self._value(next(self._events), depth)
+            key = sys.intern(getattr(event, "value", str(written)))
+            value = self._value(next(self._events), depth)
             if key in own:
                 raise self._error(event, f"the key {key!r} appears twice. Keep one.")
             if key == "<<" and isinstance(value, dict):
@@ -140,31 +142,37 @@ def validate(model: type[Model], data: Any, source: str) -> Model:
     try:
         return model.model_validate({} if data is None else data)
     except ValidationError as invalid:
+        errors = sorted(invalid.errors(), key=lambda error: error["type"] != "extra_forbidden")
         lines = []
-        for error in sorted(invalid.errors(), key=lambda error: error["type"] != "extra_forbidden")[:10]:
-            place, key = error["loc"][:-1], "".join(map(str, error["loc"][-1:]))
+        for error in errors[:10]:
+            place = error["loc"]
             if error["type"] == "extra_forbidden":
+                place, key = place[:-1], str(place[-1])
                 problem = f"unknown key {key!r}. {suggest(key, _keys(model, place))}"
             elif error["type"] == "missing":
+                place, key = place[:-1], str(place[-1])
                 problem = f"the key {key!r} is missing. Add it."
             elif error["type"] in ("model_type", "dict_type"):
-                place, problem = error["loc"], "this must be a set of `key: value` lines."
+                problem = "this must be a set of `key: value` lines."
             else:
-                place, problem = error["loc"], error["msg"].removeprefix("Value error, ").rstrip(".") + "."
+                problem = error["msg"].removeprefix("Value error, ").rstrip(".") + "."
             lines.append(": ".join(filter(None, (source, _entry(data, place), problem))))
         raise BadInput("\n".join(lines)) from invalid
 
 
 def _entry(data: Any, place: Sequence[int | str]) -> str:
-    """`markets[0] (vector-db).brands[2] (acme)`."""
+    """A place in the data as a message names it, such as `markets[0] (vector-db).brands[2] (acme)`."""
     path = ""
     for step in place:
         try:
             data = data[step]
         except (LookupError, TypeError):
             data = None
-        label = isinstance(data, dict) and (data.get("id") or data.get("name") or data.get("domain"))
-        path += f"[{step}]{f' ({label})' if label else ''}" if isinstance(step, int) else f".{step}"
+        if isinstance(step, int):
+            label = isinstance(data, dict) and (data.get("id") or data.get("name") or data.get("domain"))
+            path += f"[{step}] ({label})" if label else f"[{step}]"
+        else:
+            path += f".{step}"
     return path.lstrip(".")
 
 

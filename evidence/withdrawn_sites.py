@@ -21,7 +21,9 @@ class WithdrawnSites:
     def bar(self, brand: Brand, url: str) -> bool:
         """Whether a URL is a withdrawn brand's. Of two sites that hold it, the nearer one owns it."""
         nearest = _nearest(url, self.pages)
-        if not nearest or _is_tenant(brand, url) or (services.is_shared(url) and nearest <= len(urls.host(url))):
+        if not nearest or _is_tenant(brand, url):
+            return False
+        if services.is_shared(url) and nearest <= len(urls.host(url)):  # no brand owns the whole of a shared host
             return False
         return nearest > _nearest(url, filter(None, (brand.home, brand.docs)))
 

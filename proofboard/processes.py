@@ -16,7 +16,8 @@ _INSTALLED_IN = Path(__file__).parent.parent
 
 def python_command(module: str, *arguments: str) -> list[str]:
     """The command line for `python -m module`. Run it with `python_environment()`, in any folder."""
-    return [sys.executable, "-P", *["-s"] * sys.flags.no_user_site, "-m", module, *arguments]
+    flags = ["-P", "-s"] if sys.flags.no_user_site else ["-P"]
+    return [sys.executable, *flags, "-m", module, *arguments]
 
 
 def python_environment() -> dict[str, str]:

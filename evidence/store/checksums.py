@@ -29,6 +29,7 @@ class Mismatch:
 
 
 def is_desktop_file(path: str) -> bool:
+    """Whether Finder or Explorer made the file."""
     return any(fnmatchcase(path.rpartition("/")[2], pattern) for pattern in DESKTOP_FILES)
 
 
@@ -44,6 +45,7 @@ def with_checksums(
 
 
 def attributes(folder: str) -> tuple[str, bytes]:
+    """The path and bytes of the file that keeps git from altering a folder's files."""
     return f"{folder}/{ATTRIBUTES_FILE}", formats.ATTRIBUTES
 
 

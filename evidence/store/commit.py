@@ -37,8 +37,8 @@ Edit = Removal | TreeEntry | tuple[str, bytes]
 
 def commit(repository: Repository, message: str, when: datetime, edits: Iterable[Edit]) -> str:
     """Add one commit to the current branch, and bring the stored folders of the work tree up to it."""
-    head = _header(finalize_commit.PENDING, repository.commit_id("HEAD"), message, when)
-    _import(repository, chain([head], map(_command, edits), [b"\ndone\n"]), "--force")
+    header = _header(finalize_commit.PENDING, repository.commit_id("HEAD"), message, when)
+    _import(repository, header, edits, "--force")
     return finalize_commit.finalize(repository)
 
 
@@ -47,7 +47,7 @@ def commit_to_ref(
 ) -> str:
     """Add one commit to a ref that is never checked out, unless it has left `parent`. The caller holds the lock."""
     (repository.common_dir / f"{ref}.lock").unlink(missing_ok=True)  # left by a git that was killed
-    _import(repository, chain([_header(ref, parent, message, when)], map(_command, edits), [b"\ndone\n"]))
+    _import(repository, _header(ref, parent, message, when), edits)
     return repository.git("rev-parse", ref)
 
 
@@ -55,19 +55,21 @@ def write_folders(
     repository: Repository, parent: str, names: Sequence[str], files: Callable[[str], Iterable[tuple[str, bytes]]]
 ) -> list[TreeEntry]:
     """Store the named folders of `parent` for a commit to take. Compressing is slow, so it runs on all cores."""
+    stopping = threading.Event()
 
     def write(part: Sequence[str]) -> list[TreeEntry]:
-        head = f"commit {_SCRATCH}\ncommitter {IDENTITY} 0 +0000\ndata 0\n".encode()
-        # A branch that ends with no commit is never written.
-        tail = b"ls %s\n\nreset %s\n\ndone\n" % (_quoted(parent), _SCRATCH.encode())
-        commands = (_command(file) for name in part for file in files(name) if not stopping.is_set())
-        tree = _import(repository, chain([head], commands, [tail]), "--force").split()[2]
+        header = f"commit {_SCRATCH}\ncommitter {IDENTITY} 0 +0000\ndata 0\n".encode()
+        edits = (file for name in part for file in files(name) if not stopping.is_set())
+        # `ls` prints the folder's id. `reset` leaves the branch with no commit, so it is never written.
+        ending = b"ls %s\n\nreset %s\n" % (_quoted(parent), _SCRATCH.encode())
+        tree = _import(repository, header, edits, "--force", ending=ending).split()[2]
         return [replace(entry, path=f"{parent}/{entry.path}") for entry in repository.entries(tree, recursive=False)]
 
-    count, stopping = min(os.cpu_count() or 1, _MAX_WRITERS, len(names) // _FOLDERS_PER_WRITER + 1), threading.Event()
+    count = min(os.cpu_count() or 1, _MAX_WRITERS, len(names) // _FOLDERS_PER_WRITER + 1)
+    parts = [names[start::count] for start in range(count)]
     with ThreadPoolExecutor(count) as writers:
         try:
-            return [entry for part in writers.map(write, [names[n::count] for n in range(count)]) for entry in part]
+            return list(chain.from_iterable(writers.map(write, parts)))
         finally:
             stopping.set()
 
@@ -83,7 +85,8 @@ def _command(edit: Edit) -> bytes:
         return b"D %s\n" % _quoted(edit.path)
     if isinstance(edit, TreeEntry):
         return f"M {edit.mode} {edit.id} ".encode() + _quoted(edit.path) + b"\n"
-    return b"M 100644 inline %s\ndata %d\n%s" % (_quoted(edit[0]), len(edit[1]), edit[1])
+    path, data = edit
+    return b"M 100644 inline %s\ndata %d\n%s" % (_quoted(path), len(data), data)
 
 
 def _quoted(path: str) -> bytes:
@@ -92,8 +95,9 @@ def _quoted(path: str) -> bytes:
     return f'"{escaped}"'.encode(errors="surrogateescape")
 
 
-def _import(repository: Repository, stream: Iterable[bytes], *options: str) -> str:
-    """Git compresses while the stream is still being made, and no copy of it is kept."""
+def _import(repository: Repository, header: bytes, edits: Iterable[Edit], *options: str, ending: bytes = b"") -> str:
+    """Stream one commit to git, which compresses it while the edits are still being made. Gives what git prints."""
+    stream = chain([header], map(_command, edits), [ending, b"\ndone\n"])
     # fast-import's own deltas join unrelated files, and git would keep them for good: hence --depth=0.
     arguments = ("fast-import", "--done", "--depth=0", "--quiet", *options)
     process = start_git(repository.root, arguments, OFFLINE | _SETTINGS, subprocess.PIPE)

@@ -54,7 +54,8 @@ def all_crawls(repository: Repository, tip: str) -> list[str]:
 
 def read_heading(repository: Repository, commit: str) -> Heading:
     """The sequence and time of a commit's record, without parsing the rest. A missing or broken record has 0."""
-    if not (record := repository.file_id(commit, RECORD)):
+    record = repository.file_id(commit, RECORD)
+    if not record:
         return _NO_RECORD
     if record not in _headings:
         _headings[record] = _parse_heading(repository.read(commit, RECORD))
@@ -62,7 +63,8 @@ def read_heading(repository: Repository, commit: str) -> Heading:
 
 
 def _parse_heading(data: bytes) -> Heading:
-    if (match := _HEADING.match(data)) and int(match["format"]) <= formats.FORMAT:
+    match = _HEADING.match(data)
+    if match and int(match["format"]) <= formats.FORMAT:
         return Heading(int(match["sequence"]), match["time"].decode())
     try:
         return formats.load(data, RECORD, lambda stored: Heading(int(stored["sequence"]), str(stored.get("time"))))

@@ -1,4 +1,4 @@
-"""Moving the branch and the work tree on to the remote's commits, whenever we are killed.
+"""Moving the branch and the work tree on to the remote's commits, in a way that survives a kill.
 
 `git merge` would leave its lock and half of the files behind. Here the target is noted first, and every step can be
 repeated, so the next run finishes the move.
@@ -10,15 +10,16 @@ from pathlib import Path, PurePosixPath
 
 from proofboard.evidence.records.errors import CannotRun
 from proofboard.evidence.store import finalize_commit
-from proofboard.evidence.store.index import changing_index
+from proofboard.evidence.store.lock import changing_index
 from proofboard.evidence.store.repository import Repository
 
 _MOST_NAMED = 5
 
 
 def fast_forward(repository: Repository, target: str, *, resuming: bool = False) -> None:
-    """Refuses if that would overwrite the user's uncommitted work. The caller holds the board's lock."""
-    name, head = finalize_commit.branch(repository), repository.commit_id("HEAD")
+    """Move to the target, unless that would overwrite uncommitted work. The caller holds the board's lock."""
+    name = finalize_commit.branch(repository)
+    head = repository.commit_id("HEAD")
     start = head or repository.git("hash-object", "-t", "tree", os.devnull)
     note = _note(repository)
     try:
@@ -45,7 +46,8 @@ def recover(repository: Repository) -> None:
     if not note.exists():
         return
     finalize_commit.clear_branch_locks(repository)
-    target, head = repository.commit_id(note.read_text(encoding="ascii")), repository.commit_id("HEAD")
+    target = repository.commit_id(note.read_text(encoding="ascii"))
+    head = repository.commit_id("HEAD")
     if target and (not head or repository.is_ancestor(head, target)):
         with contextlib.suppress(CannotRun):  # the next pull says what is in the way
             fast_forward(repository, target, resuming=True)
@@ -58,12 +60,11 @@ def _note(repository: Repository) -> Path:
 
 def _in_the_way(repository: Repository, start: str, target: str, resuming: bool) -> list[str]:
     """The files with uncommitted work that the move would replace or remove."""
-    changed = set(repository.git("diff-tree", "-r", "-z", "--name-only", start, target).split("\0")) - {""}
+    changed = set(repository.changed_files(start, target))
     folders = {str(folder) for name in changed for folder in PurePosixPath(name).parents}
     tops = sorted({f":(literal){name.partition('/')[0]}" for name in changed})
-    status = repository.git("status", "--porcelain", "-z", "--no-renames", "-uall", "--ignored", "--", *tops)
     found = []
-    for name in (row[3:] for row in status.split("\0") if row):
+    for name in repository.uncommitted_files(*tops):
         is_touched = name in changed or name in folders or not changed.isdisjoint(map(str, PurePosixPath(name).parents))
         if is_touched and not _holds_nothing_new(repository.root / name, repository.find(target, name), resuming):
             found.append(name)
@@ -78,5 +79,6 @@ def _holds_nothing_new(path: Path, wanted: bytes | None, resuming: bool) -> bool
         return True
     if wanted is None:
         return False
-    held, wanted = (data.replace(b"\r\n", b"\n") for data in (path.read_bytes(), wanted))
+    held = path.read_bytes().replace(b"\r\n", b"\n")
+    wanted = wanted.replace(b"\r\n", b"\n")
     return wanted.startswith(held) if resuming else wanted == held

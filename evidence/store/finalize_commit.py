@@ -1,4 +1,4 @@
-"""Moving the branch, the index and the work tree to a commit that is already written, whenever we are killed.
+"""Moving the branch, the index and the work tree to a commit that is already written, in a way that survives a kill.
 
 The commit waits on a ref of its own. If that ref exists when a run starts, the last commit was interrupted. The
 index moves before the branch. In the other order, a commit by the user in between would delete the evidence.
@@ -13,7 +13,7 @@ from proofboard.evidence.records.errors import CannotRun
 from proofboard.evidence.records.formats import BESIDE_BRANDS, STORED_FOLDERS
 from proofboard.evidence.store.checksums import is_desktop_file
 from proofboard.evidence.store.crawls import last_crawl
-from proofboard.evidence.store.index import changing_index, clear_abandoned
+from proofboard.evidence.store.lock import changing_index, clear_abandoned
 from proofboard.evidence.store.repository import Repository
 
 PENDING = "refs/worktree/proofboard"
@@ -32,7 +32,8 @@ def branch(repository: Repository) -> str:
     for marker, work in _UNFINISHED.items():
         if (repository.git_dir / marker).exists():
             raise CannotRun(f"A git {work} is in progress in {repository.root}. Finish or abort it, then run again.")
-    if not (name := repository.ask("symbolic-ref", "--quiet", "HEAD")):
+    name = repository.ask("symbolic-ref", "--quiet", "HEAD")
+    if not name:
         raise CannotRun(f"HEAD is detached in {repository.root}, so a commit would be lost. Run `git switch BRANCH`.")
     return name
 
@@ -43,7 +44,8 @@ def recover(repository: Repository) -> None:
     for leftover in (repository.git_dir / f"{PENDING}.lock", *repository.git_dir.glob("fast_import_crash_*")):
         leftover.unlink(missing_ok=True)
     branch(repository)
-    if not (pending := repository.commit_id(PENDING)):
+    pending = repository.commit_id(PENDING)
+    if not pending:
         return
     clear_branch_locks(repository)
     if repository.commit_id(f"{pending}^") == repository.commit_id("HEAD"):
@@ -53,7 +55,7 @@ def recover(repository: Repository) -> None:
 
 
 def clear_branch_locks(repository: Repository) -> None:
-    """For a run that is known to have died while it moved the branch."""
+    """Remove git's locks on the branch, after a run that is known to have died while it moved the branch."""
     for lock in (repository.common_dir / f"{branch(repository)}.lock", repository.git_dir / "HEAD.lock"):
         lock.unlink(missing_ok=True)
 
@@ -75,10 +77,11 @@ def finalize(repository: Repository) -> str:
 def edited_since_crawl(repository: Repository) -> list[str]:
     """The stored files that commits have changed since the last crawl. Share cycles are no part of a crawl."""
     head = repository.commit_id("HEAD")
-    if not head or not (crawl := last_crawl(repository, head)):
+    crawl = last_crawl(repository, head) if head else None
+    if not head or not crawl:
         return []
-    names = repository.git("diff-tree", "-r", "-z", "--name-only", crawl, head, "--", *STORED_FOLDERS).split("\0")
-    return [name for name in names if name and not name.startswith(BESIDE_BRANDS)]
+    names = repository.changed_files(crawl, head, *STORED_FOLDERS)
+    return [name for name in names if not name.startswith(BESIDE_BRANDS)]
 
 
 def _forget(repository: Repository) -> None:
@@ -97,9 +100,8 @@ def _check_out(repository: Repository, commit: str) -> None:
 
 def _set_aside(repository: Repository, commit: str, folders: list[str]) -> None:
     """The user's edits in the stored folders, committed or not, would be overwritten. They are moved out instead."""
-    status = repository.git("status", "--porcelain", "-z", "--no-renames", "-uall", "--ignored", "--", *folders)
     place: Path | None = None
-    for name in dict.fromkeys([*(row[3:] for row in status.split("\0") if row), *edited_since_crawl(repository)]):
+    for name in dict.fromkeys(repository.uncommitted_files(*folders) + edited_since_crawl(repository)):
         path = repository.root / name
         if is_desktop_file(name):
             continue

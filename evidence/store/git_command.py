@@ -46,7 +46,8 @@ class GitFailed(CannotRun):
 
 def start_git(folder: Path, arguments: Sequence[str], env: Mapping[str, str], stdin: IO[bytes] | int | None) -> Any:
     """A running git, which is ended when the object is dropped. It has the attributes of a `subprocess.Popen`."""
-    if not (program := find_program("git")):
+    program = find_program("git")
+    if not program:
         raise CannotRun("git is not on PATH. Install git 2.38 or later.")
     command = [program, *(word for setting in _SETTINGS for word in ("-c", setting)), *arguments]
     options: dict[str, Any] = {"env": {**_ENVIRONMENT, **env}, "istream": stdin, "as_process": True}

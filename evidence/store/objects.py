@@ -29,7 +29,8 @@ class ObjectReader:
     """Reads commits, trees and blobs. Threads may share it."""
 
     def __init__(self, root: Path, env: Mapping[str, str]) -> None:
-        self._root, self._env = root, env
+        self._root = root
+        self._env = env
         self._process: Any = None
         self._lock = threading.RLock()
         self._lookups: dict[str, int] = {}
@@ -74,7 +75,8 @@ class ObjectReader:
             if (data := self.read(tree, "tree")) is None:
                 raise CorruptEvidence(f"The repository lacks the folder with id {tree[:10]}. Clone the board again.")
             listed = list(_parse_tree(data, len(tree) // 2))
-            if len(index := dict(listed)) < len(listed):
+            index = dict(listed)
+            if len(index) < len(listed):
                 raise CorruptEvidence(f"The folder with id {tree[:10]} lists a name twice, which git never writes.")
             while self._indexes and (self._indexed_names > _INDEXED_NAMES or len(self._indexes) > _INDEXED_FOLDERS):
                 dropped, names = self._indexes.popitem(last=False)

@@ -13,7 +13,9 @@ from proofboard.evidence.store.repository import Repository
 _NEW_SHARE = 0.25
 _MIN_BYTES = 1_000_000
 _MAX_PACKS = 15
-_NEW_BYTES_PER_SECOND, _COPIED_BYTES_PER_SECOND = 2_000_000, 20_000_000  # a slow machine's
+# The speeds of a slow machine.
+_NEW_BYTES_PER_SECOND = 2_000_000
+_COPIED_BYTES_PER_SECOND = 20_000_000
 _DEPTH = 120  # over two years of weekly versions, before a file is stored whole again
 _PACKED_UP_TO = "packed"
 _LOW_MEMORY = {"GIT_CONFIG_PARAMETERS": "'pack.windowMemory=64m' 'pack.deltaCacheSize=32m'"}
@@ -31,8 +33,10 @@ def keep_packed(repository: Repository, previous_crawl: str, seconds_left: float
     total = (counts["size"] + counts["size-pack"]) * 1024
     largest = packs[-1].stat().st_size if packs else 0
     new = total - max(largest, int(size_then) if size_then.isdigit() else 0)
-    is_due = new > max(_NEW_SHARE * (total - new), _MIN_BYTES) or len(packs) + counts["count"] // 100 > _MAX_PACKS
-    if not is_due or new / _NEW_BYTES_PER_SECOND + total / _COPIED_BYTES_PER_SECOND > seconds_left:
+    has_grown = new > max(_NEW_SHARE * (total - new), _MIN_BYTES)
+    is_scattered = len(packs) + counts["count"] // 100 > _MAX_PACKS
+    seconds = new / _NEW_BYTES_PER_SECOND + total / _COPIED_BYTES_PER_SECOND
+    if not (has_grown or is_scattered) or seconds > seconds_left:
         return
     with contextlib.suppress(GitFailed):
         _add_deltas(repository, packed_up_to)
@@ -64,7 +68,7 @@ def _add_deltas(repository: Repository, since: str) -> None:
             said = repository.git("index-pack", "--stdin", "--fix-thin", istream=sender.stdout, env=_LOW_MEMORY)
         finally:
             sender.communicate()
-    # A file's time counts in whole seconds there, and the commit's own pack may be as young.
+    # Git prefers the newest pack, by whole seconds. This one must look newer than the commit's own.
     soon = time.time() + 1
     with contextlib.suppress(OSError):
         os.utime(repository.common_dir / f"objects/pack/pack-{said.split()[-1]}.pack", (soon, soon))

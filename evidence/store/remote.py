@@ -5,7 +5,8 @@ from functools import partial
 from proofboard.evidence.records.crawl import RECORD, CrawlRecord
 from proofboard.evidence.records.errors import BadInput, CannotRun
 from proofboard.evidence.store import fast_forward, finalize_commit
-from proofboard.evidence.store.repository import GitFailed, Repository
+from proofboard.evidence.store.git_command import GitFailed
+from proofboard.evidence.store.repository import Repository
 
 _TRIES = 3
 _SECONDS = 600
@@ -41,11 +42,13 @@ class Remote:
         if not repository.git("ls-remote", self._name, self._ref, timeout=_SECONDS):
             return
         self._transfer("fetch", "--quiet", "--no-auto-gc", self._name, self._ref, timeout=_SECONDS)
-        theirs, ours = repository.git("rev-parse", "FETCH_HEAD"), repository.commit_id("HEAD")
+        theirs = repository.git("rev-parse", "FETCH_HEAD")
+        ours = repository.commit_id("HEAD")
         if ours and repository.is_ancestor(theirs, ours):
             return
-        target = self._merged(ours, theirs) if ours and not repository.is_ancestor(ours, theirs) else theirs
-        fast_forward.fast_forward(repository, target)
+        if ours and not repository.is_ancestor(ours, theirs):
+            theirs = self._merged(ours, theirs)
+        fast_forward.fast_forward(repository, theirs)
 
     def push(self) -> None:
         """Push the branch. If the remote has moved meanwhile, merge and try again."""

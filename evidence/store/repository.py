@@ -3,15 +3,13 @@
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import IO
 
 from proofboard.evidence.records.errors import BadInput, CorruptEvidence
-from proofboard.evidence.store.git_command import IDENTITY, OFFLINE, GitFailed, run_git
+from proofboard.evidence.store.git_command import OFFLINE, GitFailed, run_git
 from proofboard.evidence.store.objects import Child, ObjectReader
-
-__all__ = ["IDENTITY", "GitFailed", "Repository", "TreeEntry"]
 
 _TRUSTED = "crawled"  # the name under which clones of version 0.2 hold their trust
 _ONLINE_COMMANDS = ("fetch", "ls-remote", "push")
@@ -39,8 +37,8 @@ class Repository:
         self.root = root.resolve()
         self.git_dir, self.common_dir = _git_folders(root)
         self._environment = {} if self._is_plain_partial_clone() else OFFLINE
-        self._objects = objects = ObjectReader(self.root, self._environment)
-        self._tree = lru_cache(maxsize=4096)(lambda commit, folder: _tree_id(objects, commit, folder))
+        self._objects = ObjectReader(self.root, self._environment)
+        self._tree = lru_cache(maxsize=4096)(partial(_tree_id, self._objects))
 
     @classmethod
     def create(cls, root: Path) -> "Repository":
@@ -97,8 +95,20 @@ class Repository:
 
     def author_time(self, commit: str) -> int | None:
         """When git says that a commit was first made, in seconds since 1970. A rebase leaves it as it was."""
-        found = (re.fullmatch(r"author .*> (\d{1,11}) [+-]\d+", line) for line in self._header(commit))
-        return next((int(match[1]) for match in found if match), None)
+        for line in self._header(commit):
+            if match := re.fullmatch(r"author .*> (\d{1,11}) [+-]\d+", line):
+                return int(match[1])
+        return None
+
+    def changed_files(self, older: str, newer: str, *paths: str) -> list[str]:
+        """The files that differ between two commits."""
+        listing = self.git("diff-tree", "-r", "-z", "--name-only", older, newer, "--", *paths)
+        return [name for name in listing.split("\0") if name]
+
+    def uncommitted_files(self, *paths: str) -> list[str]:
+        """The files of the work tree and the index that differ from HEAD, ignored ones included."""
+        status = self.git("status", "--porcelain", "-z", "--no-renames", "-uall", "--ignored", "--", *paths)
+        return [row[3:] for row in status.split("\0") if row]
 
     def is_ancestor(self, older: str, newer: str) -> bool:
         return self.ask("merge-base", "--is-ancestor", older, newer) is not None
