@@ -16,7 +16,7 @@ import yaml
 
 from bench import pages
 from bench.measure import PROOFBOARD, Cost, run
-from proofboard.crawler.operators import operator
+from proofboard.crawler.pace import operator
 from proofboard.evidence.records import services
 from support.debian_docs import nginx
 

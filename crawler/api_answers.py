@@ -48,8 +48,9 @@ def public_part(service: Service, exchange: Exchange) -> Exchange:
     if members.get("private"):
         raise RequestFailed(ErrorCause.NOT_PUBLIC)
     public = {key: value for key, value in members.items() if key in _PUBLIC_MEMBERS[service.name]}
-    is_all_public = public and public == members and not exchange.cut
-    return replace(exchange, headers=headers, body=exchange.body if is_all_public else _dump(public))
+    if public and public == members and not exchange.cut:
+        return replace(exchange, headers=headers)
+    return replace(exchange, headers=headers, body=_dump(public))
 
 
 def is_secondary_limit(exchange: Exchange) -> bool:

@@ -6,6 +6,7 @@ from typing import Self
 
 
 def now() -> datetime:
+    """The machine's time, in UTC."""
     return datetime.now(UTC)
 
 

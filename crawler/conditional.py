@@ -15,9 +15,8 @@ from requests_cache.models.response import CachedResponse
 from requests_cache.session import CachedSession
 
 from proofboard.crawler.exchange import Exchange
+from proofboard.crawler.holding import is_intact
 from proofboard.evidence.answers.document import Document
-from proofboard.evidence.records.errors import CorruptEvidence
-from proofboard.evidence.records.formats import sha256
 
 # Files that are judged by their body. A 304 cannot show that a page has lost a header.
 _ROLES = frozenset({"robots", "llms-txt", "llms-full", "sitemap"})
@@ -31,15 +30,12 @@ def _revalidatable(stored: Document) -> bool:
     fetch = stored.fetch
     service = fetch.request.service
     by_body = service.revalidate if service else fetch.request.role in _ROLES
-    if not by_body or fetch.status != 200 or fetch.cut or not fetch.body:
+    if not by_body or fetch.status != 200 or fetch.cut:
         return False
     # Its type is judged too, and a corrected one does not change the validators.
     if fetch.request.role == "llms-txt" and stored.media_type not in ("text/plain", "text/markdown"):
         return False
-    try:
-        return any(map(fetch.header, _VALIDATORS)) and sha256(stored.body) == fetch.body.sha256 and not stored.is_html
-    except CorruptEvidence:
-        return False
+    return any(map(fetch.header, _VALIDATORS)) and is_intact(stored) and not stored.is_html
 
 
 def ask(request: requests.PreparedRequest, stored: Document, send: Send) -> Exchange:

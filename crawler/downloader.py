@@ -6,13 +6,15 @@ import time
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
 from urllib.parse import quote, urlsplit
 
 from requests import PreparedRequest
 
 from proofboard.crawler import api_answers, decoding, ip_addresses
+from proofboard.crawler.clock import now
 from proofboard.crawler.exchange import Exchange, RequestFailed
-from proofboard.crawler.retry_after import seconds_to_wait
 from proofboard.crawler.routes import forwarding_headers
 from proofboard.crawler.settings import MAX_WAIT, PUBLIC_DELAY
 from proofboard.crawler.state import CrawlState
@@ -21,7 +23,7 @@ from proofboard.crawler.transport import Attempt, Transport, prepare, proxy_logi
 from proofboard.evidence.answers.answer import is_rate_limit
 from proofboard.evidence.answers.document import Document
 from proofboard.evidence.records import services, urls
-from proofboard.evidence.records.fetch import AS_AGENT, MARKDOWN, ErrorCause, Request
+from proofboard.evidence.records.fetch import AS_AGENT, MARKDOWN, ErrorCause, Headers, Request, header
 from proofboard.evidence.safe_headers import REDACTED
 
 _FILE_ENDINGS = (".txt", ".md", ".mdx", ".xml", ".gz", ".json", ".js", ".mjs", ".yaml", ".yml")
@@ -79,18 +81,19 @@ class Downloader:
     def get(
         self, request: Request, url: str, budget: Budget, stored: Document | None = None, *, retry: bool = True
     ) -> Exchange:
-        """With one retry. A 5xx counts against a site, so it stands only when both tries end in one."""
-        if self._settings.local and (found := self._settings.local(request, url)):
+        """Ask for a URL, with one retry. A 5xx counts against a site, so it stands only when both tries end in one."""
+        from_folder = self._settings.local(request, url) if self._settings.local else None
+        if from_folder:
             budget.spend()
             self._state.answered = True
-            return found
-        result = first = self._logged_try(request, url, budget, stored)
-        is_limited = isinstance(first, Exchange) and _is_limit(request, url, first)
-        is_broken = isinstance(first, RequestFailed) and first.failure.cause in (ErrorCause.TIMEOUT, ErrorCause.RESET)
-        if retry and (is_limited or is_broken or _is_5xx(first)):
+            return from_folder
+        result = self._logged_try(request, url, budget, stored)
+        is_limited = isinstance(result, Exchange) and _is_limit(request, url, result)
+        is_broken = isinstance(result, RequestFailed) and result.failure.cause in (ErrorCause.TIMEOUT, ErrorCause.RESET)
+        if retry and (is_limited or is_broken or _is_5xx(result)):
             self._state.stop.wait(0 if is_limited else 2 * self._settings.delay)
             second = self._logged_try(request, url, budget, stored)
-            if _is_5xx(first) or (isinstance(second, Exchange) and not _is_5xx(second)):
+            if _is_5xx(result) or (isinstance(second, Exchange) and not _is_5xx(second)):
                 result = second
         if isinstance(result, RequestFailed):
             raise result
@@ -122,7 +125,8 @@ class Downloader:
             try:
                 exchange = self._send(request, url, turn, stored)
             except RequestFailed as failed:
-                self._timeouts[origin] += failed.failure.cause is ErrorCause.TIMEOUT
+                if failed.failure.cause is ErrorCause.TIMEOUT:
+                    self._timeouts[origin] += 1
                 raise self._ours_or_theirs(failed) from None
             self._timeouts[origin] = 0
             self._note_wait(request, url, exchange, turn)
@@ -135,9 +139,11 @@ class Downloader:
         if _is_limit(request, url, exchange):
             # GitHub's 403 means that the hour's requests are spent, unless it names a wait.
             usual = math.inf if exchange.status == 403 else min(5 * self._settings.delay, MAX_WAIT)
-            turn.retry_after, turn.is_limited = usual if stated is None else stated, True
+            turn.retry_after = usual if stated is None else stated
+            turn.is_limited = True
         elif urls.origin(url) == services.GITHUB_API and api_answers.is_secondary_limit(exchange):
-            turn.retry_after, turn.is_limited = _SECONDARY_LIMIT_WAIT, True
+            turn.retry_after = _SECONDARY_LIMIT_WAIT
+            turn.is_limited = True
             raise RequestFailed(ErrorCause.RATE_LIMITED, "GitHub answered 403: a secondary rate limit")
         elif exchange.status == 503 and not request.variant.startswith(AS_AGENT):
             turn.retry_after = stated
@@ -154,10 +160,14 @@ class Downloader:
         routed = settings.routes.target(url)
         wire_url = routed or url
         headers = self.headers(request, url) | {"Accept-Encoding": decoding.ACCEPT_ENCODING}
-        headers |= forwarding_headers(url) if routed else {}
-        timeout, secret = settings.timeout, ""
-        if (api := request.api_at(url)) and settings.routes.may_carry_secrets(url):
-            timeout, secret = timeout * api.timeout_factor, self._tokens.get(api.name, "")
+        if routed:
+            headers |= forwarding_headers(url)
+        timeout = settings.timeout
+        secret = ""
+        api = request.api_at(url)
+        if api and settings.routes.may_carry_secrets(url):
+            timeout *= api.timeout_factor
+            secret = self._tokens.get(api.name, "")
             if secret and api.token_parameter:
                 wire_url += f"{'&' if '?' in wire_url else '?'}{api.token_parameter}={quote(secret)}"
             elif secret:
@@ -169,7 +179,8 @@ class Downloader:
             exchange = self._exchange(prepared, attempt, stored)
         finally:
             turn.sent_at = attempt.sent_at or time.monotonic()
-            if attempt.proxy or (ip_addresses.is_public(attempt.peer[0]) if attempt.peer else not private):
+            is_public = ip_addresses.is_public(attempt.peer[0]) if attempt.peer else not private
+            if is_public or attempt.proxy:
                 turn.delay = max(turn.delay, PUBLIC_DELAY)
         if attempt.proxy and exchange.status == 407:
             raise proxy_login_refused()
@@ -215,3 +226,23 @@ def _without(secret: str, exchange: Exchange) -> Exchange:
     """An API's answer may quote the key that it was given."""
     headers = tuple((name, value.replace(secret, REDACTED)) for name, value in exchange.headers)
     return replace(exchange, headers=headers, body=exchange.body.replace(secret.encode(), REDACTED.encode()))
+
+
+def seconds_to_wait(headers: Headers) -> float | None:
+    """The wait that Retry-After names, if any. A date is counted from the answer's own, and not from our clock."""
+    stated = header(headers, "retry-after").strip()
+    if stated.isascii() and stated.isdigit():
+        return float(stated)
+    until = _http_date(stated)
+    if not until:
+        return None
+    sent = _http_date(header(headers, "date")) or now()
+    return max((until - sent).total_seconds(), 0)
+
+
+def _http_date(text: str) -> datetime | None:
+    try:
+        date = parsedate_to_datetime(text)
+    except (ValueError, OverflowError):
+        return None
+    return date if date.tzinfo else date.replace(tzinfo=UTC)  # the asctime form names no zone

@@ -1,7 +1,6 @@
 """Fetches for one brand: obeys robots.txt on every hop, follows redirects, and records what happened."""
 
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
 from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
@@ -93,11 +92,13 @@ class Fetcher:
         fetch, body = self._redactor.redact(received, body)
         if not fetch.error:
             fetch = replace(fetch, body=Body(request.file_name, len(body), formats.sha256(body)))
-            failed = Exchange(fetch.status or 0, fetch.headers, body, fetch.cut) if fetch.is_passing_fault else None
-            self._asked[replace(request, url=received.final_url)] = failed or fetch
+            key = replace(request, url=received.final_url)
+            if fetch.is_passing_fault:  # its body may never reach the folder, since an earlier one may be held
+                self._asked[key] = Exchange(fetch.status or 0, fetch.headers, body, fetch.cut)
+            else:
+                self._asked[key] = fetch
         if fetch.is_passing_fault:
-            attempt = Document(fetch, {fetch: body}.__getitem__, {})
-            fetch, body = holding.after_failure(attempt, self._earlier(request), self._state.settings.grace_days)
+            fetch, body = holding.after_failure(fetch, body, self._earlier(request), self._state.settings.grace_days)
         if fetch.body:
             (self._folder / fetch.body.path).write_bytes(body)
         return self.site.add(fetch)
@@ -105,9 +106,9 @@ class Fetcher:
     def _earlier(self, request: Request) -> Document | None:
         """The last visit's fetch. Its body may have to cross the network, so it is read once, and then not kept."""
         stored = self._previous.get(request)
-        if stored and self._is_withdrawn(stored.url):
+        if not stored or self._is_withdrawn(stored.url):
             return None
-        return stored and Document(stored.fetch, cache(lambda _: stored.body), {})
+        return Document(stored.fetch, cache(lambda _: stored.body), {})
 
     def _now(self) -> str:
         return max(formats.stamp(self._state.settings.clock()), self._started)
@@ -144,9 +145,11 @@ class Fetcher:
                 url = onward
             error = None
         except RequestFailed as failed:
-            exchange, error = Exchange(0, ()), failed.failure
+            exchange = Exchange(0, ())
+            error = failed.failure
             if error.cause is ErrorCause.NOT_PUBLIC:  # even where it moved to is private
-                hops, url = [], request.url
+                hops.clear()
+                url = request.url
         fetch = Fetch(
             request=request,
             time=self._now(),
@@ -201,14 +204,16 @@ class Fetcher:
             same = stored if stored and stored.url == url else None
             return self._downloader.get(request, url, self.budget, same, retry=retry)
         finally:
-            self._spare_retries -= self.budget.used > used + 1
+            if self.budget.used > used + 1:
+                self._spare_retries -= 1
 
     def _is_withdrawn(self, url: str) -> bool:
         return self._state.settings.withdrawn.bar(self.site.brand, url)
 
     def _refuse_if_private(self, url: str) -> None:
         """The address guard sees only where we connect, which behind a route or a proxy is not what the URL names."""
-        settings, brand = self._state.settings, self.site.brand
+        settings = self._state.settings
+        brand = self.site.brand
         if settings.allow_private or not urls.is_private(url):
             return
         declared = (urls.origin(page) for page in (brand.home, brand.docs) if page)
@@ -226,7 +231,8 @@ class Fetcher:
 
     def _obey_robots(self, request: Request, url: str) -> None:
         doc = self.fetch(robots_request(url))
-        status, error = robots_status(doc.fetch), doc.fetch.error
+        status = robots_status(doc.fetch)
+        error = doc.fetch.error
         if error and status is RobotsStatus.NOT_TRIED:
             raise RequestFailed(error.cause, error.detail)
         if status is RobotsStatus.UNREADABLE:
@@ -255,14 +261,10 @@ class Fetcher:
         def load(part: str) -> tuple[Fetch, bytes]:
             return self._retrieve(Request(part, "render"))
 
-        with self._budget_of(browser.MAX_REQUESTS):
-            return browser.render(url, load, self._state.user_agent, self._state.settings.timeout)
-
-    @contextmanager
-    def _budget_of(self, limit: int) -> Iterator[None]:
-        brand_budget, self.budget = self.budget, Budget(limit)
+        brand_budget = self.budget
+        self.budget = Budget(browser.MAX_REQUESTS)
         try:
-            yield
+            return browser.render(url, load, self._state.user_agent, self._state.settings.timeout)
         finally:
             self.budget = brand_budget
 

@@ -14,21 +14,21 @@ def can_be_held(earlier: Fetch) -> bool:
     return not earlier.error and not earlier.is_passing_fault
 
 
-def after_failure(attempt: Document, earlier: Document | None, grace_days: float) -> tuple[Fetch, bytes]:
+def after_failure(failed: Fetch, body: bytes, earlier: Document | None, grace_days: float) -> tuple[Fetch, bytes]:
     """What to store for a failed attempt: the earlier answer while the grace period lasts, else the attempt."""
-    failed = attempt.fetch
     # A firewall's challenge, or its 429 to another agent's name, is the site's real answer.
     is_refusal = failed.status == 429 and failed.request.variant.startswith(AS_AGENT)
-    if is_refusal or classify_response(attempt).outcome == "challenge":
-        return failed, attempt.body
-    since = (earlier and first_failure(earlier.fetch)) or failed.time
-    if earlier and earlier.fetch.held:  # a publisher must not be able to stretch a hold that has begun
+    if is_refusal or classify_response(Document(failed, lambda _: body, {})).outcome == "challenge":
+        return failed, body
+    if not earlier:
+        return replace(failed, failing_since=failed.time), body
+    since = first_failure(earlier.fetch) or failed.time
+    if earlier.fetch.held:  # a publisher must not be able to stretch a hold that has begun
         grace_days = min(grace_days, earlier.fetch.held.grace_days)
     held = Held(since, grace_days, replace(failed, body=None))
-    may_hold = earlier and can_be_held(earlier.fetch) and earlier.fetch.time <= failed.time and held.is_within_grace
-    if earlier and may_hold and (body := _whole_body(earlier)) is not None:
-        return replace(earlier.fetch, held=held), body
-    return replace(failed, failing_since=min(since, failed.time)), attempt.body
+    if can_be_held(earlier.fetch) and earlier.fetch.time <= failed.time and held.is_within_grace and is_intact(earlier):
+        return replace(earlier.fetch, held=held), earlier.body
+    return replace(failed, failing_since=min(since, failed.time)), body
 
 
 def first_failure(fetch: Fetch) -> str | None:
@@ -36,9 +36,9 @@ def first_failure(fetch: Fetch) -> str | None:
     return fetch.held.since if fetch.held else fetch.failing_since
 
 
-def _whole_body(stored: Document) -> bytes | None:
+def is_intact(stored: Document) -> bool:
+    """Whether a stored fetch has a body that can be read and matches its hash."""
     try:
-        body = stored.body
+        return bool(stored.fetch.body and sha256(stored.body) == stored.fetch.body.sha256)
     except CorruptEvidence:
-        return None
-    return body if stored.fetch.body and sha256(body) == stored.fetch.body.sha256 else None
+        return False

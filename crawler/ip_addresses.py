@@ -1,6 +1,5 @@
 """Which addresses may be contacted. A name is resolved once, and the address that was checked is the one used."""
 
-import errno
 import ipaddress
 import socket
 import threading
@@ -15,7 +14,10 @@ _NO_SUCH_NAME = (socket.EAI_NONAME, getattr(socket, "EAI_NODATA", socket.EAI_NON
 
 
 def is_public(text: str) -> bool:
-    """`is_global` alone would admit multicast, and IPv6 forms that carry a private IPv4 address."""
+    """Whether an address is on the public internet.
+
+    `is_global` alone would admit multicast, and IPv6 forms that carry a private IPv4 address.
+    """
     address = ipaddress.ip_address(text.partition("%")[0])
     if isinstance(address, ipaddress.IPv6Address):
         carried = address.ipv4_mapped or address.sixtofour or (address.teredo and address.teredo[1])
@@ -29,6 +31,7 @@ def is_public(text: str) -> bool:
 
 
 def resolve(host: str, port: int, deadline: float) -> list[str]:
+    """A host's addresses, looked up before the deadline."""
     try:
         return [str(ipaddress.ip_address(host))]
     except ValueError:
@@ -52,6 +55,7 @@ def resolve(host: str, port: int, deadline: float) -> list[str]:
 
 
 def permitted(host: str, port: int, deadline: float, allow_private: bool) -> list[str]:
+    """Those of a host's addresses that may be contacted. Raises RequestFailed if there are none."""
     allowed = [address for address in resolve(host, port, deadline) if allow_private or is_public(address)]
     if not allowed:
         raise RequestFailed(
@@ -67,15 +71,14 @@ def connect(addresses: list[str], port: int, deadline: float) -> socket.socket:
         share = (deadline - time.monotonic()) / min(2, len(addresses) - index)
         try:
             connection = socket.create_connection((address, port), max(share, 0.001))
-        except OSError as error:
-            refused = ErrorCause.CONNECTION_REFUSED if error.errno == errno.ECONNREFUSED else ErrorCause.NETWORK_DOWN
-            causes.add(ErrorCause.TIMEOUT if isinstance(error, TimeoutError) else refused)
+        except TimeoutError:
+            causes.add(ErrorCause.TIMEOUT)
+        except ConnectionRefusedError:
+            causes.add(ErrorCause.CONNECTION_REFUSED)
+        except OSError:
+            causes.add(ErrorCause.NETWORK_DOWN)
         else:
             connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
             return connection
-    cause = next(
-        cause
-        for cause in (ErrorCause.TIMEOUT, ErrorCause.CONNECTION_REFUSED, ErrorCause.NETWORK_DOWN)
-        if cause in causes
-    )
-    raise RequestFailed(cause, "while connecting")
+    most_telling_first = [ErrorCause.TIMEOUT, ErrorCause.CONNECTION_REFUSED, ErrorCause.NETWORK_DOWN]
+    raise RequestFailed(min(causes, key=most_telling_first.index), "while connecting")

@@ -11,10 +11,12 @@ import time
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cache, lru_cache
 from queue import SimpleQueue
 from typing import Protocol
 
-from proofboard.crawler.operators import operator
+from publicsuffixlist import PublicSuffixList
+
 from proofboard.crawler.settings import MAX_WAIT
 from proofboard.evidence.records import services, urls
 
@@ -28,7 +30,7 @@ _NEVER = float("-inf")
 
 @dataclass(frozen=True, slots=True)
 class Ask:
-    """A brand's wish to send a request to a host."""
+    """A brand's request for a turn to send to a host."""
 
     rank: int
     """The brand's place in the crawl. The earliest goes first, so that brands finish steadily."""
@@ -81,7 +83,7 @@ Reply = Grant | Later | Closed
 
 
 class Pace(Protocol):
-    """The way to the owner, from whichever process fetches."""
+    """How a process that fetches reaches the `PaceOwner`."""
 
     def ask(self, ask: Ask) -> Reply: ...
 
@@ -99,7 +101,8 @@ class _Host:
 
 @dataclass(order=True, slots=True)
 class _Waiter:
-    order: tuple[int, int]
+    rank: int
+    id: int
     host: str = field(compare=False)
     worker: str | None = field(compare=False)
     reply: Callable[[Reply], None] = field(compare=False)
@@ -118,6 +121,12 @@ class _Operator:
 def with_margin(delay: float) -> float:
     """A little over the delay, so that jitter on the way cannot make the server see less."""
     return delay + min(delay / 20, 0.01)
+
+
+def with_witness(witnesses: tuple[Peer, ...], peer: Peer) -> tuple[Peer, ...]:
+    """The servers that answered last, once `peer` has answered too."""
+    others = [other for other in witnesses if other != peer]
+    return (*others, peer)[-WITNESSES:]
 
 
 class PaceOwner:
@@ -149,30 +158,32 @@ class PaceOwner:
             pace.shared |= ask.rank != pace.first_rank
             host = self._hosts[ask.host]
             host.crawl_delay = max(host.crawl_delay, ask.crawl_delay)
-            heapq.heappush(pace.queue, _Waiter((ask.rank, next(self._ids)), ask.host, worker, reply))
+            heapq.heappush(pace.queue, _Waiter(ask.rank, next(self._ids), ask.host, worker, reply))
             self.queued += 1
             self._serve(pace)
 
     def report(self, report: Report) -> None:
         with self._lock:
-            if not (holder := self._holders.pop(report.id, None)):
+            holder = self._holders.pop(report.id, None)
+            if not holder:
                 return
-            pace, host = self._operators[operator(holder.host)], self._hosts[holder.host]
+            pace = self._operators[operator(holder.host)]
+            host = self._hosts[holder.host]
             pace.delay = max(pace.delay, report.delay)
             if report.since_sent is not None:
                 pace.last_sent = host.last_sent = time.monotonic() - report.since_sent
             if report.retry_after is not None:
                 self._pause(holder.host, report.retry_after, report.is_limited)
             if report.peer:
-                self._witnesses = (*(peer for peer in self._witnesses if peer != report.peer), report.peer)[-WITNESSES:]
+                self._witnesses = with_witness(self._witnesses, report.peer)
             pace.taken = False
             self._serve(pace)
 
     def drop(self, worker: str) -> None:
         """Take back the turns of a worker that has gone. It may have sent a request just now."""
         with self._lock:
-            held = {id: self._operators[operator(holder.host)] for id, holder in self._holders.items()}
-            for pace in held.values():  # only an operator whose turn is taken has a queue
+            for holder in self._holders.values():  # only an operator whose turn is taken has a queue
+                pace = self._operators[operator(holder.host)]
                 staying = sorted(waiter for waiter in pace.queue if waiter.worker != worker)
                 self.queued -= len(pace.queue) - len(staying)
                 pace.queue = staying
@@ -189,14 +200,16 @@ class PaceOwner:
     def _decide(self, pace: _Operator, waiter: _Waiter) -> Reply:
         if self._is_closed(waiter.host):
             return Closed()
-        host, now = self._hosts[waiter.host], time.monotonic()
+        host = self._hosts[waiter.host]
+        now = time.monotonic()
         wait = max(pace.last_sent + with_margin(pace.delay) - now, 0)
-        if (own_wait := max(host.last_sent + with_margin(host.crawl_delay), host.not_before) - now) > wait:
-            return Later(own_wait)
-        id = waiter.order[1]
-        pace.taken, self._holders[id] = True, waiter
+        host_wait = max(host.last_sent + with_margin(host.crawl_delay), host.not_before) - now
+        if host_wait > wait:
+            return Later(host_wait)
+        pace.taken = True
+        self._holders[waiter.id] = waiter
         may_keep = waiter.worker is not None and not pace.shared and host.crawl_delay <= pace.delay
-        return Grant(id, wait, pace.delay, LEASE_SECONDS if may_keep else 0, self._witnesses)
+        return Grant(waiter.id, wait, pace.delay, LEASE_SECONDS if may_keep else 0, self._witnesses)
 
     def _pause(self, name: str, retry_after: float, is_limited: bool) -> None:
         """A short wait is waited out. A long one closes the host, and so does its second rate limit."""
@@ -211,3 +224,18 @@ class PaceOwner:
         """Two closed hosts close their whole domain. An API has a limit of its own."""
         whole_domain = len(self._closed_hosts.get(urls.registrable(name), ())) > 1
         return self._hosts[name].closed or (whole_domain and name not in _API_HOSTS)
+
+
+@lru_cache(maxsize=8192)
+def operator(host: str) -> str:
+    """Who runs a host: its domain by the suffix list's ICANN section, so that a platform's tenants share a pace."""
+    domain = urls.registrable(host)
+    # A domain of two labels is on no platform, and most crawls need never load the whole list.
+    if domain.count(".") < 2 or domain.replace(".", "").isdigit():
+        return domain
+    return str(_icann().privatesuffix(host) or domain)
+
+
+@cache
+def _icann() -> PublicSuffixList:
+    return PublicSuffixList(only_icann=True)

@@ -60,7 +60,9 @@ def admit(
     waiting = iter(brands)
     finished: queue.SimpleQueue[Future[tuple[int, T]]] = queue.SimpleQueue()
     running: dict[Future[tuple[int, T]], tuple[int, float]] = {}
-    free, typical_seconds, upcoming = per_crawl, 0.0, next(waiting, None)
+    free = per_crawl
+    typical_seconds = 0.0
+    upcoming = next(waiting, None)
     while seconds_left() > 0 or not finished.empty():
         most = capacity()
         while upcoming and len(running) < most and seconds_left() > (typical_seconds if running else 0):
@@ -69,16 +71,20 @@ def admit(
             if free < (per_brand if running else min(per_brand, need)):
                 break
             limit = min(per_brand, free)
-            running[future := start(limit)] = limit, time.monotonic()
+            began = time.monotonic()
+            future = start(limit)
+            running[future] = limit, began
             future.add_done_callback(finished.put)
-            free, upcoming = free - limit, next(waiting, None)
+            free -= limit
+            upcoming = next(waiting, None)
         if not running:
             return
         try:
             future = finished.get(timeout=0.2)
         except queue.Empty:
             continue
-        (used, result), (limit, began) = future.result(), running.pop(future)
+        used, result = future.result()
+        limit, began = running.pop(future)
         free += limit - used
         typical_seconds += (time.monotonic() - began - typical_seconds) / 10
         yield result
@@ -99,15 +105,15 @@ def max_started() -> int:
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     if soft == resource.RLIM_INFINITY or soft >= wanted:
         return MAX_STARTED
+    allowed = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
     with contextlib.suppress(ValueError, OSError):
-        resource.setrlimit(
-            resource.RLIMIT_NOFILE, (wanted if hard == resource.RLIM_INFINITY else min(wanted, hard), hard)
-        )
-    return max((resource.getrlimit(resource.RLIMIT_NOFILE)[0] - _OTHER_FILES) // _FILES_PER_BRAND, 1)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (allowed, hard))
+    soft, _ = resource.getrlimit(resource.RLIMIT_NOFILE)
+    return max((soft - _OTHER_FILES) // _FILES_PER_BRAND, 1)
 
 
 def in_thread(work: Callable[..., T], *arguments: object) -> Future[T]:
-    """On a daemon thread, so that a request which hangs cannot keep the process from ending."""
+    """Run a function on a daemon thread, so that a request which hangs cannot keep the process from ending."""
     future: Future[T] = Future()
 
     def run() -> None:

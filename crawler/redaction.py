@@ -35,7 +35,7 @@ class Redactor:
         self._stored_bodies = stored_bodies
         self._values: dict[str, str] = {}
         self._placeholders: dict[str, str] = {}
-        self._steps: list[str] = []
+        self._path_secrets: list[str] = []
 
     def reveal(self, url: str) -> str:
         """The URL to send for one that may hold placeholders."""
@@ -52,7 +52,7 @@ class Redactor:
         secrets = self._secrets([*targets, *links], fetch, body)
         for secret in secrets:
             self._remember(asked, secret)
-        self._steps += [secret.value for secret in secrets if not secret.is_parameter]
+        self._path_secrets += [secret.value for secret in secrets if not secret.is_parameter]
 
         stored = {url: self._hide(url, secrets) for url in targets}
         stored[fetch.hops[0].url if fetch.hops else fetch.final_url] = asked
@@ -62,8 +62,8 @@ class Redactor:
 
         echoes = [secret.value for secret in secrets]
         echoes += [self._values[found] for found in PLACEHOLDER.findall(asked) if found in self._values]
-        # A page must have one name in the whole visit, also in a sitemap that is read later.
-        echoes += self._steps if fetch.request.role != "robots" else []
+        if fetch.request.role != "robots":  # a page must have one name in the whole visit, also in a later sitemap
+            echoes += self._path_secrets
         return redacted, self._without_echoes(body, echoes)
 
     def _plain_links(self, page: str, header: str) -> str:
@@ -85,13 +85,16 @@ class Redactor:
 
     def _secrets(self, addresses: list[str], fetch: Fetch, body: bytes) -> list[Part]:
         """The parts of these URLs whose values no public text holds."""
-        asked, found = unquote(fetch.request.url), []
+        asked = unquote(fetch.request.url)
+        found = []
         for part in dict.fromkeys(part for url in addresses for part in parts(url)):
             if unquote(part.value) in asked or PLACEHOLDER.search(part.value):
                 continue
             if part.text.encode() not in body or not _is_page_name(part, fetch, body):
                 found.append(part)
-        for earlier in self._stored_bodies() if found else ():
+        if not found:
+            return []
+        for earlier in self._stored_bodies():
             found = [part for part in found if part.text.encode() not in earlier]
         return found
 

@@ -34,13 +34,15 @@ class _Head:
         self._left = _MAX_TOTAL
 
     def read(self) -> tuple[bytes, Headers]:
-        """The final answer's. An interim one, such as 103 Early Hints, is skipped."""
-        while (status_line := self._line()).startswith(b"HTTP/"):
+        """The final answer's status line and headers. An interim answer, such as 103 Early Hints, is skipped."""
+        while True:
+            status_line = self._line()
+            if not status_line.startswith(b"HTTP/"):
+                return status_line, ()
             pairs = self._pairs()
             status = b"".join(status_line.split()[1:2])
             if not status.startswith(b"1") or status == b"101":
                 return status_line, pairs
-        return status_line, ()
 
     def _pairs(self) -> Headers:
         fields: list[tuple[str, list[str]]] = []

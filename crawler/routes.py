@@ -23,7 +23,7 @@ class Routes:
 
     @classmethod
     def parse(cls, pairs: Mapping[str, str]) -> Self:
-        """Raises a ValueError that says how to write the route."""
+        """The routes that a user wrote. Raises a ValueError that says how to write a wrong one."""
         table = {}
         for source, written in pairs.items():
             if any("@" in text.split("://")[-1].partition("/")[0] for text in (source, written)):
@@ -34,7 +34,8 @@ class Routes:
                     f'{source!r} is not an origin. Use one such as https://acme.example, "*", or one of: '
                     + ", ".join(ALIASES)
                 )
-            if not (target := urls.normalize(written)) or "?" in target:
+            target = urls.normalize(written)
+            if not target or "?" in target:
                 raise ValueError(f"{written!r} is not an http or https origin. Use one such as http://127.0.0.1:8000")
             table[key.rstrip("/")] = target.rstrip("/")
         return cls(table)
@@ -53,14 +54,16 @@ class Routes:
 
     def may_carry_secrets(self, url: str) -> bool:
         """A route for every origin is meant for a site's preview, which must not get an API's token from elsewhere."""
-        target = self.target(url)
         if self.is_untrusted(url):
             return False
+        target = self.target(url)
         return not target or urls.origin(url) in self.table or urls.host(target) in _THIS_MACHINE
 
     def is_untrusted(self, url: str) -> bool:
         """Whether the URL takes a route that an untrusted board wrote."""
-        return (urls.origin(url) if urls.origin(url) in self.table else "*") in self.untrusted
+        origin = urls.origin(url)
+        key = origin if origin in self.table else "*"
+        return key in self.untrusted
 
     def restore(self, location: str, url: str) -> str:
         """A routed server redirects to its own address. The evidence keeps the original's."""
@@ -79,5 +82,6 @@ def _server(url: str) -> str:
 
 
 def forwarding_headers(url: str) -> dict[str, str]:
+    """The headers that tell a routed server which origin a request was for."""
     scheme, _, authority = urls.origin(url).partition("://")
     return {"X-Forwarded-Host": authority, "X-Forwarded-Proto": scheme}

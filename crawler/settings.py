@@ -26,8 +26,12 @@ PROXY_VARIABLE = "PROOFBOARD_PROXY"
 
 
 def _tokens() -> dict[str, str]:
-    variables = {service.name: service.token_variable for service in SERVICES.values() if service.token_variable}
-    return {name: token for name, variable in variables.items() if (token := os.environ.get(variable, "").strip())}
+    tokens = {}
+    for service in SERVICES.values():
+        token = os.environ.get(service.token_variable, "").strip() if service.token_variable else ""
+        if token:
+            tokens[service.name] = token
+    return tokens
 
 
 def proxy_of_environment() -> str | None:

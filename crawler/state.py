@@ -8,14 +8,14 @@ from collections.abc import Callable, Collection
 
 from proofboard.crawler import ip_addresses
 from proofboard.crawler.exchange import Exchange, RequestFailed
-from proofboard.crawler.pace import WITNESSES, Pace, PaceOwner, Peer
+from proofboard.crawler.pace import Pace, PaceOwner, Peer, with_witness
 from proofboard.crawler.settings import Settings
 from proofboard.evidence.records.errors import CannotRun
 from proofboard.evidence.records.fetch import ErrorCause
 
 
 class CrawlState:
-    """One crawl's state in one process. A worker is given the way to the crawl's `pace`; any other owns its own."""
+    """One crawl's state in one process. With no `pace` to reach another process's, it owns the pace itself."""
 
     def __init__(self, settings: Settings, pace: Pace | None = None, stop: threading.Event | None = None) -> None:
         self.settings = settings
@@ -37,7 +37,7 @@ class CrawlState:
         return self.pace.queued if isinstance(self.pace, PaceOwner) else 0
 
     def once(self, url: str, ask: Callable[[], Exchange]) -> Exchange:
-        """One answer for all brands."""
+        """Ask for a URL once, and give every brand that answer or that failure."""
         with self._lock:
             lock = self._sharing[url]
         with lock:
@@ -57,7 +57,7 @@ class CrawlState:
 
     def heard_from(self, peer: Peer) -> None:
         self.answered = True
-        self._heard_from = (*(other for other in self._heard_from if other != peer), peer)[-WITNESSES:]
+        self._heard_from = with_witness(self._heard_from, peer)
 
     def went_offline(self) -> bool:
         """Whether the servers that answered us most recently have all become unreachable.

@@ -31,7 +31,9 @@ class Turn:
 
     @property
     def due(self) -> float:
-        return self.granted_at + self.grant.wait if self.sent_at is None else self.sent_at + with_margin(self.delay)
+        if self.sent_at is None:
+            return self.granted_at + self.grant.wait
+        return self.sent_at + with_margin(self.delay)
 
     @property
     def can_be_kept(self) -> bool:
@@ -81,8 +83,10 @@ class Throttle:
             return self._turn
 
     def _new(self, ask: Ask) -> Turn:
-        while isinstance(reply := self._state.pace.ask(ask), Later):
+        reply = self._state.pace.ask(ask)
+        while isinstance(reply, Later):
             self._sleep(reply.wait)
+            reply = self._state.pace.ask(ask)
         if isinstance(reply, Closed):
             raise RequestFailed(ErrorCause.RATE_LIMITED, "not asked, since the host had told us to wait")
         self._state.others_heard_from = reply.witnesses

@@ -24,12 +24,13 @@ _thread: threading.Thread | None = None
 
 
 def call_at(due: float, action: Callable[[], None]) -> Timer:
-    """The action must be quick, and must not raise."""
+    """Call the action at a time on the monotonic clock. It must be quick, and must not raise."""
     global _thread
     timer = Timer(due, action)
     with _changed:
         if not _thread:
-            (thread := threading.Thread(target=_serve, name="timers", daemon=True)).start()
+            thread = threading.Thread(target=_serve, name="timers", daemon=True)
+            thread.start()
             _thread = thread
         heapq.heappush(_timers, timer)
         if _timers[0] is timer:

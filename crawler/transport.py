@@ -144,7 +144,7 @@ class Transport(HTTPAdapter):
 
 
 def prepare(url: str, headers: dict[str, str]) -> requests.PreparedRequest:
-    """The URL is already normalized, and must go out exactly as the evidence records it."""
+    """A GET request that sends the URL exactly as the evidence records it, where requests would quote it again."""
     request = requests.PreparedRequest()
     request.method, request.url = "GET", url
     request.prepare_headers(headers)
@@ -172,8 +172,11 @@ def _read(raw: Any) -> Exchange:
 def _body(raw: Any, encodings: str) -> tuple[bytes, bool]:
     """Hundreds of bodies arrive at once. A long one waits on disk, and comes into memory only when it is whole."""
     with tempfile.SpooledTemporaryFile(_CHUNK) as spool:
-        while spool.tell() <= MAX_BODY and not raw.closed and (chunk := raw.read(_CHUNK, decode_content=False)):
-            with disk_errors():  # which are not the site's
+        while spool.tell() <= MAX_BODY and not raw.closed:
+            chunk = raw.read(_CHUNK, decode_content=False)
+            if not chunk:
+                break
+            with disk_errors():  # a full disk must not be taken for the site's failure
                 spool.write(chunk)
                 spool.flush()
         with _decoding:
@@ -196,6 +199,7 @@ def _classify(error: BaseException) -> RequestFailed:
 
 
 def proxy_login_refused() -> RequestFailed:
+    """The failure for a proxy's 407."""
     return RequestFailed(ErrorCause.NETWORK_DOWN, f"the proxy wants a login; check {PROXY_VARIABLE}")
 
 

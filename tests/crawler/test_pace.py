@@ -5,8 +5,7 @@ from functools import partial
 
 import pytest
 
-from proofboard.crawler.operators import operator
-from proofboard.crawler.pace import Ask, Grant, PaceOwner, Report
+from proofboard.crawler.pace import Ask, Grant, PaceOwner, Report, operator
 
 HOSTS = ["a.one.example", "b.one.example", "two.example", "x.github.io", "y.github.io"]
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from proofboard.crawler.operators import operator
+from proofboard.crawler.pace import operator
 from proofboard.evidence.records import services
 from support.web import CHALLENGE, Reply, page, redirect
 

@@ -5,7 +5,7 @@ from email.utils import format_datetime
 
 import pytest
 
-from proofboard.crawler.retry_after import seconds_to_wait
+from proofboard.crawler.downloader import seconds_to_wait
 from proofboard.evidence.records import services
 from support.web import Reply, as_json
 
