@@ -1,6 +1,6 @@
 """A board's proofboard.yml, validated and resolved before anything is fetched."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -8,7 +8,6 @@ from typing import Any
 from proofboard.checks.core.rubric import Rubric
 from proofboard.checks.rubrics.registry import DEFAULT_RUBRIC
 from proofboard.config.crawl import crawler_settings
-from proofboard.config.editorial import check_former_ids
 from proofboard.config.market_brands import with_lists_read
 from proofboard.config.model import MAX_BRANDS, BrandEntry, ConfigFile, MarketEntry, default_id
 from proofboard.config.rubrics import board_rubrics
@@ -75,13 +74,15 @@ def resolve(data: Any, root: Path) -> Config:
 
 
 def to_brand(id: str, entry: BrandEntry) -> Brand:
+    """The brand that an entry of the file declares."""
     packages = tuple(Package(*text.split(":", 1)) for text in dict.fromkeys(entry.packages))
     return Brand(id, entry.name or entry.id or entry.address, entry.domain, entry.docs, packages, entry.repo)
 
 
 def _with_lists_read(data: Any, root: Path, source: str) -> Any:
-    markets = data.get("markets") if isinstance(data, dict) else None
-    for index, market in enumerate(markets) if isinstance(markets, list) else ():
+    if not isinstance(data, dict) or not isinstance(data.get("markets"), list):
+        return data
+    for index, market in enumerate(data["markets"]):
         if isinstance(market, dict) and "brands" in market:
             place = f"{source}: markets[{index}] ({market.get('id')}).brands"
             market["brands"] = with_lists_read(market["brands"], root, place)
@@ -96,17 +97,37 @@ def _markets(file: ConfigFile, entries: "_Entries", source: str) -> dict[str, Ma
             raise BadInput(f"{place}: the id {market.id!r} is used twice. Give each market its own.")
         own = entries.own(market, brands, place)
         kept = tuple(id for id in brands if id in entries.listed)
-        editorial = {id: about for id in kept if (about := _editorial(entries.listed[id]))}
+        declared = {id: entries.listed[id] for id in kept}
+        editorial = {id: _editorial(entry) for id, entry in declared.items() if entry.was or entry.notes}
         rubrics = tuple(dict.fromkeys([market.rubric or file.rubric or DEFAULT_RUBRIC, *file.also]))
         was = tuple(dict.fromkeys(market.was))
         markets[market.id] = Market(market.id, market.name or market.id, rubrics, kept, own, was, editorial)
-    check_former_ids("market", ((place, one.id, one.was) for place, one in zip(places, file.markets, strict=True)))
+    _check_former_ids("market", ((place, one.id, one.was) for place, one in zip(places, file.markets, strict=True)))
     return markets
 
 
-def _editorial(entry: BrandEntry) -> Editorial | None:
-    if not (entry.was or entry.notes):
-        return None
+def _check_former_ids(noun: str, entries: Iterable[tuple[str, str, list[str]]]) -> None:
+    """Each former id must lead to one current id. An entry is its place in the file, its id and its `was`."""
+    listed = {id: (place, was) for place, id, was in entries}
+    claimed: dict[str, str] = {}
+    for id, (place, was) in listed.items():
+        for former in was:
+            if former == id:
+                raise BadInput(f"{place}: was: {former!r} is its own id, which makes a loop. List only former ids.")
+            if former in listed:
+                loop = ", and names this one in turn, which makes a loop" if id in listed[former][1] else ""
+                raise BadInput(
+                    f"{place}: was: {former!r} is still the id of another {noun}{loop}. "
+                    f"Remove it from `was`, or give that {noun} another id."
+                )
+            if claimed.setdefault(former, id) != id:
+                raise BadInput(
+                    f"{place}: was: the {noun} {claimed[former]!r} also has the former id {former!r}. "
+                    "Keep it on one of the two."
+                )
+
+
+def _editorial(entry: BrandEntry) -> Editorial:
     notes = sorted((Note(note.date, note.by, note.text) for note in entry.notes), key=lambda note: note.date)
     return Editorial(tuple(dict.fromkeys(entry.was)), entry.status, tuple(notes))
 
@@ -139,7 +160,7 @@ class _Entries:
         self.by_market = [tuple(self._add(market, index)) for index, market in enumerate(file.markets)]
         if len(self._by_id) > MAX_BRANDS:
             raise BadInput(f"{source}: a board holds at most {MAX_BRANDS:,} brands. Split it into several boards.")
-        check_former_ids("brand", ((self._place(id), id, entry.was) for id, entry in self._by_id.items()))
+        _check_former_ids("brand", ((self._place(id), id, entry.was) for id, entry in self._by_id.items()))
         for id, entry in self._by_id.items():
             if entry.status and not entry.notes:
                 raise BadInput(
@@ -182,7 +203,8 @@ class _Entries:
             yield id
 
     def _merged(self, id: str, entry: BrandEntry, position: tuple[int, str, int]) -> BrandEntry:
-        known, stated = self._by_id[id], {key: value for key, value in entry if value}
+        known = self._by_id[id]
+        stated = {key: value for key, value in entry if value}
         for key, value in known:
             if value and stated.get(key, value) != value:
                 raise BadInput(
@@ -192,7 +214,7 @@ class _Entries:
         return known.model_copy(update=stated)
 
     def _withdrawn(self, ids: list[str]) -> tuple[str, ...]:
-        """With their former ids, since the record no longer lists the brands themselves."""
+        """The withdrawn ids, with those brands' former ids, since the record no longer lists the brands."""
         current = {former: id for id, entry in self._by_id.items() for former in entry.was}
         for id in ids:
             if id in current and current[id] not in ids:

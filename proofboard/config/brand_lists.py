@@ -28,15 +28,21 @@ _BLANKS = ("", "-", "–", "—", "n/a", "#n/a", "na", "none", "null", "nan", "t
 
 
 def read_brand_list(path: Path) -> list[BrandEntry]:
+    """The brands in a CSV, TSV, text or xlsx file."""
     rows = read_table(path, is_header=lambda cells: "domain" in map(_column, cells))
     header = next((row for row in rows[:50] if "domain" in map(_column, row.cells)), None)
     if header:
-        columns, rows = _columns(header, path), rows[rows.index(header) + 1 :]
+        columns = _columns(header, path)
+        rows = rows[rows.index(header) + 1 :]
     else:
-        columns, rows = {"domain": _only_column(rows, path)}, _without_title(rows)
+        rows = _without_title(rows)
+        columns = {"domain": _only_column(rows, path)}
     entries: dict[tuple[str | None, str], tuple[int, BrandEntry]] = {}
     for row in rows:
-        if (header and row.cells == header.cells) or not (fields := _fields(row, columns, header, path)):
+        if header and row.cells == header.cells:
+            continue
+        fields = _fields(row, columns, header, path)
+        if not fields:
             continue
         entry = validate(BrandEntry, fields, f"{path}, row {row.number}")
         first, known = entries.setdefault((entry.id, "" if entry.id else entry.domain), (row.number, entry))
@@ -79,14 +85,13 @@ def _columns(header: Row, path: Path) -> dict[str, int]:
 
 def _only_column(rows: list[Row], path: Path) -> int:
     """With no header, only a single column of domains is unambiguous."""
-    body = _without_title(rows)
-    for row in body:
+    for row in rows:
         if len(list(filter(None, row.cells))) > 1:
             raise BadInput(
                 f"{path}, row {row.number}: there are several columns, and no header names one of them Domain or "
                 "Website. Add a header row, or keep one domain a line."
             )
-    return next((place for row in body for place, cell in enumerate(row.cells) if cell), 0)
+    return next((place for row in rows for place, cell in enumerate(row.cells) if cell), 0)
 
 
 def _without_title(rows: list[Row]) -> list[Row]:
@@ -95,7 +100,7 @@ def _without_title(rows: list[Row]) -> list[Row]:
 
 
 def _fields(row: Row, columns: dict[str, int], header: Row | None, path: Path) -> dict[str, str]:
-    if any(row.cells[len(header.cells) :]) if header else False:
+    if header and any(row.cells[len(header.cells) :]):
         raise BadInput(
             f"{path}, row {row.number}: it has more cells than the header. Put quotes around a value that holds "
             "the separator, or name the extra column."
@@ -112,13 +117,15 @@ def _fields(row: Row, columns: dict[str, int], header: Row | None, path: Path) -
         raise BadInput(
             f"{path}, row {row.number}: {next(iter(fields.values()))!r} has no domain. Add it, or remove the row."
         )
-    packages = [
-        name if key == "packages" or re.search(r":|^[^@].*/", name) else f"{key}:{name}"
-        for key in ("packages", "pypi", "npm")
-        for name in re.split(r"[\s,;|]+", re.sub(r":\s+", ":", fields.pop(key, "")))
-        if name
-    ]
-    return fields | ({"packages": ",".join(packages)} if packages else {})
+    packages = []
+    for key in ("packages", "pypi", "npm"):
+        names = re.split(r"[\s,;|]+", re.sub(r":\s+", ":", fields.pop(key, "")))
+        for name in filter(None, names):
+            names_its_registry = key == "packages" or re.search(r":|^[^@].*/", name)
+            packages.append(name if names_its_registry else f"{key}:{name}")
+    if packages:
+        fields["packages"] = ",".join(packages)
+    return fields
 
 
 def _is_url(text: str) -> bool:

@@ -27,6 +27,8 @@ def _proxy(text: str) -> str:
 
 
 class CrawlSection(Strict):
+    """The `crawl` section: how often, how much and how fast to fetch."""
+
     freshness_days: float = Field(default=7, ge=0, le=36_500)
     per_brand: int = Field(default=60, ge=1)
     per_crawl: int = Field(default=450, ge=1)
@@ -36,6 +38,8 @@ class CrawlSection(Strict):
 
 
 class NetworkSection(Strict):
+    """The `network` section: which way requests go."""
+
     allow_private: bool = False
     routes: Annotated[dict[str, str], AfterValidator(_routes)] = {}
     proxy: Annotated[str, AfterValidator(_proxy)] | None = None
@@ -44,7 +48,7 @@ class NetworkSection(Strict):
 def crawler_settings(
     crawl: CrawlSection, network: NetworkSection, board_url: str | None, preview: Routes | None, *, trusted: bool
 ) -> Settings:
-    """A preview's routes go over the board's. One that takes every origin wins over those for single ones."""
+    """The crawler's settings. A preview's routes win over the board's, and its `*` replaces them all."""
     over = preview.table if preview else {}
     own = {} if "*" in over else {source: to for source, to in network.routes.items() if source not in over}
     return Settings(

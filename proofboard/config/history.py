@@ -27,7 +27,8 @@ def check_against_history(config: Config, timeline: Timeline, crawl_day: date | 
     """
     recorded = timeline.last.record.publication if timeline.last else None
     source = timeline.repository.root / CONFIG
-    if new := {id for id in config.withdrawn_unlisted if not recorded or id not in recorded.withdrawn}:
+    new = set(config.withdrawn_unlisted).difference(recorded.withdrawn if recorded else ())
+    if new:
         known = _ever_listed(timeline)
         for id in sorted(new - known):
             advice = suggest(id, {*known, *config.brands})
@@ -42,12 +43,14 @@ def check_against_history(config: Config, timeline: Timeline, crawl_day: date | 
 
 def warn_of_renames(config: Config, timeline: Timeline) -> None:
     """Warn of a change of id that has no `was`, and of a `was` that matches nothing."""
-    if last := timeline.last:
-        warnings = [*_renamed_markets(config, last), *_renamed_brands(config, last), *_unknown_ids(config, timeline)]
-        for warning in warnings[:_MOST_WARNINGS]:
-            log.warning("%s", warning)
-        if more := warnings[_MOST_WARNINGS:]:
-            log.warning("There are %d more such changes of id.", len(more))
+    last = timeline.last
+    if not last:
+        return
+    warnings = [*_renamed_markets(config, last), *_renamed_brands(config, last), *_unknown_ids(config, timeline)]
+    for warning in warnings[:_MOST_WARNINGS]:
+        log.warning("%s", warning)
+    if len(warnings) > _MOST_WARNINGS:
+        log.warning("There are %d more such changes of id.", len(warnings) - _MOST_WARNINGS)
 
 
 def withdrawn_sites(config: Config, timeline: Timeline) -> WithdrawnSites:
@@ -69,8 +72,10 @@ def _ever_listed(timeline: Timeline) -> set[str]:
 
 def _renamed_markets(config: Config, last: Snapshot) -> Iterator[str]:
     known = {id for market in config.markets for id in (market.id, *market.was)}
-    for old in (market for market in last.record.markets if market.id not in known):
-        for new in (market for market in config.markets if not last.market(market.id) and not market.was):
+    gone = [market for market in last.record.markets if market.id not in known]
+    added = [market for market in config.markets if not last.market(market.id) and not market.was]
+    for old in gone:
+        for new in added:
             shared = sum(brand in new.brands for brand in old.brands)
             if new.name == old.name or 2 * shared > max(len(old.brands), len(new.brands)):
                 yield _advice("market", old.id, new.id, "name" if new.name == old.name else "brands")
@@ -80,14 +85,18 @@ def _renamed_brands(config: Config, last: Snapshot) -> Iterator[str]:
     was = {id: about.was for market in config.markets for id, about in market.editorial.items()}
     claimed = {*config.publication.withdrawn, *(former for ids in was.values() for former in ids)}
     gone = [id for id in last.record.visits if id not in config.brands and id not in claimed]
-    new = [brand for id, brand in config.brands.items() if id not in last.record.visits] if gone else []
+    new = [brand for id, brand in config.brands.items() if id not in last.record.visits]
+    if not gone or not new:
+        return
     by_trait = {trait: brand.id for brand in new for trait in _traits(brand)}
-    for id in gone if new else ():
+    for id in gone:
         manifest = last.manifest(id)
         homes = (fetch.final_url for fetch in manifest.fetches if fetch.request.url == manifest.brand.home)
         traits = [*_traits(manifest.brand), *(("home page", _site(url)) for url in homes)]
-        if trait := next(filter(by_trait.__contains__, traits), None):
-            yield _advice("brand", id, by_trait[trait], trait[0])
+        shared = [trait for trait in traits if trait in by_trait]
+        if shared:
+            kind, value = shared[0]
+            yield _advice("brand", id, by_trait[kind, value], kind)
 
 
 def _traits(brand: Brand) -> list[tuple[str, str]]:

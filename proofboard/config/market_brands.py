@@ -17,12 +17,14 @@ _LIST_FILE = re.compile(r"(?!.*://).+\.(csv|tsv|tab|txt|xlsx|xlsm|xls|ods|number
 def with_lists_read(brands: Any, root: Path, place: str) -> Any:
     """The entries as the config's model takes them. `place` names the key in an error."""
     if isinstance(brands, str):
-        return _read(root, brands)
+        return read_brand_list(_path(root, brands))
     if not isinstance(brands, list) or not any(_is_file(item, root) for item in brands):
         return brands
     rows: dict[str, BrandEntry] = {}
     for item in brands:
-        for row in _read(root, item) if _is_file(item, root) else ():
+        if not _is_file(item, root):
+            continue
+        for row in read_brand_list(_path(root, item)):
             id = row.id or default_id(row)
             rows[id] = _merged(rows[id], row, f"{place}: {item}") if id in rows else row
     others = []
@@ -45,10 +47,6 @@ def _is_file(item: Any, root: Path) -> bool:
 
 def _path(root: Path, name: str) -> Path:
     return root / name.strip().replace("\\", "/")
-
-
-def _read(root: Path, name: str) -> list[BrandEntry]:
-    return read_brand_list(_path(root, name))
 
 
 def _matched(item: Any, rows: dict[str, BrandEntry], place: str) -> tuple[str | None, BrandEntry]:

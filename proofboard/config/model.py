@@ -1,12 +1,12 @@
 """The shape of proofboard.yml."""
 
 import re
-from typing import Annotated, Any, Literal
+from datetime import datetime
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from proofboard.config.crawl import CrawlSection, NetworkSection
-from proofboard.config.editorial import EditionEntry, NoteEntry
 from proofboard.config.share import AgentEntry, PromptEntry, ShareSection
 from proofboard.config.surfaces import parse_id, parse_package, parse_repo, parse_url, slug
 from proofboard.evidence.records import urls
@@ -16,8 +16,13 @@ from proofboard.evidence.user_files import Strict
 MAX_BRANDS = 100_000
 
 
+_COMMIT = re.compile(r"[0-9a-f]{7,64}")
+
+
 def _listed(value: Any) -> Any:
-    return [item for item in re.split(r"\s*[,;|\n]\s*", value.strip()) if item] if isinstance(value, str) else value
+    if not isinstance(value, str):
+        return value
+    return [item for item in re.split(r"\s*[,;|\n]\s*", value.strip()) if item]
 
 
 def _one_line(text: str) -> str:
@@ -30,11 +35,52 @@ def _contact(text: str) -> str:
     return parse_url(text)
 
 
+def _date(text: str) -> str:
+    try:
+        return datetime.strptime(text, "%Y-%m-%d").date().isoformat()
+    except ValueError:
+        raise ValueError(f"{text!r} is not a date. Write it as 2026-12-25") from None
+
+
+def _date_or_commit(text: str) -> str:
+    """A branch or a tag can move, and an edition must not."""
+    if _COMMIT.fullmatch(text.lower()):
+        return text.lower()
+    try:
+        return _date(text)
+    except ValueError:
+        raise ValueError(f"{text!r} is not a date such as 2026-12-25, or a commit's hash from `git log`") from None
+
+
 Id = Annotated[str, AfterValidator(parse_id)]
 Url = Annotated[str, AfterValidator(parse_url)]
 Name = Annotated[str, Field(max_length=300), AfterValidator(_one_line)]
 Names = Annotated[list[str], BeforeValidator(_listed)]
 Ids = Annotated[list[Id], BeforeValidator(_listed)]
+PackageId = Annotated[str, AfterValidator(lambda text: str(parse_package(text)))]
+
+
+class NoteEntry(Strict):
+    """A publisher's note on a brand, or the brand's reply."""
+
+    date: Annotated[str, AfterValidator(_date)]
+    by: Literal["publisher", "brand"] = "publisher"
+    text: str = Field(min_length=1, max_length=5000)
+
+
+class EditionEntry(Strict):
+    """A report that the site publishes for a fixed period."""
+
+    id: Id
+    title: str | None = Field(default=None, max_length=300)
+    start: Annotated[str, AfterValidator(_date_or_commit)] = Field(alias="from")
+    end: Annotated[str, AfterValidator(_date_or_commit)] = Field(alias="to")
+
+    @model_validator(mode="after")
+    def _in_order(self) -> Self:
+        if "-" in self.start and "-" in self.end and self.start > self.end:
+            raise ValueError(f"`from` ({self.start}) is later than `to` ({self.end}). Swap them")
+        return self
 
 
 class BrandEntry(Strict):
@@ -44,9 +90,7 @@ class BrandEntry(Strict):
     name: Name | None = None
     domain: Url
     docs: Url | None = None
-    packages: Annotated[
-        list[Annotated[str, AfterValidator(lambda text: str(parse_package(text)))]], BeforeValidator(_listed)
-    ] = []
+    packages: Annotated[list[PackageId], BeforeValidator(_listed)] = []
     repo: Annotated[str, AfterValidator(parse_repo)] | None = None
     aliases: Names = []
     was: Ids = []
@@ -61,11 +105,12 @@ class BrandEntry(Strict):
     @property
     def address(self) -> str:
         """The home page with no scheme and no `www.`."""
-        return (urls.origin(self.domain).partition("://")[2] + urls.path(self.domain)).removeprefix("www.").rstrip("/")
+        authority = urls.origin(self.domain).partition("://")[2]
+        return (authority + urls.path(self.domain)).removeprefix("www.").rstrip("/")
 
 
 def default_id(entry: BrandEntry) -> str:
-    """Made from the brand's address, so that reordering the list or correcting a name does not change it."""
+    """An id made from the brand's address, so that reordering the list or correcting a name does not change it."""
     id = slug(entry.address)
     return id if SAFE_ID.fullmatch(id) else f"{id}-site"
 
@@ -86,7 +131,8 @@ class MarketEntry(Strict):
     @model_validator(mode="before")
     @classmethod
     def _named_file(cls, value: Any) -> Any:
-        if not isinstance(value, dict) or not isinstance(name := value.get("prompts"), str):
+        name = value.get("prompts") if isinstance(value, dict) else None
+        if not isinstance(name, str):
             return value
         if not re.fullmatch(r"[^?\n]*[^.\s]\.[A-Za-z]{2,4}|\S+", name.strip()):
             raise ValueError("`prompts` is a list, or the name of a file. Put a single prompt in [brackets]")

@@ -16,8 +16,9 @@ log = logging.getLogger("proofboard")
 
 
 def board_rubrics(root: Path, source: str, used: Iterable[str], file: ConfigFile) -> dict[str, Rubric]:
-    """A board's own rubrics stay on the parent version that they were last published with."""
-    registry, ids = RubricRegistry(root / "rubrics"), list(used)
+    """The rubrics that a board uses. Its own stay on the parent version that they were last published with."""
+    registry = RubricRegistry(root / "rubrics")
+    ids = list(used)
     for id in (*ids, *filter(None, [file.rubric])):
         if id not in registry.ids:
             raise BadInput(f"{source}: unknown rubric {id!r}. {suggest(id, registry.ids)}")
@@ -31,7 +32,10 @@ def board_rubrics(root: Path, source: str, used: Iterable[str], file: ConfigFile
 def warn_of_newer_parents(rubrics: Mapping[str, Rubric]) -> None:
     """Tell the owner of a rubric that is held on an earlier version of the one it extends."""
     for rubric in rubrics.values():
-        if rubric.parent and (newest := RubricRegistry().get(rubric.parent["id"])).version > rubric.parent["version"]:
+        if not rubric.parent:
+            continue
+        newest = RubricRegistry().get(rubric.parent["id"])
+        if newest.version > rubric.parent["version"]:
             log.warning(
                 "Your rubric %r extends version %d of %r, and version %d exists. To move to it, set `version: %d` in "
                 "your rubric's file and add an entry to its `changes`.",

@@ -22,17 +22,21 @@ _VARIABLE = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
 def id_for(text: str) -> str:
     """An id made from a text alone, so that it stays the same when a list is reordered."""
     text = unicodedata.normalize("NFKD", text)
-    words, digest = slug(re.sub("[\u0300-\u036f]", "", text)), formats.digest(text)[:6]
+    words = slug(re.sub("[\u0300-\u036f]", "", text))
     if len(words) <= 40 and re.fullmatch(r"[\w ,.?!'-]+", text, re.ASCII) and SAFE_ID.fullmatch(words):
         return words
-    return f"{words if len(words) <= 33 else words[:33].rpartition('-')[0]}-{digest}".lstrip("-")
+    if len(words) > 33:
+        words = words[:33].rpartition("-")[0]
+    return f"{words}-{formats.digest(text)[:6]}".lstrip("-")
 
 
 def parse_host(text: str) -> str:
     """The host name in a host, a host and port, a wildcard or a URL."""
     written = text.strip().removeprefix("*").removeprefix(".")
-    written = f"[{written}]" if re.fullmatch(r"[0-9a-fA-F]*(:[0-9a-fA-F]*){2,}", written) else written
-    if not (url := urls.normalize(urls.origin(written if "://" in written else f"https://{written}"))):
+    if re.fullmatch(r"[0-9a-fA-F]*(:[0-9a-fA-F]*){2,}", written):  # an IPv6 address
+        written = f"[{written}]"
+    url = urls.normalize(urls.origin(written if "://" in written else f"https://{written}"))
+    if not url:
         raise ValueError(f"{text[:80]!r} is not a host. Write one such as api.model.example")
     return urls.host(url)
 
@@ -50,8 +54,9 @@ def _arguments(value: Any) -> Any:
         words = shlex.split(value.replace("\\\n", " "))
     except ValueError as error:
         raise ValueError("a quote is not closed. Close it, or write the command as a list") from error
-    if found := next(filter(_SHELL_SYNTAX.fullmatch, words), None):
-        raise ValueError(f"{found!r} needs a shell, and none is used. Put the line in a script, and name that")
+    for word in words:
+        if _SHELL_SYNTAX.fullmatch(word):
+            raise ValueError(f"{word!r} needs a shell, and none is used. Put the line in a script, and name that")
     return words
 
 
@@ -71,8 +76,11 @@ def _runnable(words: list[str]) -> list[str]:
 
 
 def _variables(pairs: dict[str, str]) -> dict[str, str]:
-    if name := next((name for name in pairs if not _VARIABLE.fullmatch(name)), None):
-        raise ValueError(f"{name!r} is not the name of an environment variable. Use letters, digits and underscores")
+    for name in pairs:
+        if not _VARIABLE.fullmatch(name):
+            raise ValueError(
+                f"{name!r} is not the name of an environment variable. Use letters, digits and underscores"
+            )
     return pairs
 
 
@@ -96,8 +104,10 @@ class PromptEntry(Strict):
     @model_validator(mode="before")
     @classmethod
     def _bare_text(cls, value: Any) -> Any:
-        if isinstance(value, dict) and len(value) == 1 and " " in (start := next(iter(value))):
-            raise ValueError(f"YAML took the colon after {start[-40:]!r} for a key. Put the prompt in quotes")
+        if isinstance(value, dict) and len(value) == 1:
+            (key,) = value
+            if " " in key:
+                raise ValueError(f"YAML took the colon after {key[-40:]!r} for a key. Put the prompt in quotes")
         entry = {"text": value} if isinstance(value, str) else value
         if isinstance(entry, dict) and isinstance(entry.get("text"), str):
             return {"id": id_for(entry["text"].strip()), **entry}
@@ -125,14 +135,18 @@ class AgentEntry(Strict):
     @model_validator(mode="before")
     @classmethod
     def _with_preset(cls, value: Any) -> Any:
-        if not isinstance(value, dict) or not isinstance(name := value.get("preset"), str):
+        if not isinstance(value, dict) or not isinstance(value.get("preset"), str):
             return value
-        name = parse_preset(name.strip())
-        preset, env = PRESETS[name], value.get("env", {})
-        command = [*shlex.split(preset.command), *(["--model", str(value["model"])] if "model" in value else [])]
+        name = parse_preset(value["preset"].strip())
+        preset = PRESETS[name]
+        command = shlex.split(preset.command)
+        if "model" in value:
+            command += ["--model", str(value["model"])]
         hosts = {"model_hosts": preset.model_hosts, "own_hosts": preset.own_hosts}
-        defaults = {"id": name, "command": command, "ask_pick": True, **hosts}
-        return defaults | value | {"env": preset.env | env if isinstance(env, dict) else env}
+        entry = {"id": name, "command": command, "ask_pick": True, "env": {}, **hosts, **value}
+        if isinstance(entry["env"], dict):
+            entry["env"] = preset.env | entry["env"]
+        return entry
 
     @model_validator(mode="after")
     def _model_is_used(self) -> "AgentEntry":

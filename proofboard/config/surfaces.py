@@ -15,20 +15,25 @@ _TRACKING = re.compile(r"(utm_\w+|gclid|fbclid)=")
 
 
 def parse_id(text: str) -> str:
+    """An id that is safe as a folder's name and in a URL."""
     if not SAFE_ID.fullmatch(text) or ".." in text or text.endswith(".json") or text == "sha256sums":
+        example = slug(text)
+        if example == text or not SAFE_ID.fullmatch(example):
+            example = "acme"
         raise ValueError(
             f"{text!r} is not a safe id, which names a folder and a URL. Use lower-case letters, digits and hyphens, "
-            f"such as {slug(text) if SAFE_ID.fullmatch(slug(text)) and slug(text) != text else 'acme'!r}"
+            f"such as {example!r}"
         )
     return text
 
 
 def slug(text: str) -> str:
+    """A text's letters and digits in lower case, with hyphens between its words."""
     return re.sub(r"[^a-z0-9]+", "-", text.lower())[:80].strip("-")
 
 
 def parse_url(text: str) -> str:
-    """A bare domain means https."""
+    """A site's normalized URL, without tracking parameters. A bare domain means https."""
     written = text.strip().strip("<>")
     absolute = written if _HAS_SCHEME.match(written) else f"https://{written.removeprefix('//')}"
     url = None if re.search(r"\s", written) else urls.normalize(absolute)
@@ -42,6 +47,7 @@ def parse_url(text: str) -> str:
 
 
 def parse_package(text: str) -> Package:
+    """The package that a text names, as `pypi:NAME`, `npm:NAME`, a purl or its page's URL."""
     registry, name = _registry_and_name(text.strip())
     if registry == "pypi" and _PYPI_NAME.fullmatch(name):
         return Package("pypi", re.sub(r"[-_.]+", "-", name).lower())
@@ -62,14 +68,17 @@ def _registry_and_name(text: str) -> tuple[str, str]:
     url = urls.normalize(text if "://" in text else f"https://{text}") if "/" in text else None
     if url and urls.domain(url) in (urls.domain(services.PYPI), urls.domain(services.NPM_WEB)):
         page = re.match(r"/(?:project|package|p)/((?:@[^/]+/)?[^/]+)", unquote(urls.path(url)))
-        return "pypi" if urls.domain(url) == urls.domain(services.PYPI) else "npm", page[1] if page else ""
+        registry = "pypi" if urls.domain(url) == urls.domain(services.PYPI) else "npm"
+        return registry, page[1] if page else ""
     registry, _, name = text.partition(":")
     return registry.strip().lower(), name.strip()
 
 
 def parse_repo(text: str) -> str:
+    """A GitHub repository as OWNER/NAME, from that or from its URL."""
     written = text.strip().rstrip("/").replace(f"git@{urls.host(services.GITHUB)}:", "")
     url = urls.normalize(written if "://" in written else f"https://{written}")
-    if name := services.repository_name(written) or (url and services.repository_at(url)):
+    name = services.repository_name(written) or (url and services.repository_at(url))
+    if name:
         return name
     raise ValueError(f"{text!r} is not a GitHub repository. Write OWNER/NAME, or the URL of the repository's page")

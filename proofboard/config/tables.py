@@ -28,6 +28,8 @@ IsHeader = Callable[[list[str]], bool]
 
 @dataclass(frozen=True)
 class Row:
+    """One row of a table, with the address that each linked cell leads to."""
+
     number: int
     cells: list[str]
     links: dict[int, str] = field(default_factory=dict)
@@ -67,19 +69,21 @@ def _read_text(text: str, path: Path, is_header: IsHeader) -> list[Row]:
         return _kept(_split("\n" + text[stated.end() :], stated[1], path), path)
 
     def header_width(separator: str) -> int:
-        rows = csv.reader(io.StringIO(text[:20_000], newline=""), delimiter=separator, skipinitialspace=True)
+        rows = _reader(text[:20_000], separator)
         return next((len(row) for row in rows if is_header(list(map(_clean, row)))), 0)
 
     best = max(_SEPARATORS, key=lambda separator: (header_width(separator), text[:20_000].count(separator)))
     return _kept(_split(text, best, path), path)
 
 
+def _reader(text: str, separator: str) -> Iterator[list[str]]:
+    return csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
+
+
 def _split(text: str, separator: str, path: Path) -> Iterator[Row]:
     number = 0
     try:
-        for number, cells in enumerate(
-            csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True), 1
-        ):
+        for number, cells in enumerate(_reader(text, separator), 1):
             if any(separator in line for cell in cells for line in cell.splitlines()[1:]) and text.count('"') % 2:
                 raise csv.Error("a quote is never closed")
             yield Row(number, list(map(_clean, cells)))
@@ -97,14 +101,16 @@ def _read_workbook(data: bytes, path: Path, is_header: IsHeader) -> list[Row]:
             if sum(part.file_size for part in archive.infolist()) > _MAX_UNPACKED:
                 raise BadInput(f"{path} unpacks to over {_MAX_UNPACKED // 2**20} MiB. Save the list alone, as CSV.")
         with warnings.catch_warnings(action="ignore"):
-            values, formulas = (openpyxl.load_workbook(io.BytesIO(data), data_only=only) for only in (True, False))
+            values = openpyxl.load_workbook(io.BytesIO(data), data_only=True)
+            formulas = openpyxl.load_workbook(io.BytesIO(data), data_only=False)
     except BadInput:
         raise
     except Exception as error:  # openpyxl raises whatever its zip and XML parsers do
         raise BadInput(f"{path} is not an xlsx workbook that can be read. Save it as .xlsx or CSV.") from error
     shown = [sheet for sheet in values.worksheets if sheet.sheet_state == "visible"]
-    sheets = {sheet.title: rows for sheet in shown if (rows := _kept(_cells(sheet, formulas[sheet.title]), path))}
-    lists = {name: rows for name, rows in sheets.items() if any(is_header(row.cells) for row in rows[:50])} or sheets
+    sheets = {sheet.title: _kept(_cells(sheet, formulas[sheet.title]), path) for sheet in shown}
+    with_header = {name: rows for name, rows in sheets.items() if any(is_header(row.cells) for row in rows[:50])}
+    lists = with_header or {name: rows for name, rows in sheets.items() if rows}
     if len(lists) > 1:
         raise BadInput(f"{path}: the sheets {' and '.join(map(repr, lists))} could each be the list. Keep or show one.")
     return next(iter(lists.values()), [])
