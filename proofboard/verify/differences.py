@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal
 
 from proofboard.checks.scoring.brand_score import BrandScore
@@ -29,6 +30,7 @@ class Difference:
 
 
 def broken_rule(path: str, what: str, stored: object, expected: object) -> Difference:
+    """The difference for a stored value that breaks one of the rules."""
     return Difference(path, what, stored, expected, "rule")
 
 
@@ -39,17 +41,19 @@ def compare_reports(path: str, stored: bytes | None, fresh: bytes, *, same_engin
     if stored is None:
         return [Difference(path, "the report", "missing", "present")]
     found = list(_compare(path, formats.load(stored, path, _report), formats.load(fresh, path, _report)))
-    return found or [Difference(path, "observed values or evidence", "as stored", "different")] * same_engine
+    if same_engine and not found:
+        return [Difference(path, "observed values or evidence", "as stored", "different")]
+    return found
 
 
 def compare_leaderboards(path: str, stored: bytes | None, fresh: bytes, *, same_engine: bool) -> list[Difference]:
+    """Compare a market's stored leaderboard with the recomputed one, cell by cell."""
     if stored == fresh:
         return []
     if stored is None:
         return [Difference(path, "the leaderboard", "missing", "present")]
-    ignored = () if same_engine else _ENGINE_DETAILS
-    then, now = (formats.load(data, path, lambda board: _leaderboard(board, ignored)) for data in (stored, fresh))
-    return list(_compare(path, then, now))
+    cells = partial(_leaderboard, ignored=() if same_engine else _ENGINE_DETAILS)
+    return list(_compare(path, formats.load(stored, path, cells), formats.load(fresh, path, cells)))
 
 
 def _compare(path: str, stored: Json, fresh: Json) -> Iterator[Difference]:

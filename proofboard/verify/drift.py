@@ -37,12 +37,17 @@ class Drift:
         rubrics: Sequence[Rubric],
         fetch: Callable[[Request], Document],
     ) -> None:
-        self._stored, self._live, self._rubrics, self._fetch = stored, live, rubrics, fetch
-        self._before, self._now = self._judge(()), self._judge(live.values())
+        self._stored = stored
+        self._live = live
+        self._rubrics = rubrics
+        self._fetch = fetch
+        self._before = self._judge(())
+        self._now = self._judge(live.values())
 
     def changed_checks(self) -> dict[Request, set[str]]:
         """The checks whose result each live answer changes."""
-        if not (changed := self._changed(self._now)):
+        changed = self._changed(self._now)
+        if not changed:
             return {}
         drifted = [request for request, doc in self._live.items() if has_drifted(self._stored.documents[request], doc)]
         others = [request for request in self._live if request not in drifted]
@@ -58,12 +63,14 @@ class Drift:
     def newly_measurable(self, committed: Mapping[str, Mapping[str, Verdict]]) -> Iterator[tuple[str, str, Status]]:
         """Each check that the commit could not measure, in whole or in part, with the reason and its status now."""
         for (rubric, check), now in self._now.items():
-            if not now.measured or not (then := committed.get(rubric, {}).get(check)):
+            then = committed.get(rubric, {}).get(check)
+            if not then or not now.measured:
                 continue
             before = self._before[rubric, check]
+            hidden = [old for old, new in _pairs(before, now) if old.unseen and not new.unseen]
             if then.reason and (then.reason in (Reason.CHECK_DEGRADED, Reason.NOT_FETCHED) or before.unseen):
                 yield check, then.reason.value, now.status
-            elif hidden := [old for old, new in _pairs(before, now) if old.unseen and not new.unseen]:
+            elif hidden:
                 yield check, f"{hidden[0].outcome} for {hidden[0].name}", now.status
 
     def _changed(self, now: _Verdicts) -> set[str]:

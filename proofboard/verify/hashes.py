@@ -43,12 +43,14 @@ def verify(timeline: Timeline, at: str | None, brand: str | None = None) -> Veri
     commit, crawl = timeline.locate(at)
     if brand:
         crawl.select(None, None, brand)
-    brands, checker = [brand] if brand else None, HashChecker()
+    brands = [brand] if brand else None
+    checker = HashChecker()
     result = checker.verify(timeline.snapshot(commit), crawl, brands)
     root = timeline.repository.root
     if at is None and (root / ".git").exists():
         result.problems[WORK_TREE] = checker.check(_WorkTree(root), crawl, brands)[1]
-    if at is None and not brand and (private := timeline.repository.commit_id(PRIVATE_REF)):
+    private = timeline.repository.commit_id(PRIVATE_REF) if at is None and not brand else None
+    if private:
         result.problems[PRIVATE_REF] = checker.check_cycles(_Commit(timeline.snapshot(private)))
     return result
 
@@ -107,8 +109,10 @@ class HashChecker:
         """Check a commit, and the crawl that is current there: its files are the ones that are shown."""
         files, found = self.check(_Commit(snapshot), crawl, brands)
         problems = {snapshot.commit: found}
-        if not found and crawl.commit != snapshot.commit and (found := self.check(_Commit(crawl), crawl, brands)[1]):
-            problems[crawl.commit] = found
+        if not found and crawl.commit != snapshot.commit:
+            _, found = self.check(_Commit(crawl), crawl, brands)
+            if found:
+                problems[crawl.commit] = found
         if not found:
             read_heading(snapshot.repository, snapshot.commit)  # it refuses a newer format, which may have other lists
         return Verification(snapshot.commit, files, problems)
@@ -122,14 +126,17 @@ class HashChecker:
             skipped = set()
             for name, child in files.children(top).items():
                 path = f"{top}/{name}"
-                if top == "evidence" and child.mode == FOLDER_MODE and brands is not None and name not in brands:
+                is_evidence_folder = top == "evidence" and child.mode == FOLDER_MODE
+                if is_evidence_folder and brands is not None and name not in brands:
                     skipped.add(f"{name}/{SUMS}")
-                elif top == "evidence" and (folder := self._listed_folder(files, path, child)):
+                    continue
+                folder = self._listed_folder(files, path, child) if is_evidence_folder else None
+                if folder:
                     count += folder.files
                     problems += folder.problems
                     if not path.startswith(BESIDE_BRANDS):
                         hashes[f"{name}/{SUMS}"] = folder.list_hash
-                        count -= 1
+                        count -= 1  # the folder's list is counted below
                 else:
                     for inner, file in _walk(files, path, child):
                         if _is_wanted(inner, brands):
@@ -138,7 +145,9 @@ class HashChecker:
                             skipped.add(inner.removeprefix(f"{top}/"))
             count += len(hashes)
             problems += check_folder(top, hashes, files.read, skipped)
-        return count, sorted(set(problems), key=lambda one: (one.path, one.kind)) or list(_edits_since(crawl, files))
+        if not problems:
+            return count, list(_edits_since(crawl, files))
+        return count, sorted(set(problems), key=lambda one: (one.path, one.kind))
 
     def check_cycles(self, files: _Files) -> list[Mismatch]:
         folder = self._listed_folder(files, SHARE, Child(FOLDER_MODE, ""))
@@ -146,9 +155,10 @@ class HashChecker:
 
     def _listed_folder(self, files: _Files, path: str, child: Child) -> _CheckedFolder | None:
         """Check a folder that has a list of its own, as a brand's has."""
-        if (known := self._folders.get(path)) and child.id and known.id == child.id:
+        known = self._folders.get(path)
+        if known and child.id and known.id == child.id:
             return known
-        if child.mode != FOLDER_MODE or SUMS not in files.children(path):
+        if SUMS not in files.children(path):
             return None
         hash = self._hash if path.startswith(BESIDE_BRANDS) else _hash
         hashes = {inner.removeprefix(f"{path}/"): hash(files, inner, file) for inner, file in _walk(files, path, child)}
@@ -186,7 +196,9 @@ def _edits_since(crawl: Snapshot, files: _Files) -> Iterator[Mismatch]:
     """Someone may have edited a file along with its list, so the lists must still be the crawl's own."""
     for folder in STORED_FOLDERS:
         path = f"{folder}/{SUMS}"
-        if (now := files.read(path)) == (then := crawl.repository.find(crawl.commit, path)):
+        now = files.read(path)
+        then = crawl.repository.find(crawl.commit, path)
+        if now == then:
             continue
         try:
             changed = dict(formats.load_sums(now, path).items() ^ formats.load_sums(then or b"", path).items())

@@ -1,7 +1,9 @@
 """Fetching a commit's evidence again, to see whether the sites still bear it out."""
 
 import random
+import re
 import tempfile
+from collections import Counter
 from collections.abc import Iterable
 from contextlib import closing
 from dataclasses import asdict, dataclass, field
@@ -20,7 +22,7 @@ from proofboard.evidence.answers.answer import classify_response
 from proofboard.evidence.answers.brand_evidence import BrandEvidence
 from proofboard.evidence.answers.document import Document
 from proofboard.evidence.records import urls
-from proofboard.evidence.records.fetch import ErrorCause, Request
+from proofboard.evidence.records.fetch import RENDERED, ErrorCause, Fetch, Request
 from proofboard.evidence.records.formats import Json
 from proofboard.evidence.records.manifest import Manifest
 from proofboard.evidence.withdrawn_sites import WithdrawnSites
@@ -28,9 +30,11 @@ from proofboard.reports.commits.snapshot import Snapshot
 from proofboard.reports.commits.timeline import Timeline
 from proofboard.reports.commits.withdrawn import withdrawn_brands
 from proofboard.verify.drift import Drift, has_drifted
-from proofboard.verify.unsent import unsent
 
 MAX_PER_BRAND = 300
+
+
+_BUDGET = re.compile(r"the budget of (\d{1,9}) requests was spent")
 
 
 @dataclass(frozen=True)
@@ -80,13 +84,14 @@ def verify_live(
 ) -> LiveResult:
     """Fetch every brand again, or one. The board may be a stranger's, so its network settings are ignored."""
     url = urls.normalize(snapshot.record.publication.url or "")
-    routes, withdrawn = Routes.from_flags(route_flags), _withdrawn_sites(snapshot)
-    state = CrawlState(Settings(board_url=url, delay=delay, routes=routes, withdrawn=withdrawn))
+    routes = Routes.from_flags(route_flags)
+    state = CrawlState(Settings(board_url=url, delay=delay, routes=routes, withdrawn=_withdrawn_sites(snapshot)))
     ids = [brand] if brand else snapshot.record.visits
     entries = [(id, request) for id in ids for request in _requests(snapshot.manifest(id))]
+    if sample:  # not seeded: a publisher must not be able to tell which fetches a reader will look at
+        entries = random.sample(entries, min(sample, len(entries)))
     by_brand: dict[str, list[Request]] = {}
-    # Not seeded: a publisher must not be able to tell which fetches a reader will look at.
-    for id, request in random.sample(entries, min(sample, len(entries))) if sample else entries:
+    for id, request in entries:
         by_brand.setdefault(id, []).append(request)
     jobs = [Job(1, partial(_verify_brand, snapshot, state, *item)) for item in by_brand.items()]
     results = list(run_jobs(state, jobs, MAX_PER_BRAND, MAX_PER_BRAND * len(jobs)))
@@ -114,9 +119,10 @@ def _verify_brand(
         changed = drift.changed_checks()
     result = LiveResult()
     for request, doc in live.items():
-        found, fetch = partial(LiveFetch, brand, request.url, request.variant), doc.fetch
+        found = partial(LiveFetch, brand, request.url, request.variant)
         if request not in reached:
-            result.fetches.append(found("unreachable", detail=fetch.error.cause if fetch.error else f"{fetch.status}"))
+            detail = doc.fetch.error.cause if doc.fetch.error else str(doc.fetch.status)
+            result.fetches.append(found("unreachable", detail=detail))
         elif checks := changed.get(request):
             result.fetches.append(found("findings_changed", sorted(checks)))
         else:
@@ -134,8 +140,7 @@ def _withdrawn_sites(snapshot: Snapshot) -> WithdrawnSites:
 
 
 def _requests(manifest: Manifest) -> list[Request]:
-    skipped = unsent(manifest)
-    return [fetch.request for fetch in manifest.fetches if fetch not in skipped]
+    return [fetch.request for fetch in manifest.fetches if not _was_left_out(manifest, fetch)]
 
 
 def _in_order(stored: BrandEvidence, requests: list[Request]) -> list[Request]:
@@ -147,6 +152,37 @@ def _in_order(stored: BrandEvidence, requests: list[Request]) -> list[Request]:
 def _is_lost(stored: Document, live: Document) -> bool:
     """Whether we cannot read it now. The same refusal as before is no loss: it is the same answer."""
     now, then = classify_response(live), classify_response(stored)
-    return now.reason is not None and (
-        now.outcome != then.outcome or now.outcome in (ErrorCause.NETWORK_DOWN, ErrorCause.TIMEOUT)
+    if now.reason is None:
+        return False
+    return now.outcome != then.outcome or now.outcome in (ErrorCause.NETWORK_DOWN, ErrorCause.TIMEOUT)
+
+
+def _was_left_out(manifest: Manifest, fetch: Fetch) -> bool:
+    """Whether the publisher chose not to send a request, so that its fetch claims nothing about a site."""
+    cause = fetch.error.cause if fetch.error else None
+    if cause is ErrorCause.SERVICE_OFF:
+        return fetch.request.is_optional
+    if cause is ErrorCause.BUDGET_EXHAUSTED:
+        return _was_spent(manifest, fetch)
+    return cause is ErrorCause.WITHDRAWN
+
+
+def _was_spent(manifest: Manifest, refused: Fetch) -> bool:
+    """Whether the visit holds enough requests to have spent the budget that it names, and none after that."""
+    stated = _BUDGET.fullmatch(refused.error.detail) if refused.error else None
+    attempts = [fetch.held.attempt if fetch.held else fetch for fetch in manifest.fetches]
+    # A retry is not stored, so each request may stand for two.
+    most_sent = 2 * sum(len(fetch.hops) + (not _is_refused(fetch)) for fetch in attempts)
+    if not stated or most_sent < int(stated[1]):
+        return False
+    # An answer that two fetches end at is asked for once, and the browser has a budget of its own.
+    ends = Counter((fetch.final_url, fetch.request.variant) for fetch in attempts)
+    return not any(
+        fetch.status and fetch.time > refused.time and ends[fetch.final_url, fetch.request.variant] == 1
+        for fetch in attempts
+        if fetch.request.variant != RENDERED and fetch.request.role != "robots"
     )
+
+
+def _is_refused(fetch: Fetch) -> bool:
+    return bool(fetch.error and fetch.error.cause is ErrorCause.BUDGET_EXHAUSTED)

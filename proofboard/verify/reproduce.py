@@ -4,6 +4,7 @@ import logging
 from collections.abc import Collection, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import asdict, dataclass, field, replace
+from functools import lru_cache, partial
 
 from proofboard.evidence.records.crawl import RECORD, renamed_brands
 from proofboard.evidence.records.errors import CorruptEvidence
@@ -98,9 +99,11 @@ class _Reproducer:
     """Reproduces commits in turn. What two of them share is read and scored once."""
 
     def __init__(self, repository: Repository, engines: EngineChoice) -> None:
-        self._repository, self._engines = repository, engines
-        self._hashes, self._rescorer = HashChecker(), rescoring.Rescorer(engines)
-        self._snapshots: dict[str, Snapshot] = {}
+        self._repository = repository
+        self._engines = engines
+        self._hashes = HashChecker()
+        self._rescorer = rescoring.Rescorer(engines)
+        self._snapshot = lru_cache(maxsize=3)(partial(Snapshot, repository))  # each holds a whole record
         self._method_problems: dict[str | None, list[Difference]] = {}
 
     def with_its_sources(self, commit: str, crawl_id: str, brands: Brands) -> Reproduction:
@@ -109,17 +112,23 @@ class _Reproducer:
         Otherwise one honest crawl on top would hide a forged one.
         """
         result = self.reproduce(commit, crawl_id, brands)
+        if not result.ok:
+            return result
         crawl = self._snapshot(crawl_id)
         with _reporting_damage(result, crawl):
-            inherited = self._inherited(crawl, crawl.record.visits if brands is None else brands) if result.ok else ()
-            while inherited and (parent := self._parent(crawl)):
+            inherited = crawl.record.visits if brands is None else brands
+            while result.ok:
+                inherited = self._inherited(crawl, inherited)
+                parent = self._parent(crawl)
+                if not inherited or not parent:
+                    break
                 crawl = parent
                 earlier = self.reproduce(crawl.commit, crawl.commit, inherited, only_fetched=True)
                 result.hashes.problems.update({id: found for id, found in earlier.hashes.problems.items() if found})
                 # Another engine's results may differ in good faith, and this commit's own have been recomputed.
                 result.differences += [d for d in earlier.differences if d.kind == "rule" or not earlier.engine_differs]
-                result.warnings += [_SHALLOW] * (_SHALLOW in earlier.warnings)
-                inherited = self._inherited(crawl, inherited) if result.ok else ()
+                if _SHALLOW in earlier.warnings:
+                    result.warnings.append(_SHALLOW)
         return result
 
     def reproduce(self, commit: str, crawl_id: str, brands: Brands, *, only_fetched: bool = False) -> Reproduction:
@@ -136,15 +145,19 @@ class _Reproducer:
         return result
 
     def _identify_engine(self, crawl: Snapshot, result: Reproduction) -> None:
-        result.release, result.python = self._engines.release_of(crawl), crawl.method.python
+        result.release = self._engines.release_of(crawl)
+        result.python = crawl.method.python
         result.engine_differs = not self._engines.runs_own_engine(crawl)
 
     def _apply_rules(self, crawl: Snapshot, brands: Brands, result: Reproduction) -> None:
-        record, parent, found = crawl.record, self._parent(crawl), result.differences
+        record = crawl.record
+        parent = self._parent(crawl)
+        found = result.differences
         if parent and self._is_restored(crawl, parent):
             found += check_restored(crawl, parent)
             return
-        if (method := self._repository.folder_id(crawl.commit, "method")) not in self._method_problems:
+        method = self._repository.folder_id(crawl.commit, "method")
+        if method not in self._method_problems:
             self._method_problems[method] = list(check_method(crawl, self._engines.releases))
         found += self._method_problems[method]
         found += check_record(crawl)
@@ -153,27 +166,33 @@ class _Reproducer:
             result.warnings.append(_SHALLOW)
         else:
             found += check_record_follows(crawl, parent)
-            found += check_method_follows(crawl, parent) if parent else ()
+            if parent:
+                found += check_method_follows(crawl, parent)
             found += check_kept(crawl, parent, brands)
         for brand in _among(record.fetched, brands):
-            found += check_fetched(crawl, brand, parent) if brand in record.visits else ()
+            if brand in record.visits:
+                found += check_fetched(crawl, brand, parent)
 
     def _recompute(self, crawl: Snapshot, brands: Brands, only_fetched: bool, result: Reproduction) -> None:
-        record, same_engine, found = crawl.record, not result.engine_differs, result.differences
+        record = crawl.record
+        same_engine = not result.engine_differs
+        found = result.differences
         chosen = [brand for brand in _among(record.visits, brands) if not only_fetched or brand in record.fetched]
         rescored = self._rescorer.rescore(crawl, chosen, same_engine=same_engine)
         result.verdicts = sum(one.verdicts for one in rescored.values())
         found += [difference for one in rescored.values() for difference in one.differences]
         if any(brand in record.fetched for brand in chosen):
             found += self._rescorer.check_degraded(crawl, same_engine=same_engine)
-            found += rescoring.check_not_degraded(crawl, rescored) if same_engine else ()
+            if same_engine:
+                found += rescoring.check_not_degraded(crawl, rescored)
         if not only_fetched:
             found += rescoring.check_leaderboards(crawl, rescored, same_engine=same_engine)
             found += rescoring.check_stray_reports(crawl)
 
     def _inherited(self, crawl: Snapshot, brands: Collection[str]) -> set[str]:
         """Those of the brands whose evidence is partly or wholly an earlier crawl's, by their ids in that crawl."""
-        record, parent = crawl.record, self._parent(crawl)
+        record = crawl.record
+        parent = self._parent(crawl)
         if not parent:
             return set()
         fetched = () if self._is_restored(crawl, parent) else record.fetched
@@ -187,12 +206,6 @@ class _Reproducer:
     def _parent(self, crawl: Snapshot) -> Snapshot | None:
         commit = previous_crawl(self._repository, crawl.commit)
         return self._snapshot(commit) if commit else None
-
-    def _snapshot(self, commit: str) -> Snapshot:
-        """Only the last few are kept, since each holds a whole record."""
-        snapshot = self._snapshots.pop(commit, None) or Snapshot(self._repository, commit)
-        self._snapshots = {**dict(list(self._snapshots.items())[-2:]), commit: snapshot}
-        return snapshot
 
 
 def _among(ids: Collection[str], brands: Brands) -> list[str]:

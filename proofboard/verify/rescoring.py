@@ -15,7 +15,8 @@ from proofboard.evidence.records.formats import Json
 from proofboard.evidence.store.objects import FOLDER_MODE
 from proofboard.reports.commits.snapshot import Snapshot
 from proofboard.verify.differences import Difference, broken_rule, compare_leaderboards, compare_reports
-from proofboard.verify.engines import Engine, Reports, SingleBrandRecords
+from proofboard.verify.engines.choice import EngineChoice
+from proofboard.verify.engines.installed import Reports
 
 
 @dataclass(frozen=True)
@@ -31,18 +32,36 @@ class Rescored:
     """By market and rubric, not yet ranked."""
 
 
+def _single_brand_records(crawl: Snapshot, brands: Iterable[str], *, degraded: bool = True) -> dict[str, bytes]:
+    """For each brand, the commit's record with that brand alone in its markets, and with no editorial status.
+
+    It is cut from the stored JSON, so that the release which wrote the record can read it.
+    """
+    stored = json.loads(crawl.read(RECORD))
+    records = {}
+    for brand in brands:
+        markets = [
+            {key: value for key, value in written.items() if key != "editorial"} | {"brands": [brand]}
+            for market, written in zip(crawl.record.markets, stored["markets"], strict=True)
+            if brand in market.brands
+        ]
+        visit = stored["visits"][brand] | ({} if degraded else {"degraded": []})
+        records[brand] = json.dumps(stored | {"markets": markets, "visits": {brand: visit}, "fetched": []}).encode()
+    return records
+
+
 class Rescorer:
     """Scores one commit after another, and each brand only when its evidence, method or stored report has changed."""
 
-    def __init__(self, engine: Engine) -> None:
+    def __init__(self, engine: EngineChoice) -> None:
         self._engine = engine
         self._last: dict[str, Rescored] = {}
 
     def rescore(self, crawl: Snapshot, brands: Iterable[str], *, same_engine: bool) -> dict[str, Rescored]:
         inputs = {brand: (same_engine, *_inputs(crawl, brand)) for brand in brands}
-        if due := [brand for brand in inputs if brand not in self._last or self._last[brand].inputs != inputs[brand]]:
-            records = SingleBrandRecords(crawl)
-            scored = self._engine.score(crawl, {brand: records.of(brand) for brand in due})
+        due = [brand for brand in inputs if brand not in self._last or self._last[brand].inputs != inputs[brand]]
+        if due:
+            scored = self._engine.score(crawl, _single_brand_records(crawl, due))
             for brand, reports in zip(due, scored, strict=True):
                 self._last[brand] = _compare(crawl, brand, reports, inputs[brand], same_engine)
         return {brand: self._last[brand] for brand in inputs}
@@ -51,21 +70,23 @@ class Rescorer:
         """A check is degraded only when a fault on our side kept it from working for two brands of that crawl."""
         record = crawl.record
         fetched = [brand for brand in record.fetched if brand in record.visits]
-        if not (claimed := sorted({check for brand in fetched for check in record.visits[brand].degraded})):
+        claimed = {check for brand in fetched for check in record.visits[brand].degraded}
+        if not claimed:
             return
-        records = SingleBrandRecords(crawl)
-        scored = self._engine.score(crawl, {brand: records.of(brand, degraded=False) for brand in fetched})
+        scored = self._engine.score(crawl, _single_brand_records(crawl, fetched, degraded=False))
         found = scoring.degraded_checks(
             _blind(_checks(crawl, brand, reports), {} if same_engine else crawl.manifest(brand).by_key)
             for brand, reports in zip(fetched, scored, strict=True)
         )
-        if claimed != list(found) if same_engine else not set(claimed) <= set(found):
-            yield broken_rule(RECORD, "the degraded checks", claimed, f"{list(found)}, going by the manifests")
+        is_borne_out = sorted(claimed) == list(found) if same_engine else claimed <= set(found)
+        if not is_borne_out:
+            yield broken_rule(RECORD, "the degraded checks", sorted(claimed), f"{list(found)}, going by the manifests")
 
 
 def check_not_degraded(crawl: Snapshot, rescored: Mapping[str, Rescored]) -> Iterator[Difference]:
     """The opposite of `check_degraded`: a check that should have been left out for everyone still counts."""
-    if found := scoring.degraded_checks(rescored[brand].blind for brand in crawl.record.fetched if brand in rescored):
+    found = scoring.degraded_checks(rescored[brand].blind for brand in crawl.record.fetched if brand in rescored)
+    if found:
         yield broken_rule(RECORD, "the degraded checks", "without these", f"{list(found)}, going by the manifests")
 
 
@@ -82,7 +103,9 @@ def check_leaderboards(crawl: Snapshot, rescored: Mapping[str, Rescored], *, sam
 
 
 def check_stray_reports(crawl: Snapshot) -> Iterator[Difference]:
-    record, stored = crawl.record, set()
+    """Find the stored reports that belong to no market or brand of the crawl."""
+    record = crawl.record
+    stored = set()
     for name, child in crawl.repository.children(crawl.commit, "reports").items():
         inner = crawl.repository.children(crawl.commit, f"reports/{name}") if child.mode == FOLDER_MODE else ()
         stored |= {f"reports/{name}", *(f"reports/{name}/{file}" for file in inner)}
@@ -108,7 +131,8 @@ def _inputs(crawl: Snapshot, brand: str) -> Iterator[object]:
 
 
 def _compare(crawl: Snapshot, brand: str, reports: Reports, inputs: tuple[object, ...], same_engine: bool) -> Rescored:
-    differences, rows = [], {}
+    differences = []
+    rows = {}
     for market in _markets_of(crawl, brand):
         path = report_path(market.id, brand)
         stored = crawl.repository.find(crawl.commit, path)
@@ -142,5 +166,7 @@ def _blind(checks: list[Json], fetches: Mapping[str, Fetch]) -> frozenset[str]:
 
 
 def _rows(crawl: Snapshot, market: Market, rubric: str, rescored: Mapping[str, Rescored]) -> Iterator[BrandScore]:
-    for brand in filter(market.brands.__contains__, crawl.record.visits):
+    for brand in crawl.record.visits:
+        if brand not in market.brands:
+            continue
         yield rescored[brand].rows[market.id, rubric] if brand in rescored else crawl.table(market.id, rubric)[brand]

@@ -3,8 +3,7 @@
 from collections.abc import Iterator, Mapping
 
 from proofboard.reports.commits.snapshot import Snapshot
-from proofboard.verify.engines import Reports
-from proofboard.verify.engines.installed import InstalledEngine
+from proofboard.verify.engines.installed import InstalledEngine, Reports
 from proofboard.verify.engines.recorded import RecordedEngine
 from proofboard.verify.engines.releases import installed_release, releases, shipped_by
 
@@ -31,6 +30,7 @@ class EngineChoice:
         return self._always_recorded or self.release_of(crawl) is not None
 
     def score(self, snapshot: Snapshot, records: Mapping[str, bytes]) -> Iterator[Reports]:
+        """For each brand in turn, the reports that the commit would have under the record given for it."""
         shipped = shipped_by(snapshot, self.releases)
         is_earlier_release = bool(shipped) and self._this_release not in shipped
         engine = self._recorded if self._always_recorded or is_earlier_release else self._installed

@@ -13,12 +13,14 @@ from proofboard.evidence.records.crawl import CrawlRecord
 from proofboard.evidence.store.repository import Repository
 from proofboard.processes import spawn_context
 from proofboard.reports.commits.snapshot import Snapshot
-from proofboard.verify.engines import Reports
 
 # A worker takes about as long to start as ten brands take to score.
 BRANDS_PER_WORKER = 40
 _MAX_WORKERS = 61  # Windows' limit for a pool
 _QUEUED_PER_WORKER = 8
+
+Reports = dict[str, bytes]
+"""Files under reports/, by path."""
 
 
 class InstalledEngine:
@@ -33,8 +35,8 @@ class InstalledEngine:
             yield from (_score(snapshot, record) for record in records.values())
             return
         if not self._pool:
-            leave_ctrl_c_to_us = partial(signal.signal, signal.SIGINT, signal.SIG_IGN)
-            self._pool = ProcessPoolExecutor(workers, spawn_context(), leave_ctrl_c_to_us)
+            ignore_ctrl_c = partial(signal.signal, signal.SIGINT, signal.SIG_IGN)
+            self._pool = ProcessPoolExecutor(workers, spawn_context(), ignore_ctrl_c)
         queued: deque[Future[Reports]] = deque()
         for record in records.values():
             queued.append(self._pool.submit(_score_in_worker, snapshot.repository.root, snapshot.commit, record))

@@ -26,10 +26,11 @@ def shipped_hashes() -> dict[str, list[str]]:
 
 
 def install(requirements: bytes, python: str, folder: Path) -> Path:
-    """Gives the folder of packages. A release's pins are downloaded only as the wheels that it knew."""
+    """Install an engine's pins under `folder`, and give their folder. A release's must have a hash that we ship."""
     pins = requirements.decode(errors="replace").split()
-    if odd := [pin for pin in pins if not _PIN.fullmatch(pin)]:
-        raise CorruptEvidence(f"{ENGINE}/{REQUIREMENTS} may hold only exact pins, and it holds {odd[0]!r}.")
+    for pin in pins:
+        if not _PIN.fullmatch(pin):
+            raise CorruptEvidence(f"{ENGINE}/{REQUIREMENTS} may hold only exact pins, and it holds {pin!r}.")
     packages = folder / "packages"
     packages.mkdir()
     missing = [pin for pin in pins if python != sys.executable or not _copy_installed(pin, packages)]
@@ -47,7 +48,9 @@ def _download(pin: str, hashes: list[str], packages: Path) -> None:
     (folder / "pin.txt").write_text(" ".join([pin, *(f"--hash=sha256:{hash}" for hash in hashes)]), encoding="ascii")
     python = folder / "pip" / ("Scripts" if os.name == "nt" else "bin") / "python"
     options = ["--quiet", "--no-deps", "--only-binary=:all:", "--no-compile", "--target", str(packages)]
-    failure = f"{pin} could not be installed from a package index{', with a hash that we know' if hashes else ''}"
+    failure = f"{pin} could not be installed from a package index"
+    if hashes:
+        failure += ", with a hash that we know"
     run([str(python), "-I", "-m", "pip", "install", *options, "--requirement", "pin.txt"], folder, failure)
 
 
@@ -68,11 +71,12 @@ def _copy_installed(pin: str, packages: Path) -> bool:
 
 
 def run(command: list[str], folder: Path, failure: str) -> None:
-    """Raises CannotRun with `failure` and the last line that the command said."""
+    """Run a command. If it fails, raise CannotRun with `failure` and the last line that it said."""
     done = subprocess.run(command, capture_output=True, cwd=folder, check=False)
     if done.returncode:
         raise CannotRun(f"{failure}: {last_line(done.stderr)}")
 
 
 def last_line(output: bytes) -> str:
+    """The last line of what a program printed."""
     return "".join(output.decode(errors="replace").strip().splitlines()[-1:])

@@ -24,7 +24,8 @@ from proofboard.evidence.records.errors import CannotRun, CorruptEvidence
 from proofboard.evidence.records.manifest import brand_folder
 from proofboard.evidence.store.objects import FOLDER_MODE
 from proofboard.reports.commits.snapshot import Snapshot
-from proofboard.verify.engines import Reports, pins
+from proofboard.verify.engines import pins
+from proofboard.verify.engines.installed import Reports
 from proofboard.verify.engines.releases import engine_hashes
 
 log = logging.getLogger("proofboard")
@@ -63,7 +64,8 @@ class _Host:
         self.method = method
         temporary = tempfile.TemporaryDirectory(prefix="proofboard-engine-", ignore_cleanup_errors=True)
         folder = Path(resources.enter_context(temporary))
-        self._board, self._log = folder / "board", folder / "errors.txt"
+        self._board = folder / "board"
+        self._log = folder / "errors.txt"
         python = _interpreter(snapshot.method.python, folder) if under_its_python else sys.executable
         _extract(snapshot, "method", self._board)
         _extract_engine(snapshot, folder / "engine")
@@ -110,7 +112,7 @@ def _extract(snapshot: Snapshot, folder: str, board: Path) -> None:
 
 
 def _extract_engine(snapshot: Snapshot, folder: Path) -> None:
-    """Only the files that identify the engine, with the bytes that do, so that nothing else can be imported."""
+    """Write only the files that the engine's hash covers, so that nothing else can be imported."""
     for name, hash in engine_hashes(snapshot).items():
         data = snapshot.read(f"{ENGINE}/{name}")
         if not all(map(_PLAIN_NAME.fullmatch, name.split("/"))) or formats.sha256(data) != hash:

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from functools import cache
 from importlib import metadata, resources
 
+import yaml
+
 from proofboard.checks.method.engine import engine_files
 from proofboard.checks.rubrics.registry import RubricRegistry
 from proofboard.evidence.records import formats
@@ -31,6 +33,7 @@ def releases() -> tuple[Release, ...]:
 
 
 def installed_release() -> Release:
+    """The entry that data/releases.json would have for this copy of Proofboard."""
     registry = RubricRegistry()
     rubrics = {f"{rubric.id}@{rubric.version}": rubric.digest for rubric in map(registry.get, registry.ids)}
     hashes = {path: formats.sha256(data) for path, data in engine_files().items()}
@@ -48,3 +51,15 @@ def shipped_by(snapshot: Snapshot, known: tuple[Release, ...]) -> list[Release]:
     """The releases whose engine the commit holds, judged by its files and not by the hash that it claims."""
     engine = formats.digest(engine_hashes(snapshot))
     return [release for release in known if release.engine == engine]
+
+
+def allowed_grace_days(crawl: Snapshot, at_start: float) -> float:
+    """The longest grace period that a crawl's release could give a hold which began with `at_start` days."""
+    if not any(release.version == "0.2.0" for release in shipped_by(crawl, releases())):
+        return min(crawl.record.grace_days, at_start)
+    # That release did not record the period, and let a change of the setting lengthen a hold.
+    try:
+        config = yaml.safe_load(crawl.repository.find(crawl.commit, "proofboard.yml") or b"")
+        return max(at_start, float(config["crawl"]["grace_days"]))
+    except (yaml.YAMLError, LookupError, TypeError, ValueError):
+        return max(at_start, 0)

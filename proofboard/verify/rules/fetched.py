@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from dataclasses import replace
 from datetime import datetime
 
 from proofboard.checks.inputs.docs_sample import Sample
@@ -9,20 +10,25 @@ from proofboard.checks.scoring.assessment import report_path, rubrics_for
 from proofboard.evidence.answers.answer import Reason
 from proofboard.evidence.records import services, urls
 from proofboard.evidence.records.crawl import RECORD
-from proofboard.evidence.records.fetch import AS_AGENT, ErrorCause, Fetch, robots_request
+from proofboard.evidence.records.fetch import AS_AGENT, ErrorCause, Fetch, Held, robots_request
 from proofboard.evidence.records.formats import Json
 from proofboard.evidence.records.manifest import MANIFEST, Manifest, brand_folder
 from proofboard.reports.commits.snapshot import Snapshot
 from proofboard.verify.differences import Difference, broken_rule
-from proofboard.verify.rules.held import check_held
+from proofboard.verify.engines.releases import allowed_grace_days
 from proofboard.verify.rules.times import CLOCK_SLACK, earliest_visit, moment
 
 _Broken = tuple[str, object, object]
 """What is wrong, its stored value, and what was expected."""
 
 
+_MAX_GRACE_DAYS = 365
+
+
 def check_fetched(crawl: Snapshot, brand: str, parent: Snapshot | None) -> Iterator[Difference]:
-    manifest, visit = crawl.manifest(brand), crawl.record.visits[brand]
+    """The rules for one brand that a crawl fetched. `parent` is the previous crawl."""
+    manifest = crawl.manifest(brand)
+    visit = crawl.record.visits[brand]
     if visit.crawled_at != manifest.crawled_at:
         expected = f"{manifest.crawled_at}, as in its manifest"
         yield broken_rule(RECORD, f"the time of the visit to {brand}", visit.crawled_at, expected)
@@ -36,7 +42,7 @@ def check_fetched(crawl: Snapshot, brand: str, parent: Snapshot | None) -> Itera
     ]
     if parent or not crawl.repository.is_shallow:
         earlier = parent if parent and brand in parent.record.visits else None
-        broken += [*check_held(crawl, manifest, earlier), *_previous_sample(brand, manifest, earlier)]
+        broken += [*_held(crawl, manifest, earlier), *_previous_sample(brand, manifest, earlier)]
     yield from (broken_rule(f"{brand_folder(brand)}/{MANIFEST}", *one) for one in broken)
 
 
@@ -64,7 +70,8 @@ def _declaration(crawl: Snapshot, brand: str, manifest: Manifest) -> Iterator[_B
 
 
 def _times(crawl: Snapshot, manifest: Manifest, parent: Snapshot | None) -> Iterator[_Broken]:
-    start, committed = moment(manifest.crawled_at), moment(crawl.record.time)
+    start = moment(manifest.crawled_at)
+    committed = moment(crawl.record.time)
     earliest = earliest_visit(committed, moment(parent.record.time) if parent else None)
     if not _is_between(earliest, start, committed):
         expected = f"after the previous crawl, and in the week before this one ({crawl.record.time})"
@@ -96,7 +103,8 @@ def _withdrawn(crawl: Snapshot, manifest: Manifest) -> Iterator[_Broken]:
 
 
 def _fetch(fetch: Fetch, is_own: bool) -> Iterator[_Broken]:
-    request, cause = fetch.request, fetch.error and fetch.error.cause
+    request = fetch.request
+    cause = fetch.error.cause if fetch.error else None
     if bool(fetch.error) == bool(fetch.status) or bool(fetch.error) == bool(fetch.body):
         yield request.key, f"status {fetch.status}, error {cause}", "either a status with a body, or an error"
     if fetch.from_folder:
@@ -126,3 +134,34 @@ def _previous_sample(brand: str, manifest: Manifest, parent: Snapshot | None) ->
         expected = Sample.from_json(sample).keys if sample else parent.manifest(brand).previous_sample
     if manifest.previous_sample != expected:
         yield "the previous sample", list(manifest.previous_sample), list(expected)
+
+
+def _held(crawl: Snapshot, manifest: Manifest, parent: Snapshot | None) -> Iterator[_Broken]:
+    """A held answer is the previous visit's, and stands in for a passing fault within the board's grace period."""
+    earlier = parent.manifest(manifest.brand.id).by_key if parent and manifest.held else {}
+    for fetch in manifest.fetches:
+        held = fetch.held
+        if not held:
+            continue
+        what = f"the held answer for {fetch.request.key}"
+        last = earlier.get(fetch.request.key)
+        if crawl.record.kind == "recheck":
+            yield what, "held", "none, since a recheck holds nothing"
+        elif not last or last.error or last.is_passing_fault or replace(last, held=None) != replace(fetch, held=None):
+            yield what, "another answer", "the one that the previous visit got"
+        elif held.attempt.request != fetch.request or not held.attempt.is_passing_fault:
+            yield what, "no passing fault", "a timeout, a reset, a 5xx or a rate limit in this visit"
+        else:
+            yield from _grace_period(crawl, what, held, last.held)
+
+
+def _grace_period(crawl: Snapshot, what: str, held: Held, earlier: Held | None) -> Iterator[_Broken]:
+    since = earlier.since if earlier else held.attempt.time
+    at_start = earlier.grace_days if earlier else _MAX_GRACE_DAYS
+    most = min(allowed_grace_days(crawl, at_start), _MAX_GRACE_DAYS)
+    if held.since != since:
+        yield what, f"failing since {held.since}", f"since {since}"
+    elif held.grace_days > most:
+        yield what, f"a grace period of {held.grace_days:g} days", f"at most {most:g}, as the board had set"
+    elif not held.is_within_grace:
+        yield what, f"failing since {held.since}", f"within its grace period of {held.grace_days:g} days"

@@ -15,6 +15,7 @@ _AS_BEFORE = "as in the previous crawl, since this one did not fetch that brand"
 
 
 def check_kept(crawl: Snapshot, parent: Snapshot | None, brands: Brands) -> Iterator[Difference]:
+    """The rules for the brands that a crawl did not fetch. `parent` is the previous crawl."""
     record, before = crawl.record, parent.record.visits if parent else {}
     renamed = renamed_brands(parent.record, record.markets) if parent else {}
     heirs = Counter(renamed.values())

@@ -15,13 +15,16 @@ def check_method(crawl: Snapshot, known: tuple[Release, ...]) -> Iterator[Differ
     """The rules that look at method/ alone."""
     method = crawl.method
     python = [int(part) for part in method.python.split(".")[:2]]
-    if method.engine != (engine := formats.digest([engine_hashes(crawl), python])):
+    engine = formats.digest([engine_hashes(crawl), python])
+    if method.engine != engine:
         yield broken_rule(METHOD, "the engine's hash", method.engine, f"{engine}, that of the files in {ENGINE}/")
     # A board's own rubric may have an id that only a later release gave to a built-in one.
     own = shipped_by(crawl, known)
     built_in = {name.partition("@")[0] for release in own or known for name in release.rubrics}
     for id, version in method.rubrics.items():
-        rubric, name, path = crawl.rubric(id), f"{id}@{version}", rubric_path(id)
+        rubric = crawl.rubric(id)
+        name = f"{id}@{version}"
+        path = rubric_path(id)
         if (rubric.id, rubric.version) != (id, version):
             yield broken_rule(path, "the id and version", f"{rubric.id}@{rubric.version}", name)
         shipped = {release.rubrics[name] for release in known if name in release.rubrics and id in built_in}
@@ -50,6 +53,7 @@ def check_method_follows(crawl: Snapshot, parent: Snapshot) -> Iterator[Differen
     for id, version in now.rubrics.items() - then.rubrics.items():
         yield broken_rule(METHOD, f"the version of {id}", version, f"{then.rubrics.get(id)}, {unchanged}")
     for market in crawl.record.markets:
-        if (before := parent.market(market.id)) and before.rubrics != market.rubrics:
+        before = parent.market(market.id)
+        if before and before.rubrics != market.rubrics:
             expected = f"{', '.join(before.rubrics)}, {unchanged}"
             yield broken_rule(RECORD, f"the rubrics of {market.id}", list(market.rubrics), expected)

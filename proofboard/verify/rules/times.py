@@ -16,7 +16,7 @@ def earliest_visit(committed: datetime, previous: datetime | None) -> datetime:
 
 
 def moment(stamp: str) -> datetime:
-    """Raises ValueError unless the time is written as Proofboard writes it: readers compare times as text."""
+    """A stored time. Raises ValueError unless it is written as Proofboard writes it: readers compare times as text."""
     parsed = datetime.fromisoformat(stamp)
     if not parsed.tzinfo or formats.stamp(parsed) != stamp:
         raise ValueError(f"{stamp!r} is not a time such as 2026-12-25T06:00:00Z")
