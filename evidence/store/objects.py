@@ -72,7 +72,8 @@ class ObjectReader:
             if tree in self._indexes:
                 self._indexes.move_to_end(tree)
                 return self._indexes[tree]
-            if (data := self.read(tree, "tree")) is None:
+            data = self.read(tree, "tree")
+            if data is None:
                 raise CorruptEvidence(f"The repository lacks the folder with id {tree[:10]}. Clone the board again.")
             listed = list(_parse_tree(data, len(tree) // 2))
             index = dict(listed)
@@ -118,7 +119,10 @@ class ObjectReader:
 
 def _parse_tree(data: bytes, id_size: int) -> Iterator[tuple[str, Child]]:
     start = 0
-    while (end := data.find(b"\0", start)) > 0:
+    while True:
+        end = data.find(b"\0", start)
+        if end <= 0:
+            return
         mode, _, name = data[start:end].decode(errors="surrogateescape").partition(" ")
         start = end + 1 + id_size
         yield name, Child(mode.zfill(6), data[end + 1 : start].hex())

@@ -22,6 +22,7 @@ from proofboard.evidence.store.checksums import is_desktop_file
 from proofboard.evidence.store.repository import Repository
 from proofboard.publish.init import init_board
 from proofboard.publish.site import build
+from proofboard.share.running.process import can_run_agents
 
 _MARKER = Path(".git", "proofboard", "demo")
 _NEW_METHOD_WEEK = 2
@@ -41,11 +42,11 @@ def run_demo(folder: Path, tell: Callable[[str], None]) -> Repository:
         (folder / _MARKER).touch()
         for week in range(WEEKS):
             _crawl_week(repository, server, week, dates, tell)
-        if sys.platform == "win32":
-            tell("Leaving out the share cycle, since agents cannot be run on Windows")
-        else:
+        if can_run_agents():
             tell("Running a share cycle, with scripted agents")
             run_scripted_cycle(repository, server)
+        else:
+            tell("Leaving out the share cycle, since agents cannot be run on Windows")
     tell("Building the site")
     build(repository)
     return repository
@@ -58,7 +59,10 @@ def _clear(folder: Path) -> None:
             for file in (folder / ".git").rglob("*"):
                 file.chmod(0o700)
         for path in folder.iterdir():
-            shutil.rmtree(path) if path.is_dir() and not path.is_symlink() else path.unlink()
+            if path.is_dir() and not path.is_symlink():
+                shutil.rmtree(path)
+            else:
+                path.unlink()
     elif folder.is_dir() and not all(is_desktop_file(path.name) for path in folder.iterdir()):
         raise BadInput(f"{folder} is not empty. Name a new folder for the demo.")
 

@@ -28,6 +28,7 @@ ROLES = {
 
 
 def main(role: str, prompt: str) -> None:
+    """Visit the sites that the table gives for this role and prompt, and print its answer."""
     hosts, answer = ROLES[role][next(id for id, text in QUESTIONS.items() if text == prompt)]
     for host in (MODEL_HOST, *hosts.split()):
         proxy = HTTPConnection(os.environ["http_proxy"].removeprefix("http://"))

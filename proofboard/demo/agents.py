@@ -9,7 +9,6 @@ from proofboard.demo.server import Server
 from proofboard.evidence.records.formats import Json
 from proofboard.evidence.store.repository import Repository
 from proofboard.share.running.cycle import run_cycles
-from proofboard.share.running.process import can_run_agents
 
 PROMPTS: list[Json] = [{"id": id, "text": text} for id, text in agent_script.QUESTIONS.items()]
 _COMMAND = [sys.executable, "-I", "-S", agent_script.__file__]
@@ -23,9 +22,7 @@ SHARE_CONFIG: Json = {
 
 
 def run_scripted_cycle(repository: Repository, server: Server) -> None:
-    """The board's config must hold SHARE_CONFIG, and PROMPTS as its market's prompts. It does nothing on Windows."""
-    if not can_run_agents():
-        return
+    """Run the scripted agents on a board whose config holds SHARE_CONFIG, and PROMPTS as its market's prompts."""
     config = configs.load(repository.root)
     # Whatever the file says, every host leads to the demo's server.
     network = config.file.network.model_copy(update={"routes": {"*": server.origin}})

@@ -33,6 +33,7 @@ class Defect(Enum):
 
 
 def always(*defects: Defect) -> dict[Defect, range]:
+    """Defects that a brand has in every week."""
     return dict.fromkeys(defects, range(WEEKS))
 
 

@@ -28,19 +28,26 @@ def read_records(path: Path, *, is_transcript: bool = False) -> Iterator[tuple[i
 
 def parse_records(text: str, source: str, *, is_transcript: bool = False) -> Iterator[tuple[int, dict[str, Any]]]:
     """Each object in a text, with its line. A transcript may have an agent's warnings between its events."""
-    text, limit = re.sub(r"\r+\n|\r", "\n", text), MAX_BYTES if is_transcript else MAX_RECORD
-    place, line, in_array = 0, 1, False
+    text = re.sub(r"\r+\n|\r", "\n", text)
+    limit = MAX_BYTES if is_transcript else MAX_RECORD
+    place = 0
+    line = 1
+    in_array = False
     while True:
         gap = _BETWEEN.match(text, place)
         start = gap.end() if gap else place
         line += text.count("\n", place, start)
         if start == len(text):
             break
-        if is_transcript and not in_array and (warning := _WARNING.match(text, start)):
+        warning = _WARNING.match(text, start) if is_transcript and not in_array else None
+        if warning:
             place = warning.end()
             continue
-        if text[start] == ("]" if in_array else "[" if place == 0 else None):
-            place, in_array = start + 1, not in_array
+        opens_array = place == 0 and text[start] == "["
+        closes_array = in_array and text[start] == "]"
+        if opens_array or closes_array:
+            in_array = opens_array
+            place = start + 1
             continue
         record, length = _record(text, start, f"{source}, line {line}", line, limit)
         yield line, record
@@ -68,7 +75,9 @@ def _record(text: str, start: int, where: str, line: int, limit: int) -> tuple[d
         raise BadInput(
             f"{where}: a run is longer than {MAX_RECORD // 2**20} MiB, the limit. Keep only its final answer."
         )
-    spot = f"{f'line {line + problem.lineno - 1}, ' if problem.lineno > 1 else ''}column {problem.colno}"
+    spot = f"column {problem.colno}"
+    if problem.lineno > 1:
+        spot = f"line {line + problem.lineno - 1}, {spot}"
     if re.search(r",\s*[}\]]", text[start + max(0, problem.pos - 8) : start + problem.pos + 2]):
         raise BadInput(f"{where}: not valid JSON: a comma has nothing after it, near {spot}. Remove it.")
     raise BadInput(f"{where}: not valid JSON: {problem.msg.removesuffix(' at')} at {spot}. {_HINT}")

@@ -12,8 +12,10 @@ from proofboard.evidence.records import urls
 from proofboard.reports.share.records import MAX_ANSWER, AgentRun, Cycle, Install, Search, Transcript
 
 MARK = "[redacted]"
-_MAX_ERROR, _MAX_QUERY = 2000, 500
-_SHORTEST_SECRET, _SHORTEST_VALUE = 4, 8
+_MAX_ERROR = 2000
+_MAX_QUERY = 500
+_SHORTEST_SECRET = 4
+_SHORTEST_VALUE = 8
 _SECRET_NAME = r"(?:key|token|secret|passw(?:or)?d|passphrase|credentials?|auth|cookie|signature)"
 _SECRET_VARIABLE = re.compile(rf"{_SECRET_NAME}S?(?:_|\d|$)|(?:^|_)(?:PASS|PAT|DSN)(?:_|$)", re.I)
 _SETTING = re.compile(r"true|false|none|null|auto|file|basic|bearer|oauth", re.I)
@@ -54,19 +56,19 @@ class Redactor:
     """Replaces an environment's values, and anything that looks like a credential, with a mark."""
 
     def __init__(self, environment: Mapping[str, str], public: Iterable[str] = ()) -> None:
-        self._public = spared = {word.lower() for word in public}
-        values = {name: value.strip() for name, value in environment.items() if value.strip().lower() not in spared}
+        self._public = {word.lower() for word in public}
+        values = {name: text.strip() for name, text in environment.items() if text.strip().lower() not in self._public}
         secrets = {v for v in secrets_in(values).values() if len(v) >= _SHORTEST_SECRET and not _SETTING.fullmatch(v)}
         secrets |= {found for value in values.values() for found in re.findall(r"://[^\s/:]*:([^\s/]{4,})@", value)}
-        forms = {form for value in secrets for form in _forms(value)}
-        self._secrets = re.compile(_either({form: re.escape(form) for form in forms}), re.I)
+        forms = {form: re.escape(form) for value in secrets for form in _forms(value)}
+        self._secrets = re.compile(_either(forms), re.I)
         # A secret goes wherever it stands, and another value only as a whole word. One may hold the other.
-        patterns = {
+        whole_words = {
             value: rf"{re.escape(value)}(?<![^\W_].{{{len(value)}}})(?![^\W_])"
             for value in values.values()
             if len(value) >= _SHORTEST_VALUE
-        } | {form: re.escape(form) for form in forms}
-        self._values = re.compile(_either(patterns), re.S)
+        }
+        self._values = re.compile(_either(whole_words | forms), re.S)
         # A short value could be any word, so it goes only where it follows its variable's name.
         pairs = "|".join(rf"{re.escape(n)}[\"']?(?:=|: )[\"']?{re.escape(v)}" for n, v in environment.items() if v)
         self._pairs = re.compile(rf"\b(?:{pairs or '(?!)'})(?!\w)")
@@ -87,7 +89,8 @@ class Redactor:
         if wire := run.wire:
             hosts, unreached, install_hosts = map(self._hosts, (wire.hosts, wire.unreached, wire.install_hosts))
             wire = replace(wire, hosts=hosts, unreached=unreached, install_hosts=install_hosts)
-        answer, error = self.text(run.answer[-2 * MAX_ANSWER :]), self.text(run.error[-MAX_ANSWER:])
+        answer = self.text(run.answer[-2 * MAX_ANSWER :])
+        error = self.text(run.error[-MAX_ANSWER:])
         return replace(
             run,
             answer=answer[-MAX_ANSWER:],
@@ -115,7 +118,7 @@ class Redactor:
         )
 
     def _url(self, url: str) -> str:
-        """Without its query, where a signed link keeps its key."""
+        """A URL without its query, where a signed link keeps its key."""
         return self._secrets.sub("redacted", urls.origin(url)) + self.text(urls.path(url))
 
     def _without_credential(self, found: re.Match[str]) -> str:

@@ -51,7 +51,7 @@ def writable_cycles(timeline: Timeline, *, private: bool) -> BoardCycles:
 def store(
     repository: Repository, recorded: Sequence[Recorded], now: datetime, *, private: bool, again: bool = True
 ) -> list[StoredCycle]:
-    """One commit for all, with at most one cycle a market. The caller holds the board's lock.
+    """Commit cycles together, at most one for each market. The caller holds the board's lock.
 
     With `again`, these runs may have been stored before, and are then not stored twice.
     """
@@ -125,8 +125,9 @@ def _find_identical(cycles: BoardCycles, cycle: Cycle, runs: Sequence[AgentRun])
 
 
 def _finalized(cycle: Cycle, runs: Sequence[AgentRun]) -> Cycle:
-    """With its runs listed, and only the prompts and agents that they used."""
-    prompts, agents = {run.prompt for run in runs}, {run.agent for run in runs}
+    """The cycle with its runs listed, and with only the prompts and agents that they used."""
+    prompts = {run.prompt for run in runs}
+    agents = {run.agent for run in runs}
     redactor = Redactor(secrets_in(os.environ))
     return replace(
         cycle,

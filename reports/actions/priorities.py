@@ -11,7 +11,7 @@ from proofboard.reports.actions.findings import Finding, findings, own_markets
 from proofboard.reports.commits.identities import Identities
 from proofboard.reports.commits.timeline import Timeline
 from proofboard.reports.scores.scorecard import Scorecard, why_unranked
-from proofboard.reports.share.gaps import gap_pressure
+from proofboard.reports.share.report import gap_pressure
 
 
 @dataclass(frozen=True)

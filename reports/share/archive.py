@@ -6,6 +6,7 @@ from proofboard.evidence.records import formats
 from proofboard.evidence.records.brand import SAFE_ID
 from proofboard.evidence.records.errors import CorruptEvidence
 from proofboard.evidence.store.repository import Repository
+from proofboard.reports.commits.snapshot import Snapshot
 from proofboard.reports.commits.timeline import Timeline
 from proofboard.reports.share.records import CYCLE, PRIVATE_REF, SHARE, AgentRun, Cycle
 
@@ -77,6 +78,13 @@ class BoardCycles:
         """Names sort by time, and within one second by the order of recording. They do not count private cycles."""
         numbers = [int(folder.rpartition("-")[2]) for folder in self.of_same_second(cycle)]
         return f"{_dated(cycle)}-{max(numbers, default=0) + 1:05}"
+
+
+def was_crawled_since(crawl: Snapshot, folder: str, cycle: Cycle) -> bool:
+    """Whether a crawl came after the cycle in `folder` was recorded."""
+    if cycle.last_crawl is None:  # older cycles name no crawl, and are all on the branch
+        return bool(crawl.repository.file_id(crawl.commit, f"{folder}/{CYCLE}"))
+    return crawl.record.sequence > cycle.last_crawl
 
 
 def _dated(cycle: Cycle) -> str:

@@ -63,18 +63,19 @@ class Comparison:
 
 
 def compare(before: ShareTable, after: ShareTable) -> Comparison:
-    """Other prompts or agents would move a share though nothing had changed, so only shared ones are compared."""
+    """Compare two cycles on the prompts and agents that both have. Others would move a share by themselves."""
     earlier, later = _cells(before), _cells(after)
     shared = [cell for cell in later if cell in earlier]
-    runs = [[run for cell in shared for run in cells[cell]] for cells in (earlier, later)]
+    runs_before = [run for cell in shared for run in earlier[cell]]
+    runs_after = [run for cell in shared for run in later[cell]]
     names = {row.id: row.name for row in after.brands if row.id in before.names}
     differences = [
         ShareDifference(now.id, measure, getattr(then, measure), getattr(now, measure))
-        for then, now in zip(brand_shares(runs[0], names), brand_shares(runs[1], names), strict=True)
+        for then, now in zip(brand_shares(runs_before, names), brand_shares(runs_after, names), strict=True)
         for measure in MEASURES
         if getattr(then, measure).n and getattr(now, measure).n
     ]
-    return Comparison(before.cycle.time, before.folder, len(runs[0]), len(runs[1]), differences)
+    return Comparison(before.cycle.time, before.folder, len(runs_before), len(runs_after), differences)
 
 
 def _cells(table: ShareTable) -> dict[_Cell, list[Attribution]]:

@@ -140,7 +140,8 @@ def find_gaps(table: ShareTable, verdicts: Mapping[str, Verdict]) -> list[Gap]:
             cells.setdefault((one.run.prompt, one.run.agent), []).append((one, one.attribution))
     prompts = {prompt.id: prompt for prompt in table.cycle.prompts}
     explaining = {GapReason.NOT_RETRIEVED: RETRIEVABILITY, GapReason.RETRIEVED_NOT_NAMED: READABILITY}
-    failing, found = {check for check, verdict in verdicts.items() if verdict.status is Status.FAIL}, []
+    failing = {check for check, verdict in verdicts.items() if verdict.status is Status.FAIL}
+    found = []
     for (prompt, agent), runs in cells.items():
         misses = [
             Miss(reason_for(it, own), it.chosen, it.chosen_unlisted, _grades(it, own), one.path, one.sha256)
@@ -148,7 +149,8 @@ def find_gaps(table: ShareTable, verdicts: Mapping[str, Verdict]) -> list[Gap]:
             if it.chosen != own
         ]
         if misses:
-            reason = max(GapReason, key=[miss.reason for miss in misses].count)
+            counts = Counter(miss.reason for miss in misses)
+            reason = max(GapReason, key=lambda reason: counts[reason])  # a tie goes to the one that is tried first
             misses.sort(key=lambda miss: miss.reason is not reason)
             checks = tuple(check for check in explaining.get(reason, ()) if check in failing)
             found.append(Gap(prompts[prompt], agent, reason, tuple(misses), len(runs), checks))

@@ -3,17 +3,16 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
-from itertools import islice
+from itertools import islice, pairwise
 
 from proofboard.evidence.records.crawl import Market
 from proofboard.evidence.records.errors import BadInput
 from proofboard.evidence.user_errors import suggest
 from proofboard.reports.commits.identities import Identities
-from proofboard.reports.commits.snapshot import Snapshot
 from proofboard.reports.commits.timeline import Timeline
-from proofboard.reports.share.archive import BoardCycles
+from proofboard.reports.share.archive import BoardCycles, was_crawled_since
 from proofboard.reports.share.attribution.rule import AttributionRule
-from proofboard.reports.share.records import CYCLE, Cycle
+from proofboard.reports.share.records import Cycle
 from proofboard.reports.share.shares import AttributedRun, ShareTable
 
 
@@ -55,24 +54,27 @@ class CycleHistory:
 
     def before(self, table: ShareTable) -> ShareTable | None:
         """The completed cycle before this one. It is read by the same rule, so that only the runs differ."""
-        completed = self._completed(table.cycle.market)
-        next(folder for folder, _ in completed if folder == table.folder)
-        return next((self._table(folder, replace(cycle, rule=table.cycle.rule)) for folder, cycle in completed), None)
+        for (later, _), (folder, cycle) in pairwise(self._completed(table.cycle.market)):
+            if later == table.folder:
+                return self._table(folder, replace(cycle, rule=table.cycle.rule))
+        return None
 
     def requested(self, market: str | None) -> list[ShareTable]:
         """The latest cycle of the market that a user named, or of every market that has one."""
         crawled = [one.id for one in self.timeline.last.record.markets] if self.timeline.last else []
-        known, market = list(dict.fromkeys([*crawled, *self.markets])), market and self._identities.market(market)
+        known = list(dict.fromkeys([*crawled, *self.markets]))
+        market = self._identities.market(market) if market else None
         if market and known and market not in known:
             raise BadInput(f"There is no market {market!r} on this board. {suggest(market, known)}")
-        return [table for id in ([market] if market else known) if (table := self.latest(id))]
+        return list(filter(None, map(self.latest, [market] if market else known)))
 
     def _completed(self, market: str) -> Iterator[tuple[str, Cycle]]:
         """Newest first."""
         today = self._identities.market
         folders = [one for id in self._cycles.markets if today(id) == today(market) for one in self._cycles.folders(id)]
         for folder in sorted(folders, key=lambda folder: self._order(folder, today(market)), reverse=True):
-            if (cycle := self._cycles.holder(folder).cycle(folder)).complete:
+            cycle = self._cycles.holder(folder).cycle(folder)
+            if cycle.complete:
                 yield folder, cycle
 
     @staticmethod
@@ -84,29 +86,29 @@ class CycleHistory:
     def _table(self, folder: str, stored: Cycle) -> ShareTable:
         cycle = self._renamed(stored)
         archive = self._cycles.holder(folder)
-        rule, runs = AttributionRule(cycle), []
+        rule = AttributionRule(cycle)
+        runs = []
         for path in (f"{folder}/{name}" for name in cycle.runs):
             run = archive.run(path)
             attribution = rule.attribute(run) if run.status == "ok" else None
             runs.append(AttributedRun(run, path, archive.sha256(path), attribution))
-        names, own = {brand.id: brand.name for brand in cycle.brands}, cycle.own
-        last, market = self.timeline.last, self.crawled(cycle.market)
+        names = {brand.id: brand.name for brand in cycle.brands}
+        own = cycle.own
+        last = self.timeline.last
+        market = self.crawled(cycle.market)
         # The later of the cycle and the last crawl decides, so that setting `own` needs no new cycle.
-        if last and market and self._crawled_since(last, folder, cycle):
+        if last and market and was_crawled_since(last, folder, cycle):
             rows = last.table(market.id, market.rubrics[0])
             names |= {id: rows[id].name for id in names if id in rows}
-            cycle, own = replace(cycle, name=market.name), market.own
+            cycle = replace(cycle, name=market.name)
+            own = market.own
         return ShareTable(cycle, folder, own, runs, names, private=archive.is_private)
-
-    def _crawled_since(self, last: Snapshot, folder: str, cycle: Cycle) -> bool:
-        if cycle.last_crawl is None:
-            return bool(self.timeline.repository.file_id(last.commit, f"{folder}/{CYCLE}"))
-        return last.record.sequence > cycle.last_crawl
 
     def _renamed(self, cycle: Cycle) -> Cycle:
         ids = {brand.id: brand.id for brand in cycle.brands}
         for stored in ids:
-            if (today := self._identities.brand(stored)) not in ids.values():  # two brands that merged stay two here
+            today = self._identities.brand(stored)
+            if today not in ids.values():  # two brands that merged stay two here
                 ids[stored] = today
         return replace(
             cycle,

@@ -31,18 +31,22 @@ class OwnPage:
 
 
 def own_pages(table: ShareTable, card: Scorecard | None) -> list[OwnPage]:
-    """The most fetched first. `card` is the own brand's scorecard, if it has one."""
-    matcher, addresses = BrandMatcher(table.cycle), dict[str, str]()
+    """The own brand's pages that agents met, the most fetched first. `card` is its scorecard, if it has one."""
+    matcher = BrandMatcher(table.cycle)
+    addresses: dict[str, str] = {}
     runs: dict[tuple[str, str], set[str]] = defaultdict(set)
     agents: dict[str, set[str]] = defaultdict(set)
     for one in table.runs:
-        if not one.attribution or not (transcript := one.run.transcript):
+        transcript = one.run.transcript
+        if not one.attribution or not transcript:
             continue
         met = [(fetch.url, "failed" if fetch.ok is False else "fetched") for fetch in transcript.fetches]
         met += [(url, "in_results") for search in transcript.searches for url in search.results or ()]
         for written, how in met:
-            if table.own and (url := urls.normalize(written)) and matcher.brand_of_url(url) == table.own:
-                addresses.setdefault(key := page_key(url), url)
+            url = urls.normalize(written)
+            if url and table.own and matcher.brand_of_url(url) == table.own:
+                key = page_key(url)
+                addresses.setdefault(key, url)
                 runs[key, how].add(one.path)
                 agents[key].add(one.run.agent)
     crawled = _crawled(card, set(addresses)) if card and addresses else {}
@@ -62,7 +66,8 @@ def own_pages(table: ShareTable, card: Scorecard | None) -> list[OwnPage]:
 
 
 def _crawled(card: Scorecard, wanted: set[str]) -> dict[str, tuple[str, str]]:
-    evidence, found = BrandEvidence.stored(card.manifest, card.read), dict[str, tuple[str, str]]()
+    evidence = BrandEvidence.stored(card.manifest, card.read)
+    found: dict[str, tuple[str, str]] = {}
     fetches = [fetch for fetch in card.manifest.fetches if fetch.request.variant == PLAIN]
     sampled = {page_key(page.url): (page.result, _without_url(page)) for page in card.pages}
     for fetch in fetches:

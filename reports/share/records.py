@@ -1,7 +1,10 @@
-"""A share cycle's records: what each agent was asked, and what it did. They hold no judgement."""
+"""A share cycle's records: what each agent was asked, and what it did. They hold no judgement.
+
+A key that older files lack is read as its field's default.
+"""
 
 from dataclasses import asdict, dataclass
-from typing import Literal, Self
+from typing import Any, Literal, Self, TypeVar
 
 from proofboard.evidence.records import formats
 from proofboard.evidence.records.brand import Brand, checked_id
@@ -17,6 +20,8 @@ RULE_VERSION = 2
 """The version of the attribution rule that new cycles are recorded under."""
 
 RunStatus = Literal["ok", "crashed", "timeout", "no_answer"]
+T = TypeVar("T")
+_adapters: dict[type, Any] = {}
 
 
 @dataclass(frozen=True)
@@ -43,21 +48,6 @@ class DeclaredAgent:
     pick_request: str = ""
     """The words added to each prompt to ask for a last line that names the pick, if any were."""
 
-    @classmethod
-    def from_json(cls, data: formats.Json) -> Self:
-        command, model_hosts, own_hosts = (tuple(data[key]) for key in ("command", "model_hosts", "own_hosts"))
-        return cls(
-            checked_id(data["id"]),
-            command,
-            model_hosts,
-            own_hosts,
-            data["local"],
-            data["vendor_search"],
-            data.get("preset"),
-            data.get("model"),
-            data.get("pick_request", ""),
-        )
-
 
 @dataclass(frozen=True)
 class Install:
@@ -68,10 +58,6 @@ class Install:
     """None if it had not ended when the run did."""
     packages: tuple[str, ...] = ()
     """As `pypi:name`, `npm:name` or `github:owner/name`."""
-
-    @classmethod
-    def from_json(cls, data: formats.Json) -> Self:
-        return cls(tuple(data["command"]), data["exit_code"], tuple(data["packages"]))
 
 
 @dataclass(frozen=True)
@@ -112,23 +98,6 @@ class Transcript:
     def hides_results(self) -> bool:
         """Whether the agent may have seen pages that are not listed here."""
         return bool(self.opaque_tools) or any(search.results is None for search in self.searches)
-
-    @classmethod
-    def from_json(cls, data: formats.Json) -> Self:
-        return cls(
-            data["preset"],
-            tuple(PageFetch(str(one["url"]), one["ok"]) for one in data["fetches"]),
-            tuple(
-                Search(one["query"], None if one["results"] is None else tuple(map(str, one["results"])))
-                for one in data["searches"]
-            ),
-            tuple(map(Install.from_json, data["installs"])),
-            tuple(data["opaque_tools"]),
-            data["model"],
-            None if data["input_tokens"] is None else int(data["input_tokens"]),
-            None if data["output_tokens"] is None else int(data["output_tokens"]),
-            None if data["cost_usd"] is None else float(data["cost_usd"]),
-        )
 
 
 @dataclass(frozen=True)
@@ -175,22 +144,10 @@ class AgentRun:
 
     @classmethod
     def _from_json(cls, data: formats.Json) -> Self:
-        wire = data["wire"]
-        return cls(
-            checked_id(data["prompt"]),
-            checked_id(data["agent"]),
-            int(data["number"]),
-            data["status"],
-            str(data["answer"]),
-            wire and Wire(tuple(wire["hosts"]), tuple(wire["unreached"]), tuple(wire["install_hosts"]), wire["routed"]),
-            tuple(map(Install.from_json, data["installs"])),
-            data["exit_code"],
-            data["started_at"],
-            data["seconds"],
-            data["error"],
-            data["cut"],
-            Transcript.from_json(data["transcript"]) if data.get("transcript") else None,
-        )
+        run = _validated(cls, data)
+        checked_id(run.prompt)
+        checked_id(run.agent)
+        return run
 
 
 def run_file(prompt: str, agent: str, number: int) -> str:
@@ -229,18 +186,21 @@ class Cycle:
 
     @classmethod
     def _from_json(cls, data: formats.Json) -> Self:
-        return cls(
-            checked_id(data["market"]),
-            data["name"],
-            data["own"],
-            tuple(map(Brand.from_json, data["brands"])),
-            {brand: tuple(names) for brand, names in data["aliases"].items()},
-            tuple(Prompt(checked_id(prompt["id"]), prompt["text"]) for prompt in data["prompts"]),
-            tuple(map(DeclaredAgent.from_json, data["agents"])),
-            data["source"],
-            data["time"],
-            data["complete"],
-            tuple(data["runs"]),
-            int(data.get("rule", 1)),
-            None if data.get("last_crawl") is None else int(data["last_crawl"]),
-        )
+        cycle = _validated(cls, data | {"brands": tuple(map(Brand.from_json, data["brands"]))})
+        for id in (cycle.market, *(prompt.id for prompt in cycle.prompts), *(agent.id for agent in cycle.agents)):
+            checked_id(id)
+        return cycle
+
+
+def _validated(record: type[T], data: formats.Json) -> T:
+    """Build a record from stored JSON. Raises a ValueError that names the first wrong field."""
+    from pydantic import TypeAdapter, ValidationError  # slow to import, and most boards have no cycle
+
+    if record not in _adapters:
+        _adapters[record] = TypeAdapter(record)
+    try:
+        validated: T = _adapters[record].validate_python(data)
+    except ValidationError as invalid:
+        error = invalid.errors()[0]
+        raise ValueError(f"{'.'.join(map(str, error['loc']))}: {error['msg']}") from invalid
+    return validated

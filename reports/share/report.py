@@ -1,5 +1,6 @@
 """Everything that is said about a market's latest cycle. The terminal, JSON and the site render this."""
 
+from collections import Counter
 from dataclasses import asdict, dataclass
 from functools import cached_property
 
@@ -28,15 +29,12 @@ class ShareReport:
     @cached_property
     def card(self) -> Scorecard | None:
         """The own brand's scorecard in the last crawl, if it has one."""
-        last, market = self.history.timeline.last, self.history.crawled(self.table.cycle.market)
-        if (
-            not last
-            or not market
-            or not self.table.own
-            or self.table.own not in last.table(market.id, market.rubrics[0])
-        ):
-            return None
-        return Scorecard.at(last, market.id, market.rubrics[0], self.table.own)
+        own = self.table.own
+        last = self.history.timeline.last
+        market = self.history.crawled(self.table.cycle.market)
+        if own and last and market and own in last.table(market.id, market.rubrics[0]):
+            return Scorecard.at(last, market.id, market.rubrics[0], own)
+        return None
 
     @cached_property
     def gaps(self) -> list[Gap]:
@@ -65,7 +63,8 @@ class ShareReport:
     @property
     def checks_unknown(self) -> str | None:
         """Why the last crawl cannot tell which checks may explain a miss, if it cannot."""
-        card, consequence = self.card, "so the checks that may explain a miss are not known."
+        card = self.card
+        consequence = "so the checks that may explain a miss are not known."
         if not self.table.own:
             return None
         if self.is_former_market:
@@ -86,11 +85,8 @@ class ShareReport:
 
     @property
     def _own_name(self) -> str:
-        return (
-            self.card.brand_score.name
-            if self.card
-            else self.table.names.get(self.table.own or "", self.table.own or "")
-        )
+        own = self.table.own or ""
+        return self.card.brand_score.name if self.card else self.table.names.get(own, own)
 
     def to_json(self) -> Json:
         comparison = self.comparison and self.comparison.to_json()
@@ -105,13 +101,14 @@ class ShareReport:
 
 
 def latest_report(timeline: Timeline, market: str) -> ShareReport | None:
-    """None if the market has no completed cycle."""
+    """The report on a market's latest cycle, or None if it has no completed one."""
     history = CycleHistory(timeline)
-    return ShareReport(history, table) if (table := history.latest(market)) else None
+    table = history.latest(market)
+    return ShareReport(history, table) if table else None
 
 
 def requested_reports(timeline: Timeline, market: str | None) -> list[ShareReport]:
-    """For the market that a user named, or for every market with a completed cycle."""
+    """The report for the market that a user named, or for every market with a completed cycle."""
     history = CycleHistory(timeline)
     tables = history.requested(market)
     if market and not tables and history.former_markets:
@@ -125,3 +122,33 @@ def rename_advice(former: str) -> str:
         f"Cycles are stored for {former!r}, which is no longer a market. If it was renamed, "
         f"add `was: [{former}]` to the market in proofboard.yml, then run `proofboard crawl`."
     )
+
+
+def asked_gaps(timeline: Timeline, market: str | None) -> list[ShareReport]:
+    """Those of `requested_reports` that have an own brand. Having none is an error, not a lack of gaps."""
+    reports = requested_reports(timeline, market)
+    crawled = [one for one in timeline.last.record.markets if market in (None, one.id)] if timeline.last else []
+    owns = [report.table.own for report in reports] or [one.own for one in crawled]
+    if owns and not any(owns):
+        raise BadInput(f"Gaps are those of your own brand, and none is set. {SET_OWN}")
+    reports = [report for report in reports if report.table.own]
+    if reports and not any(report.table.includes_own for report in reports):
+        table = reports[0].table
+        raise BadInput(
+            f"{table.own!r} joined {table.cycle.market!r} after its latest cycle. Run `proofboard share run` again."
+        )
+    return reports
+
+
+def gaps_json(reports: list[ShareReport]) -> Json:
+    """What `gaps --json` prints."""
+    return {
+        "gaps": [{"market": one.table.cycle.market, **gap.to_json()} for one in reports for gap in one.gaps],
+        "markets": [one.gaps_json() for one in reports],
+    }
+
+
+def gap_pressure(timeline: Timeline, market: str) -> Counter[str]:
+    """For each check, how many of a market's gaps it may explain."""
+    report = latest_report(timeline, market)
+    return pressure_of(report.gaps if report else [])

@@ -39,7 +39,11 @@ class Share:
     @property
     def bounds(self) -> tuple[float, float]:
         """The 95% interval, from 0 to 1."""
-        return (wilson(self.count, self.n)[0], wilson(self.count + self.unknown, self.n)[1]) if self.n else (0, 1)
+        if not self.n:
+            return 0, 1
+        low, _ = wilson(self.count, self.n)
+        _, high = wilson(self.count + self.unknown, self.n)
+        return low, high
 
     @property
     def interval(self) -> tuple[float, float] | None:
@@ -229,7 +233,9 @@ def brand_shares(runs: Sequence[Attribution], names: dict[str, str]) -> list[Bra
     """The shares of these finished runs, for each brand in `names`."""
     on_wire = _retrieval([(run.retrieved, run.hidden_search) for run in runs], names)
     reported = _retrieval([(run.reported, run.hidden_search) for run in runs], names)
-    named, chosen, n = _count_runs(run.named for run in runs), Counter(run.chosen for run in runs), len(runs)
+    named = _count_runs(run.named for run in runs)
+    chosen = Counter(run.chosen for run in runs)
+    n = len(runs)
     return [
         BrandShare(id, name, on_wire[id], reported[id], Share(named[id], n), Share(chosen[id], n))
         for id, name in names.items()
@@ -240,9 +246,12 @@ def _retrieval(runs: Sequence[tuple[frozenset[str] | None, bool]], brands: Itera
     """One grade of retrieval, from each run's brands and whether it hid a search."""
     seen = [found for found, _ in runs if found is not None]
     partial = [found for found, hidden in runs if found is not None and hidden]
-    counts, despite = _count_runs(seen), _count_runs(partial)
-    return {id: Share(counts[id], len(seen), len(runs) - len(seen), len(partial) - despite[id]) for id in brands}
+    counts = _count_runs(seen)
+    shown_anyway = _count_runs(partial)
+    return {id: Share(counts[id], len(seen), len(runs) - len(seen), len(partial) - shown_anyway[id]) for id in brands}
 
 
 def _count_runs(groups: Iterable[Iterable[str]]) -> Counter[str]:
-    return Counter(dict(Counter(item for group in groups for item in sorted(group)).most_common()))
+    """In how many runs each item occurs, the commonest first."""
+    counts = Counter(item for group in groups for item in sorted(group))
+    return Counter(dict(counts.most_common()))

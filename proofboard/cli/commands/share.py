@@ -101,7 +101,7 @@ def show(market: Market = None, board: Board = None, as_json: AsJson = False) ->
 def gaps(market: Market = None, board: Board = None, as_json: AsJson = False) -> None:
     """List the prompts and agents where your own brand missed, and why."""
     from proofboard.cli.render.share import print_gaps
-    from proofboard.reports.share.gaps import asked_gaps, gaps_json
+    from proofboard.reports.share.report import asked_gaps, gaps_json
 
     found = asked_gaps(timeline_of(board), market)
     if as_json:

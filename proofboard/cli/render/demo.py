@@ -14,7 +14,7 @@ from proofboard.evidence.store.repository import Repository
 from proofboard.reports.actions.priorities import actions
 from proofboard.reports.commits.timeline import Timeline
 from proofboard.reports.scores.leaderboard import leaderboards
-from proofboard.reports.share.gaps import asked_gaps
+from proofboard.reports.share.report import asked_gaps
 
 
 def print_demo(repository: Repository, folder: Path) -> None:

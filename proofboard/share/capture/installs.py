@@ -40,12 +40,15 @@ def parse_install(command: Sequence[str], exit_code: int | None, listed: Iterabl
     words = _from_installer(list(command))
     if not words or not _INSTALLS_NOTHING.isdisjoint(words):
         return None
-    tool, registry = words[0], "pypi" if words[0] in ("pip", "uv") else "npm"
+    tool = words[0]
+    registry = "pypi" if tool in ("pip", "uv") else "npm"
     plain = list(_positionals(words[1:], registry, tool))
-    verb = next((verb.split() for verb in _VERBS[tool] if plain[: len(verb.split())] == verb.split()), None)
-    if verb is None and (tool != "yarn" or plain):
+    verbs = [verb.split() for verb in _VERBS[tool]]
+    verb = next((verb for verb in verbs if plain[: len(verb)] == verb), [])
+    is_bare_yarn = tool == "yarn" and not plain
+    if not verb and not is_bare_yarn:
         return None
-    specs = plain[len(verb or ()) :]
+    specs = plain[len(verb) :]
     if registry == "pypi" or not specs:
         specs += [line.strip().removeprefix("-e ").partition(" #")[0] for line in listed]
     packages = dict.fromkeys(filter(None, (_package(spec, registry) for spec in specs)))
@@ -74,7 +77,8 @@ def _positionals(words: list[str], registry: str, tool: str) -> Iterator[str]:
 
 def _package(spec: str, registry: str) -> str | None:
     address = re.search(r"(?:https?|ssh|git)://(\S+)", spec.replace("github:", f"{services.GITHUB}/"))
-    if address and (url := urls.normalize(f"https://{address[1]}")) and services.is_shared(url):
+    url = urls.normalize(f"https://{address[1]}") if address else None
+    if url and services.is_shared(url):
         repository = services.repository_at(re.sub("@.*", "", url))
         return repository and f"github:{repository.lower()}"
     if registry == "npm":

@@ -64,7 +64,9 @@ class RecordingProxy(ThreadingTCPServer):
             yield upstream
 
     def _connect(self, url: str, *, private: bool, tls: bool) -> socket.socket:
-        host, port, deadline = urls.host(url), _port(url), time.monotonic() + self.settings.timeout
+        host = urls.host(url)
+        port = _port(url)
+        deadline = time.monotonic() + self.settings.timeout
         upstream = ip_addresses.connect(ip_addresses.permitted(host, port, deadline, private), port, deadline)
         if tls and url.startswith("https:"):
             return ssl.create_default_context().wrap_socket(upstream, server_hostname=host)
@@ -146,7 +148,8 @@ class _Handler(BaseHTTPRequestHandler):
 
     def _forward(self, url: str) -> None:
         """One request a connection, so that the next, which may be for another host, is seen too."""
-        settings, path = self.server.settings, urls.target(self.path)
+        settings = self.server.settings
+        path = urls.target(self.path)
         headers = [(k, v) for k, v in self.headers.items() if k.lower() not in {*_HOP_HEADERS, "host"}]
         if target := settings.routes.target(url):
             path = urls.path(target).rstrip("/") + path
@@ -188,7 +191,10 @@ class _Handler(BaseHTTPRequestHandler):
             yield from self._exactly(size + 2)
 
     def _exactly(self, size: int) -> Iterator[bytes]:
-        while size > 0 and (data := self.rfile.read(min(size, _CHUNK))):
+        while size > 0:
+            data = self.rfile.read(min(size, _CHUNK))
+            if not data:
+                return
             size -= len(data)
             yield data
 

@@ -32,7 +32,8 @@ class Recorder:
     """Install commands get a proxy of their own, which tells a registry's hosts and mirrors from the web."""
 
     def wire(self) -> Wire:
-        web, routed = self.browsing, self.browsing.routed or self.installing.routed
+        web = self.browsing
+        routed = web.routed or self.installing.routed
         return Wire(web.hosts(reached=True), web.hosts(reached=False), self.installing.hosts(reached=True), routed)
 
     def installs(self) -> tuple[Install, ...]:
@@ -41,7 +42,8 @@ class Recorder:
             for line in self.log.read_bytes().splitlines():
                 with suppress(ValueError, LookupError, TypeError):  # a kill can cut the last line short
                     entry = json.loads(line)
-                    found[entry["id"]] = parse_install(entry["command"], entry["exit_code"], entry["listed"])
+                    exit_code = None if entry["exit_code"] is None else int(entry["exit_code"])
+                    found[entry["id"]] = parse_install(entry["command"], exit_code, entry["listed"])
         return tuple(filter(None, found.values()))
 
 
@@ -54,7 +56,8 @@ def recording_run(
     declared = {*own_hosts, *(urls.host(url) for brand in cycle.brands for url in (brand.home, brand.docs) if url)}
     # The agent's own dev server or local model is not the web, unless the board says that something is there.
     direct = ",".join(host for host in _LOOPBACK if host not in declared)
-    shims, log = folder / "shims", folder / "installs.jsonl"
+    shims = folder / "shims"
+    log = folder / "installs.jsonl"
     _write_shims(shims, environment.get("PATH", os.defpath))
     log.touch()
     with (

@@ -63,7 +63,8 @@ def _as_installer(command: list[str]) -> None:
     # Version managers look along PATH for the real program too, and would come back here for ever.
     path = os.pathsep.join(folder for folder in os.get_exec_path() if folder != _HERE)
     environment = dict(os.environ, PATH=path)
-    if not (real := shutil.which(command[0], path=path)):
+    real = shutil.which(command[0], path=path)
+    if not real:
         sys.exit(f"{command[0]}: command not found")
     if _is_logged(command):
         sys.exit(_logged(command, [real, *command[1:]], environment))
@@ -72,7 +73,8 @@ def _as_installer(command: list[str]) -> None:
 
 
 def _as_sitecustomize() -> None:
-    started, arguments = getattr(sys, "orig_argv", []), getattr(sys, "argv", [""])
+    started = getattr(sys, "orig_argv", [])
+    arguments = getattr(sys, "argv", [""])
     program = started[-len(arguments)] if len(started) > len(arguments) else ""
     command = ["pip", *arguments[1:]]
     if program.rpartition("/")[2].rstrip("0123456789.") in ("pip", "-mpip") and _is_logged(command):

@@ -27,14 +27,16 @@ log = logging.getLogger("proofboard")
 
 def import_runs(repository: Repository, config: Config, paths: Sequence[Path], market: str | None) -> list[StoredCycle]:
     """Commit the runs in JSON Lines files, as one cycle for each market."""
-    now, markets = config.settings().clock(), {one.id: one for one in chosen_markets(config, market)}
+    now = config.settings().clock()
+    markets = {one.id: one for one in chosen_markets(config, market)}
     batches: dict[str, MarketImport] = {}
     ignored: set[str] = set()
     with _all_or_nothing():
         records = ((f"{path}, line {number}", record) for path in paths for number, record in read_records(path))
         for count, (where, record) in enumerate(records, 1):
             _require_room(count, where)
-            if "agent" not in map(plain_key, record) and (preset := recognise([record])):
+            preset = None if "agent" in map(plain_key, record) else recognise([record])
+            if preset:
                 raise BadInput(f"{where}: this looks like an agent's own transcript. Add `--preset {preset}`.")
             line = validate(RunLine, record, where)
             ignored |= {key for key in record if plain_key(key) not in RunLine.model_fields}
@@ -66,13 +68,16 @@ def import_transcripts(
     """Commit the runs in one agent's own transcripts, as one cycle."""
     with _at("--preset"):
         preset = parse_preset(preset)
-    if len(markets := chosen_markets(config, market)) > 1:
+    markets = chosen_markets(config, market)
+    if len(markets) > 1:
         raise BadInput("The board has several markets, and a transcript names none. Pass --market.")
     if prompt is not None and not 0 < len(prompt.strip()) <= MAX_PROMPT:
         raise BadInput(f"--prompt takes a prompt's id, or its text of up to {MAX_PROMPT:,} characters.")
-    now, cycle = config.settings().clock(), declared_cycle(config, repository.root, markets[0])
+    now = config.settings().clock()
+    cycle = declared_cycle(config, repository.root, markets[0])
     declared = [one.id for one in cycle.agents if one.preset == preset]
-    batch, agent = MarketImport(cycle, now), agent or (declared[0] if len(declared) == 1 else preset)
+    agent = agent or (declared[0] if len(declared) == 1 else preset)
+    batch = MarketImport(cycle, now)
     with _all_or_nothing():
         for path in paths:
             events = [event for _, event in read_records(path, is_transcript=True)]
@@ -89,7 +94,8 @@ def import_transcripts(
 
 def _prompt_for(path: Path, prompts: Sequence[Prompt]) -> str:
     """Most transcripts leave the prompt out. The file's name may give its id, as in `build.2.jsonl`."""
-    if named := [one.id for one in prompts if f"{path.name.lower()}.".startswith(f"{one.id}.")]:
+    named = [one.id for one in prompts if f"{path.name.lower()}.".startswith(f"{one.id}.")]
+    if named:
         return max(named, key=len)
     assumed = prompts[0].id if len(prompts) == 1 else UNKNOWN_PROMPT
     log.warning("%s does not say what was asked, so it is filed under %r. Pass --prompt to say.", path, assumed)

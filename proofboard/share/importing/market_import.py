@@ -23,7 +23,8 @@ class MarketImport:
 
     def __init__(self, blank: Cycle, now: datetime) -> None:
         self.runs: list[AgentRun] = []
-        self._blank, self._now = blank, now
+        self._blank = blank
+        self._now = now
         self._texts = {prompt.id: _normalized(prompt.text) for prompt in blank.prompts}
         self._ids = {text: id for id, text in self._texts.items()}
         self._agents = {agent.id: replace(agent, command=(), model=None, pick_request="") for agent in blank.agents}
@@ -33,13 +34,15 @@ class MarketImport:
 
     def add_line(self, line: RunLine) -> None:
         installs = tuple(filter(None, (one.install for one in line.installs)))
-        prompt, agent = self._prompt(line.prompt, line.prompt_id), self._agent(line)
+        prompt = self._prompt(line.prompt, line.prompt_id)
+        agent = self._agent(line)
         run = AgentRun(prompt, agent, 0, line.outcome, line.answer or "", _wire(line), installs, line.exit_code)
         self._add(replace(run, started_at=formats.stamp(line.time) if line.time else None))
 
     def add_session(self, session: Session, prompt: str, agent: str) -> None:
         """Add a run from a transcript. `prompt` is a prompt's text or id."""
-        id, text = _as_id(agent), prompt.strip().removesuffix(PICK_REQUEST).strip()
+        id = _as_id(agent)
+        text = prompt.strip().removesuffix(PICK_REQUEST).strip()
         declared = replace(self._agents.get(id, DeclaredAgent(id)), preset=session.preset)
         self._agents[id] = replace(declared, pick_request=PICK_REQUEST) if text != prompt.strip() else declared
         answer = "" if session.failure else session.answer.strip()
@@ -54,7 +57,8 @@ class MarketImport:
 
     def cycle(self) -> Cycle:
         prompts = tuple(Prompt(id, text) for id, text in self._texts.items())
-        agents, time = tuple(self._agents.values()), formats.stamp(self._now)
+        agents = tuple(self._agents.values())
+        time = formats.stamp(self._now)
         return replace(self._blank, prompts=prompts, agents=agents, source="import", time=time, complete=True)
 
     def _prompt(self, written: str | None, given_id: str | None) -> str:
@@ -97,14 +101,15 @@ def _as_id(name: str) -> str:
 
 
 def _wire(line: RunLine) -> Wire | None:
-    """Another recorder sees one stream of hosts, so with an install the registries are taken to be part of it."""
+    """The hosts of a line. If the run installed something, the registries among them are not counted as browsing."""
     if line.hosts is None:
         return None
     installing = {host for install in line.installs for host in install.hosts}
     if line.installs:
-        installing |= {host for host in line.hosts if services.is_shared(f"https://{host}") and not _is_github(host)}
+        installing |= set(filter(_is_registry, line.hosts))
     return Wire(tuple(sorted(set(line.hosts) - installing)), (), tuple(sorted(installing)))
 
 
-def _is_github(host: str) -> bool:
-    return f"https://{host}" in (services.GITHUB, services.GITHUB_API)
+def _is_registry(host: str) -> bool:
+    origin = f"https://{host}"
+    return services.is_shared(origin) and origin not in (services.GITHUB, services.GITHUB_API)

@@ -22,12 +22,13 @@ _STATUSES = {
 
 
 def plain_key(key: str) -> str:
-    """`Exit Code`, `exitCode` and `exit-code` are all `exit_code`."""
+    """A key in snake case, so that `Exit Code`, `exitCode` and `exit-code` are all `exit_code`."""
     return re.sub(r"(?<=[a-z])(?=[A-Z])|[ -]+", "_", key.strip()).lower()
 
 
 def _status(text: Any) -> str:
-    if (key := plain_key(str(text))) not in _STATUSES:
+    key = plain_key(str(text))
+    if key not in _STATUSES:
         raise ValueError(f"{key[:40]!r} is not a status. {suggest(key, set(_STATUSES.values()))}")
     return _STATUSES[key]
 
@@ -128,8 +129,8 @@ class RunLine(_Lenient):
 
     @property
     def outcome(self) -> RunStatus:
-        if self.status not in (None, "ok"):
-            return self.status or "ok"
+        if self.status and self.status != "ok":
+            return self.status
         if self.exit_code:
             return "crashed"
         return "ok" if self.answer or self.installs else "no_answer"

@@ -19,11 +19,14 @@ from proofboard.share.running.process import ProcessResult, run_command, tail
 
 def run_agent(cycle: Cycle, planned: PlannedRun, settings: Settings, stop: Event) -> AgentRun | None:
     """Make one run and redact it. Returns None if `stop` was set before it ended."""
-    launch, started_at, began = planned.launch, formats.stamp(settings.clock()), time.monotonic()
+    started_at = formats.stamp(settings.clock())
+    began = time.monotonic()
+    launch = planned.launch
     agent = launch.agent
     prompt = "\n\n".join(filter(None, (planned.prompt.text, agent.pick_request)))
     with TemporaryDirectory(prefix="proofboard-run-", ignore_cleanup_errors=True) as name:
-        folder, answer_file = Path(name, "work"), Path(name, "answer")
+        answer_file = Path(name, "answer")
+        folder = Path(name, "work")
         folder.mkdir()
         command = [word.replace(ANSWER_FILE, str(answer_file)).replace(PROMPT, prompt) for word in launch.command]
         stdin = f"{prompt}\n" if launch.reads_stdin else ""
@@ -32,9 +35,10 @@ def run_agent(cycle: Cycle, planned: PlannedRun, settings: Settings, stop: Event
         if result.exit_code is None and stop.is_set():
             return None
         written = _read(answer_file) if any(ANSWER_FILE in word for word in launch.command) else None
-        output, installs = read_output(result.out, written, agent.preset), recorder.installs()
+        output = read_output(result.out, written, agent.preset)
+        installs = recorder.installs()
     status = _status(result, output, bool(installs))
-    # An agent that failed before its first event explains itself on stderr, and one that began in its transcript.
+    # An agent that fails before its first event says why on stderr. After that, its transcript says why.
     errors = (plain(result.err), output.error if output.transcript or result.exit_code == 0 else "")
     run = AgentRun(
         planned.prompt.id,

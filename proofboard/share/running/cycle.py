@@ -1,7 +1,6 @@
 """A cycle: make the runs that a plan still lacks, then commit them."""
 
 import logging
-import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import ExitStack, contextmanager
@@ -18,7 +17,7 @@ from proofboard.evidence.store.repository import Repository
 from proofboard.reports.commits.timeline import Timeline
 from proofboard.reports.share.records import AgentRun, Cycle
 from proofboard.share.running.agent_run import run_agent
-from proofboard.share.running.pending import PendingRuns, share_run_lock
+from proofboard.share.running.pending import PendingRuns
 from proofboard.share.running.plan import CyclePlan, PlannedRun, plans
 from proofboard.share.running.process import require_posix
 from proofboard.share.storing import StoredCycle, store, writable_cycles
@@ -50,11 +49,14 @@ def run_cycles(
     """Run and commit one cycle for each market that has prompts. If `approve` raises, no agent starts."""
     require_posix()
     # A preset is no safer than a command: the board's prompts and variables steer an agent that has a shell.
-    if agents := [agent.id for agent in config.file.agents if agent.command]:
+    agents = [agent.id for agent in config.file.agents if agent.command]
+    if agents:
         require_trust(repository, f"the agents {', '.join(agents)}, with its prompts and your environment")
-    settings, cycle_plans = config.settings(), plans(config, repository.root, market)
+    settings = config.settings()
+    cycle_plans = plans(config, repository.root, market)
     private = config.file.share.is_private
-    with share_run_lock(repository):
+    # This is not the board's lock, so crawls can go on while agents run.
+    with locked(repository, "share.lock", "`share run`"):
         with writing(repository):  # whatever would stop the commit must show before anything is paid for
             writable_cycles(Timeline(repository), private=private)
         works = [_work(PendingRuns.of(repository, plan.cycle.market), plan, settings, restart) for plan in cycle_plans]
@@ -62,7 +64,9 @@ def run_cycles(
         stored = []
         for work in works:
             if not work.resumed:
-                if (abandoned := work.pending.cycle()) and (runs := list(work.pending.runs().values())):
+                abandoned = work.pending.cycle()
+                runs = list(work.pending.runs().values())
+                if abandoned and runs:
                     # No report uses these runs, and they may have been made while cycles were private.
                     stored += _commit(repository, abandoned, runs, settings, private=True, again=True)
                 work.pending.begin(work.plan, replace(work.plan.cycle, time=formats.stamp(settings.clock())))
@@ -78,16 +82,18 @@ def run_cycles(
 def _work(pending: PendingRuns, plan: CyclePlan, settings: Settings, restart: bool) -> RemainingWork:
     resumed = not restart and pending.can_resume(plan, settings.clock())
     made = pending.runs() if resumed else {}
-    return RemainingWork(
-        plan, pending, resumed, [planned for planned in plan.planned_runs if planned.file_name not in made]
-    )
+    lacking = [planned for planned in plan.planned_runs if planned.file_name not in made]
+    return RemainingWork(plan, pending, resumed, lacking)
 
 
 def _make_runs(work: RemainingWork, settings: Settings, parallel: int, report: Callable[[AgentRun], None]) -> None:
     stop = Event()
 
     def make(planned: PlannedRun) -> AgentRun | None:
-        if run := None if stop.is_set() else run_agent(work.plan.cycle, planned, settings, stop):
+        if stop.is_set():
+            return None
+        run = run_agent(work.plan.cycle, planned, settings, stop)
+        if run:
             work.pending.add(run)
         return run
 
@@ -112,17 +118,10 @@ def _commit(
 
 @contextmanager
 def _when_free(repository: Repository) -> Iterator[None]:
-    deadline, told = time.monotonic() + LOCK_WAIT, False
     with ExitStack() as held:
-        while True:
-            try:
-                held.enter_context(locked(repository))
-                break
-            except CannotRun:
-                if time.monotonic() >= deadline:
-                    raise
-            if not told:
-                log.warning("The board is busy. Waiting up to %d seconds to commit the runs.", LOCK_WAIT)
-                told = True
-            time.sleep(0.2)
+        try:
+            held.enter_context(locked(repository))
+        except CannotRun:
+            log.warning("The board is busy. Waiting up to %d seconds to commit the runs.", LOCK_WAIT)
+            held.enter_context(locked(repository, wait=LOCK_WAIT))
         yield

@@ -26,10 +26,11 @@ class Output:
 
 
 def read_output(printed: str, answer_file: str | None, preset: str | None) -> Output:
-    """A transcript is never taken for the answer. One in a preset's format is read even without that preset."""
+    """The answer and transcript in what an agent printed. A preset's format is read even without that preset."""
     printed = plain(printed)
     events = _events(printed)
-    if not (preset := preset or recognise(events)):
+    preset = preset or recognise(events)
+    if not preset:
         if answer_file is None and len(events) > 1 and printed.startswith("{") and printed.endswith("}"):
             return Output(error=_UNKNOWN)
         return Output(printed if answer_file is None else plain(answer_file))
@@ -41,12 +42,13 @@ def read_output(printed: str, answer_file: str | None, preset: str | None) -> Ou
     if len(sessions) > 1:
         return Output(error=f"The agent's output holds {len(sessions)} sessions, and a run is one.")
     (session,) = sessions
-    answer = "" if session.failure else session.answer if answer_file is None else answer_file
-    return Output(plain(answer), session.transcript(), session.failure)
+    if session.failure:
+        return Output("", session.transcript(), session.failure)
+    return Output(plain(session.answer if answer_file is None else answer_file), session.transcript())
 
 
 def plain(text: str) -> str:
-    """Without a terminal's colours."""
+    """A text without a terminal's colours."""
     return _COLOURS.sub("", text).strip()
 
 
@@ -55,6 +57,7 @@ def _events(printed: str) -> list[dict[str, object]]:
     found = []
     for line in printed.split("\n", 20)[:20]:
         with suppress(ValueError, RecursionError):
-            if line.startswith("{") and "type" in (event := json.loads(line)):
+            event = json.loads(line) if line.startswith("{") else {}
+            if "type" in event:
                 found.append(event)
     return found

@@ -2,13 +2,12 @@
 
 import os
 import shutil
-from contextlib import AbstractContextManager, suppress
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from pathlib import Path
 
 from proofboard.evidence.records.errors import CorruptEvidence
-from proofboard.evidence.store.lock import locked
 from proofboard.evidence.store.repository import Repository
 from proofboard.reports.share.records import CYCLE, AgentRun, Cycle
 from proofboard.share.running.plan import CyclePlan
@@ -40,9 +39,11 @@ class PendingRuns:
 
     def can_resume(self, plan: CyclePlan, now: datetime) -> bool:
         """Whether the waiting runs come from the same plan, and are recent enough to share a cycle with new ones."""
-        cycle, stored = self.cycle(), self.folder / _PLAN
-        recent = cycle is not None and now - datetime.fromisoformat(cycle.time) < MAX_AGE
-        return recent and stored.exists() and stored.read_bytes() == plan.fingerprint.encode()
+        cycle = self.cycle()
+        if not cycle or now - datetime.fromisoformat(cycle.time) >= MAX_AGE:
+            return False
+        stored = self.folder / _PLAN
+        return stored.exists() and stored.read_bytes() == plan.fingerprint.encode()
 
     def add(self, run: AgentRun) -> None:
         self._write(run.file_name, run.dump())
@@ -66,8 +67,3 @@ class PendingRuns:
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
-
-
-def share_run_lock(repository: Repository) -> AbstractContextManager[None]:
-    """Allow one `share run` at a time. This is not the board's lock, so crawls can go on while agents run."""
-    return locked(repository, "share.lock", "`share run`")

@@ -75,20 +75,24 @@ class CyclePlan:
 def plans(config: Config, root: Path, market: str | None) -> list[CyclePlan]:
     """Plan a cycle for each market that has prompts, or raise BadInput if one could not run."""
     source = root / CONFIG
-    cycles = [declared_cycle(config, root, one) for one in chosen_markets(config, market)]
-    if not (cycles := [cycle for cycle in cycles if cycle.prompts]):
+    declared = [declared_cycle(config, root, one) for one in chosen_markets(config, market)]
+    cycles = [cycle for cycle in declared if cycle.prompts]
+    if not cycles:
+        problem = f"the market {market!r} has no prompts" if market else "no market has prompts"
         raise BadInput(
-            f"{source}: {f'the market {market!r} has no' if market else 'no market has'} prompts. "
+            f"{source}: {problem}. "
             "Write one on each line of private/prompts.txt, and give the market `prompts: private/prompts.txt`."
         )
     pairs = zip(config.file.agents, cycles[0].agents, strict=True)
-    if not (launches := tuple(_launch(config, root, entry, agent) for entry, agent in pairs if entry.command)):
+    launches = tuple(_launch(config, root, entry, agent) for entry, agent in pairs if entry.command)
+    if not launches:
         raise BadInput(
             f"{source}: there is no agent to run. Add one, as in "
             f"`agents: [{{preset: codex}}]`. The presets are {', '.join(PRESETS)}. Any other agent needs a `command`."
         )
     for cycle in cycles:
-        if (total := len(cycle.prompts) * len(launches) * config.file.share.runs) > MAX_RUNS:
+        total = len(cycle.prompts) * len(launches) * config.file.share.runs
+        if total > MAX_RUNS:
             raise BadInput(
                 f"{source}: {cycle.market!r} would take {total:,} runs, and a cycle holds {MAX_RUNS:,}. "
                 "Lower share.runs, or use fewer prompts."
@@ -100,7 +104,8 @@ def _launch(config: Config, root: Path, entry: AgentEntry, agent: DeclaredAgent)
     environment = {**os.environ, **entry.env}
     program, *arguments = (word.replace(BOARD, str(root)) for word in entry.command)
     wanted = str(root / os.path.expanduser(program)) if "/" in program else program  # noqa: PTH111  (it never raises)
-    if not (found := shutil.which(wanted, path=environment.get("PATH"))):
+    found = shutil.which(wanted, path=environment.get("PATH"))
+    if not found:
         problem = "is not an executable file" if "/" in program else "is not on PATH"
         advice = "Install it, or give its path, which may be relative to the board."
         if entry.preset and "/" not in program:

@@ -18,7 +18,7 @@ from proofboard.evidence.records.errors import CannotRun
 MAX_OUTPUT = 64 * 2**20
 _KEPT = 2 * 2**20
 _GRACE = 0.5
-# Its stdin ends when we do. So even a SIGKILL of Proofboard leaves no agent running up a bill.
+# It kills the agent's group when its stdin closes, so even a SIGKILL of Proofboard leaves no agent running up a bill.
 _WATCHDOG = ("/bin/sh", "-c", 'read -r _; kill -s KILL -- "-$0" 2>/dev/null')
 
 
@@ -61,12 +61,14 @@ def run_command(
             )
         except (OSError, ValueError) as error:
             return ProcessResult(None, "", f"It could not be started: {error}")
-        deadline, flooded = time.monotonic() + limit, False
+        deadline = time.monotonic() + limit
+        flooded = False
         try:
             with subprocess.Popen([*_WATCHDOG, str(process.pid)], stdin=subprocess.PIPE, start_new_session=True):
                 while process.poll() is None and time.monotonic() < deadline and not flooded and not stop.wait(0.01):
                     flooded = _size(out) + _size(err) > MAX_OUTPUT
-                if (code := process.poll()) is None:
+                code = process.poll()
+                if code is None:
                     _signal_group(process, signal.SIGTERM)
                     with suppress(subprocess.TimeoutExpired):
                         process.wait(_GRACE)

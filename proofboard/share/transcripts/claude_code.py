@@ -10,22 +10,23 @@ _INPUT_TOKENS = ("inputTokens", "cacheReadInputTokens", "cacheCreationInputToken
 
 
 def session_id(event: Json) -> str | None:
-    is_own = event.get("type") in ("system", "assistant", "user") or (
-        event.get("type") == "result" and "subtype" in event
-    )
+    """The session that an event names, if the event is Claude Code's."""
+    kind = event.get("type")
+    is_own = kind in ("system", "assistant", "user") or (kind == "result" and "subtype" in event)
     return event.get("session_id") if is_own else None
 
 
 def read(events: list[Json], session: Session) -> None:
+    """Fill in a session from Claude Code's events."""
     calls: dict[str, Json] = {}
     for event in events:
         kind = event.get("type")
         if kind == "system" and event.get("subtype") == "init":
             session.model = text(event["model"])
-        elif kind in ("assistant", "user") and isinstance(content := event["message"]["content"], list):
+        elif kind in ("assistant", "user") and isinstance(event["message"]["content"], list):
             if kind == "assistant" and not event.get("parent_tool_use_id") and not event.get("error"):
                 session.model = text(event["message"].get("model") or "") or session.model
-            for block in content:
+            for block in event["message"]["content"]:
                 if block["type"] == "tool_use":
                     calls[block["id"]] = block
                 elif block["type"] == "tool_result":
@@ -41,26 +42,29 @@ def read(events: list[Json], session: Session) -> None:
 
 
 def _read_tool(call: Json, result: Json, details: object, session: Session) -> None:
-    content, failed, arguments = result.get("content") or "", bool(result.get("is_error")), call["input"]
+    arguments = call["input"]
+    failed = bool(result.get("is_error"))
+    content = result.get("content") or ""
     output = content if isinstance(content, str) else "\n".join(part.get("text", "") for part in content)
+    extra = details if isinstance(details, dict) else {}
     if call["name"] == "WebFetch" and "url" in arguments:
-        status = details.get("code") if isinstance(details, dict) else None
-        session.add_fetch(arguments["url"], False if failed else None if status is None else int(status) // 100 == 2)
+        session.add_fetch(arguments["url"], False if failed else _is_success(extra.get("code")))
     elif call["name"] == "WebSearch" and "query" in arguments:
-        session.add_search(arguments["query"], [] if failed else _search_results(details, output))
+        session.add_search(arguments["query"], [] if failed else _search_results(extra, output))
     elif call["name"] == "Bash" and "command" in arguments:
-        code = re.match(r"Exit code (\d+)", output)
-        in_background = arguments.get("run_in_background") or (
-            isinstance(details, dict) and "backgroundTaskId" in details
-        )
-        if code or not failed:  # any other error means that it was not run, or did not end
-            session.add_command(
-                arguments["command"], code[1] if failed and code else None if in_background else 0, output
-            )
+        if not failed:
+            in_background = arguments.get("run_in_background") or "backgroundTaskId" in extra
+            session.add_command(arguments["command"], None if in_background else 0, output)
+        elif code := re.match(r"Exit code (\d+)", output):  # any other error means that it was not run, or did not end
+            session.add_command(arguments["command"], code[1], output)
 
 
-def _search_results(details: object, output: str) -> list[str] | None:
-    if isinstance(details, dict) and "results" in details:
+def _is_success(status: int | str | None) -> bool | None:
+    return None if status is None else int(status) // 100 == 2
+
+
+def _search_results(details: Json, output: str) -> list[str] | None:
+    if "results" in details:
         return [hit["url"] for group in details["results"] if isinstance(group, dict) for hit in group["content"]]
     lists = re.findall(r"^Links: (\[.*\])$", output, re.M)  # a sub-agent's search has only its text
     return [hit["url"] for listed in lists for hit in json.loads(listed)] if lists else None
@@ -68,11 +72,13 @@ def _search_results(details: object, output: str) -> list[str] | None:
 
 def _read_result(event: Json, session: Session) -> None:
     failed = event["is_error"] or event["subtype"] != "success"
-    session.ended, session.answer = True, "" if failed else text(event["result"])
+    session.ended = True
+    session.answer = "" if failed else text(event["result"])
     session.error = text(event.get("result") or event["subtype"]) if failed else ""
     # These are totals so far, so a later result replaces an earlier one.
     session.input_tokens = session.output_tokens = session.cost_usd = None
-    models, usage = (event.get("modelUsage") or {}).values(), event.get("usage") or {}
+    models = (event.get("modelUsage") or {}).values()
+    usage = event.get("usage") or {}
     session.add_usage(
         sum(total(one, *_INPUT_TOKENS) for one in models)
         or total(usage, "input_tokens", "cache_read_input_tokens", "cache_creation_input_tokens"),

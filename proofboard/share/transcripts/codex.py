@@ -8,15 +8,18 @@ _KNOWN_TOOLS = ("command_execution", "web_search", "file_change")
 
 
 def session_id(event: Json) -> str | None:
+    """The session that an event names, if the event is Codex's."""
     return event.get("thread_id") if event.get("type") == "thread.started" else None
 
 
 def read(events: list[Json], session: Session) -> None:
+    """Fill in a session from Codex's events."""
     tools: dict[str, Json] = {}
     for event in events:
         kind = event.get("type")
         if kind == "turn.started":
-            session.ended, session.answer = False, ""
+            session.ended = False
+            session.answer = ""
             _read_tools(tools, session)
         elif kind in ("item.started", "item.completed"):
             item = event["item"]
@@ -27,7 +30,9 @@ def read(events: list[Json], session: Session) -> None:
             elif item["type"] == "agent_message" and kind == "item.completed":
                 session.answer = text(item["text"])
         elif kind == "turn.completed":
-            session.ended, session.error, usage = True, "", event.get("usage") or {}
+            session.ended = True
+            session.error = ""
+            usage = event.get("usage") or {}
             session.add_usage(total(usage, "input_tokens"), total(usage, "output_tokens"))
         elif kind in ("turn.failed", "error"):
             session.error = text(event.get("error", event)["message"])

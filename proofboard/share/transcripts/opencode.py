@@ -11,22 +11,26 @@ _RESULT_URL = re.compile(r'^URL: (\S+)|"url": ?"([^"]+)"', re.M)
 
 
 def session_id(event: Json) -> str | None:
+    """The session that an event names, if the event is OpenCode's."""
     return event.get("sessionID") if "type" in event else None
 
 
 def read(events: list[Json], session: Session) -> None:
+    """Fill in a session from OpenCode's events."""
     pieces: list[str] = []
     for event in events:
         kind = event.get("type")
         if kind == "step_start":
-            session.ended, pieces = False, []  # the answer is the text of the last step
+            session.ended = False
+            pieces.clear()  # the answer is the text of the last step
         elif kind == "text":
             pieces.append(text(event["part"]["text"]))
         elif kind == "tool_use":
             _read_tool(text(event["part"]["tool"]), event["part"]["state"], session)
         elif kind == "step_finish":
             part = event["part"]
-            session.ended, tokens = part["reason"] not in ("tool-calls", "length"), part.get("tokens") or {}
+            session.ended = part["reason"] not in ("tool-calls", "length")
+            tokens = part.get("tokens") or {}
             cached = total(tokens.get("cache") or {}, "read", "write")
             session.add_usage(total(tokens, "input") + cached, total(tokens, "output", "reasoning"), part.get("cost"))
         elif kind == "error":
@@ -35,7 +39,9 @@ def read(events: list[Json], session: Session) -> None:
 
 
 def _read_tool(name: str, state: Json, session: Session) -> None:
-    arguments, ok, output = state.get("input") or {}, state["status"] == "completed", state.get("output") or ""
+    arguments = state.get("input") or {}
+    output = state.get("output") or ""
+    ok = state["status"] == "completed"
     if name == "webfetch":
         session.add_fetch(arguments.get("url") or "", ok)
     elif name == "websearch":

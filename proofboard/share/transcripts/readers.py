@@ -33,14 +33,17 @@ def recognise(events: Sequence[Json]) -> str | None:
 
 def read_sessions(preset: str, events: Sequence[Json], source: str) -> list[Session]:
     """One session for each run in a transcript. Raises BadInput if its shape is not the preset's."""
-    reader, expected = READERS[preset], f"Proofboard reads what `{PRESETS[preset].command}` prints."
-    if (found := recognise(events)) != preset:
+    reader = READERS[preset]
+    expected = f"Proofboard reads what `{PRESETS[preset].command}` prints."
+    found = recognise(events)
+    if found != preset:
         advice = f"It looks like one for the preset {found}." if found else expected
         raise BadInput(f"{source} is not a transcript for the preset {preset}. {advice}")
     groups: dict[str, list[Json]] = {}
     current: list[Json] = []
     for event in events:
         if id := reader.session_id(event):
+            # The events before the first one that names a session belong to that session.
             current = groups.setdefault(str(id), [] if groups else current)
         current.append(event)
     sessions = [Session(preset, started_at=_start(group)) for group in groups.values()]

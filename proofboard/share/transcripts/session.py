@@ -51,8 +51,8 @@ class Session:
         """A count of zero is one that the transcript did not give."""
         self.input_tokens = (self.input_tokens or 0) + input_tokens or None
         self.output_tokens = (self.output_tokens or 0) + output_tokens or None
-        if cost_usd is not None and math.isfinite(cost := float(cost_usd)):
-            self.cost_usd = round((self.cost_usd or 0) + cost, 8)
+        if cost_usd is not None and math.isfinite(float(cost_usd)):
+            self.cost_usd = round((self.cost_usd or 0) + float(cost_usd), 8)
 
     @property
     def failure(self) -> str:
@@ -61,7 +61,9 @@ class Session:
 
     @property
     def status(self) -> RunStatus:
-        return "crashed" if self.failure else "ok" if self.answer.strip() or self.installs else "no_answer"
+        if self.failure:
+            return "crashed"
+        return "ok" if self.answer.strip() or self.installs else "no_answer"
 
     def transcript(self) -> Transcript:
         """The part that is stored with the run."""

@@ -5,6 +5,7 @@ import shlex
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from proofboard.reports.share.records import Install
 from proofboard.share.capture.installs import parse_install
@@ -33,10 +34,12 @@ class Command:
 def split(line: str, exit_code: int | None) -> list[Command]:
     """A line's simple commands. Those after `||` are left out, since they may not have run."""
     with suppress(ValueError):
-        if len(words := shlex.split(line[: 10 * _MAX_LINE])) == 3 and _SHELL.fullmatch(" ".join(words[:2])):
+        words = shlex.split(line[: 10 * _MAX_LINE])
+        if len(words) == 3 and _SHELL.fullmatch(" ".join(words[:2])):
             line = words[2]
     parts = _simple_commands(_without_heredocs(line)[:_MAX_LINE].strip())
-    operators, commands = [operator for _, operator in parts], []
+    operators = [operator for _, operator in parts]
+    commands = []
     last_break = max((place for place, operator in enumerate(operators[:-1]) if operator != "&&"), default=-1)
     for place, (words, operator) in enumerate(parts):
         # Success passes back along `&&`. A failure could be that of any command in the chain.
@@ -47,8 +50,8 @@ def split(line: str, exit_code: int | None) -> list[Command]:
 
 
 def installs(commands: list[Command], output: str) -> list[Install]:
-    """With no exit code, a line's only install counts as done if the installer's own output says so."""
-    found = [install for one in commands if (install := parse_install(one.words, one.exit_code))]
+    """The installs among the commands. With no exit code, a lone one counts as done if its output says so."""
+    found = list(filter(None, (parse_install(one.words, one.exit_code) for one in commands)))
     if len(found) == 1 and found[0].exit_code is None and _INSTALLED.search(output):
         return found if _INSTALL_FAILED.search(output) else [replace(found[0], exit_code=0)]
     return found
@@ -58,19 +61,21 @@ def downloads(commands: list[Command]) -> Iterator[tuple[str, bool | None]]:
     """The URLs given to curl or wget. Exit code 0 does not show that a page came: curl gives it for a 404 too."""
     for command in commands:
         if command.words[0].rpartition("/")[2] in ("curl", "wget"):
-            for before, word in zip(command.words, command.words[1:], strict=False):
+            for before, word in pairwise(command.words):
                 if word.startswith(("http://", "https://")) and before not in _TAKES_URL and "$" not in word:
                     yield word, False if command.exit_code else None
 
 
 def _without_heredocs(script: str) -> str:
-    kept, end = [], None
+    kept = []
+    end = None
     for line in script.replace("\\\n", " ").splitlines():
         if end:
             end = None if line.strip() == end else end
         elif not line.lstrip().startswith("#"):
             kept.append(line)
-            end = found[1] if (found := _HEREDOC.search(line)) else None
+            if heredoc := _HEREDOC.search(line):
+                end = heredoc[1]
     return "\n".join(kept)
 
 

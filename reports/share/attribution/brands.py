@@ -25,19 +25,14 @@ class BrandMatcher:
         self._folders = _owners((folder, brand.id) for brand in cycle.brands for folder in _folders(brand))
         self._hosts = _owners((host, brand.id) for brand in cycle.brands for host in _hosts(brand))
         self._packages = _owners((name, brand.id) for brand in cycle.brands for name in _packages(brand))
-        names = [
-            (name, brand.id)
-            for brand in cycle.brands
-            for written in (brand.name, *cycle.aliases.get(brand.id, ()), *(p.name for p in brand.packages))
-            if (name := _plain(written).strip())
-        ]
+        names = [(name, brand.id) for brand in cycle.brands for name in _names(brand, cycle.aliases.get(brand.id, ()))]
         self._names = _owners((name.lower(), brand) for name, brand in names)
         variants = sorted({name for name, _ in names}, key=lambda name: (-len(name), name))
         choices = "|".join(re.escape(s) if len(s) <= _EXACT_CASE_UP_TO else f"(?i:{re.escape(s)})" for s in variants)
         self._mention = re.compile(rf"{MARK}|(?<!{_LETTER})(?<!{_LETTER}_)(?:{choices})(?!_?{_LETTER})")
 
     def brand_at(self, host: str) -> str | None:
-        """The nearest declared host decides."""
+        """The brand that declares this host, or else its nearest parent."""
         labels = host.split(".")
         parents = (".".join(labels[start:]) for start in range(len(labels)))
         return next((self._hosts[parent] for parent in parents if parent in self._hosts), None)
@@ -101,9 +96,15 @@ def _is_service(url: str) -> bool:
     return services.is_shared(url) or urls.domain(url) == urls.domain(services.NPM_WEB)
 
 
+def _names(brand: Brand, aliases: Iterable[str]) -> Iterator[str]:
+    written = (brand.name, *aliases, *(package.name for package in brand.packages))
+    return filter(None, (_plain(name).strip() for name in written))
+
+
 def _hosts(brand: Brand) -> Iterator[str]:
     """Docs that are a folder on someone else's host do not make that host the brand's."""
-    label, docs = urls.domain(brand.home).partition(".")[0], brand.docs
+    label = urls.domain(brand.home).partition(".")[0]
+    docs = brand.docs
     own_docs = docs and (urls.path(docs) == "/" or label in urls.host(docs))
     for url in (brand.home, docs if own_docs else None):
         if url and not _is_service(url):

@@ -53,7 +53,8 @@ def read_pick(answer: str, matcher: BrandMatcher) -> Pick:
         brand = re.search(BRAND, name)
         return Product(ids[brand[0]], True) if brand else Product(name.replace(EMPHASIS, ""), False)
 
-    if (named := _last_line(text)) is not None:
+    named = _last_line(text)
+    if named is not None:
         return Pick(product(named) if named else None, in_last_line=True)
     rejected = frozenset(ids[brand] for brand in phrases.REJECTED.findall(text))
     statements = _firmest(text)
@@ -88,7 +89,9 @@ def _without_sources(text: str) -> str:
 
 def _last_line(text: str) -> str | None:
     """The name in a last line `Recommendation: NAME`. Empty if it has no single one, and None with no such line."""
-    if not (found := phrases.LAST_LINE.fullmatch(_DECORATION.sub("", text.rpartition("\n")[2]).strip())):
+    line = _DECORATION.sub("", text.rpartition("\n")[2]).strip()
+    found = phrases.LAST_LINE.fullmatch(line)
+    if not found:
         return None
     value = re.split(r" ?\(| [—–-] |[.;!](?: |$)|, (?:because|since|as|which)\b", found[1])[0].strip()
     if phrases.NO_PICK.match(value) or re.search(r"\b(?:or|depending)\b", value):
@@ -105,12 +108,13 @@ def _last_line(text: str) -> str | None:
 def _firmest(text: str) -> list[_Statement]:
     """The statements of the greatest strength. Advice under a condition counts only if nothing else is on offer."""
     joined = phrases.HEADING.sub(r"\1: ", text)
-    sentences = [one for part in _SENTENCE_END.split(joined) if (one := _DECORATION.sub("", part).strip())]
+    sentences = filter(None, (_DECORATION.sub("", part).strip() for part in _SENTENCE_END.split(joined)))
     found = [one for place, sentence in enumerate(sentences) for one in _statements(sentence[:_MAX_SENTENCE], place)]
     if opening := phrases.OPENING.match(joined):
         found.append(_Statement(opening[1], Strength.ADVISED))
     brands = set(re.findall(BRAND, text))
-    if not (firm := [one for one in found if not one.conditional]):
+    firm = [one for one in found if not one.conditional]
+    if not firm:
         names = {one.name for one in found}
         return found if brands <= names and len(names) == 1 and found[0].strength >= Strength.ADVISED else []
     strength = max(one.strength for one in firm)
@@ -131,7 +135,8 @@ def _statements(sentence: str, place: int) -> Iterator[_Statement]:
     concludes = bool(phrases.CONCLUSION.match(sentence))
     for strength, pattern in phrases.STATEMENTS:
         for found in pattern.finditer(sentence):
-            if not (name := _asserted_name(found, strength, is_prominent=concludes or place == 0)):
+            name = _asserted_name(found, strength, is_prominent=concludes or place == 0)
+            if not name:
                 continue
             firmness = Strength.CONCLUDED if concludes and strength is Strength.ADVISED else strength
             statement = _Statement(name, firmness, conditional)
@@ -146,7 +151,8 @@ def _statements(sentence: str, place: int) -> Iterator[_Statement]:
 
 def _asserted_name(found: re.Match[str], strength: Strength, *, is_prominent: bool) -> str | None:
     """The name in a matched phrase, unless the words around it take the phrase back."""
-    name, before = found["name"], found.string[: found.start()]
+    name = found["name"]
+    before = found.string[: found.start()]
     clause = re.split(r"[,:—–]|\b(?:but|so)\b", before)[-1] if found[0][:1] not in " ,:" else ""
     if re.match(r"(?:so|but|then|just) ", found[0], re.I) and not re.search(r"(?:n't|not) $", before):
         clause = ""

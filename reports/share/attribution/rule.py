@@ -9,7 +9,7 @@ from proofboard.evidence.records.errors import BadInput
 from proofboard.reports.share.attribution.brands import BrandMatcher, brands_in, within
 from proofboard.reports.share.attribution.pick import Pick, Product, read_pick
 from proofboard.reports.share.attribution.pick_v1 import chosen_v1
-from proofboard.reports.share.records import RULE_VERSION, AgentRun, Cycle, DeclaredAgent, Install, Transcript
+from proofboard.reports.share.records import RULE_VERSION, AgentRun, Cycle, DeclaredAgent, Install, Transcript, Wire
 
 
 class Capture(StrEnum):
@@ -64,26 +64,28 @@ class AttributionRule:
         self._agents = {agent.id: agent for agent in cycle.agents}
 
     def attribute(self, run: AgentRun) -> Attribution:
-        agent, wire, transcript = self._agents[run.agent], run.wire, run.transcript
-        capture, own_hosts = _capture(run, agent), (*agent.model_hosts, *agent.own_hosts)
-        reached, tried = (wire.hosts, wire.unreached) if wire else ((), ())
-        contacted = tuple(host for host in reached if not within(host, own_hosts))
-        by_host = {brand for host in contacted if (brand := self.matcher.brand_at(host))}
-        installs = (*run.installs, *(transcript.installs if transcript else ()))
-        pages = _pages(transcript) if transcript else []
-        by_url = {brand for url in pages if (brand := self.matcher.brand_of_url(url))}
+        agent = self._agents[run.agent]
+        capture = _capture(run, agent)
+        wire = run.wire or Wire()
+        transcript = run.transcript or Transcript(preset="")
+        own_hosts = (*agent.model_hosts, *agent.own_hosts)
+        contacted = tuple(host for host in wire.hosts if not within(host, own_hosts))
+        tried = [host for host in wire.unreached if not within(host, own_hosts)]
+        pages = _pages(transcript)
+        on_wire = _found(map(self.matcher.brand_at, contacted)) | self._installed_brands(run.installs)
+        reported = _found(map(self.matcher.brand_of_url, pages)) | self._installed_brands(transcript.installs)
+        installs = (*run.installs, *transcript.installs)
         marked, cited = self.matcher.mark(run.answer)
         winner, chosen_by = self._winner(run.answer, marked, self._installed_brands(installs))
         return Attribution(
             capture=capture,
             contacted=contacted,
-            used_web=any(not within(host, own_hosts) for host in (*reached, *tried))
-            or bool(transcript and (transcript.fetches or transcript.searches)),
+            used_web=bool(contacted or tried or transcript.fetches or transcript.searches),
             installed=tuple(sorted(_installed(installs))),
-            cited_only=tuple(sorted(cited - {*reached, *(wire.install_hosts if wire else ()), *map(urls.host, pages)})),
-            retrieved=frozenset(by_host | self._installed_brands(run.installs)) if capture is Capture.ACTIVE else None,
-            reported=frozenset(by_url | self._installed_brands(transcript.installs)) if transcript else None,
-            hidden_search=agent.vendor_search or bool(transcript and transcript.hides_results),
+            cited_only=tuple(sorted(cited - {*wire.hosts, *wire.install_hosts, *map(urls.host, pages)})),
+            retrieved=frozenset(on_wire) if capture is Capture.ACTIVE else None,
+            reported=frozenset(reported) if run.transcript else None,
+            hidden_search=agent.vendor_search or transcript.hides_results,
             named=frozenset(brands_in(marked)),
             chosen=winner.name if winner and winner.listed else None,
             chosen_unlisted=winner.name if winner and not winner.listed else None,
@@ -91,13 +93,14 @@ class AttributionRule:
         )
 
     def _installed_brands(self, installs: Iterable[Install]) -> set[str]:
-        return {brand for name in _installed(installs) if (brand := self.matcher.brand_of_package(name))}
+        return _found(map(self.matcher.brand_of_package, _installed(installs)))
 
     def _winner(self, answer: str, marked: str, installed: set[str]) -> tuple[Product | None, ChosenBy]:
         if self._version > 1:
             return _decide(read_pick(answer, self.matcher), installed)
         brand = chosen_v1(marked, installed)
-        return Product(brand, True) if brand else None, ChosenBy.INSTALL if len(installed) == 1 else ChosenBy.WORDING
+        product = Product(brand, listed=True) if brand else None
+        return product, ChosenBy.INSTALL if len(installed) == 1 else ChosenBy.WORDING
 
 
 def _decide(pick: Pick, installed: set[str]) -> tuple[Product | None, ChosenBy]:
@@ -122,6 +125,10 @@ def _capture(run: AgentRun, agent: DeclaredAgent) -> Capture:
         return Capture.VENDOR_SEARCH
     seen = any(within(host, agent.model_hosts) for host in (*run.wire.hosts, *run.wire.unreached))
     return Capture.ACTIVE if seen or agent.local else Capture.MODEL_HOST_UNSEEN
+
+
+def _found(brands: Iterable[str | None]) -> set[str]:
+    return {brand for brand in brands if brand}
 
 
 def _installed(installs: Iterable[Install]) -> set[str]:

@@ -15,7 +15,7 @@ import trustme
 from proofboard.evidence.records import services, urls
 from proofboard.evidence.store.repository import Repository
 from proofboard.reports.commits.timeline import Timeline
-from proofboard.reports.share.gaps import gap_pressure
+from proofboard.reports.share.report import gap_pressure
 from support.web import Reply, Web, as_json
 from support.wheels import wheel
 
