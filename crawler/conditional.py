@@ -86,7 +86,8 @@ class _Wire(BaseAdapter):
     def send(self, request: requests.PreparedRequest, *args: Any, **kwargs: Any) -> requests.Response:
         self.exchange = self._send(request)
         response = requests.Response()
-        response.status_code, response.request = self.exchange.status, request
+        response.status_code = self.exchange.status
+        response.request = request
         response.raw = urllib3.HTTPResponse(io.BytesIO())
         return response
 

@@ -2,11 +2,11 @@
 
 import ipaddress
 import socket
-import threading
 import time
-from concurrent.futures import Future
+from functools import partial
 
 from proofboard.crawler.exchange import RequestFailed
+from proofboard.crawler.pool import in_thread
 from proofboard.evidence.records.fetch import ErrorCause
 
 _NAT64 = ipaddress.ip_network("64:ff9b::/96")
@@ -36,17 +36,9 @@ def resolve(host: str, port: int, deadline: float) -> list[str]:
         return [str(ipaddress.ip_address(host))]
     except ValueError:
         pass
-    found: Future[list[str]] = Future()
-
-    def look_up() -> None:
-        try:
-            found.set_result([str(row[4][0]) for row in socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)])
-        except BaseException as error:
-            found.set_exception(error)
-
-    threading.Thread(target=look_up, daemon=True).start()  # getaddrinfo takes no timeout
+    found = in_thread(partial(socket.getaddrinfo, host, port, type=socket.SOCK_STREAM))  # it takes no timeout
     try:
-        return found.result(deadline - time.monotonic())
+        return [str(row[4][0]) for row in found.result(deadline - time.monotonic())]
     except (OSError, UnicodeError) as error:
         definite = isinstance(error, socket.gaierror) and error.errno in _NO_SUCH_NAME
         raise RequestFailed(
@@ -65,7 +57,7 @@ def permitted(host: str, port: int, deadline: float, allow_private: bool) -> lis
 
 
 def connect(addresses: list[str], port: int, deadline: float) -> socket.socket:
-    """Try each address, sharing the time so that one that hangs leaves some for the next."""
+    """Connect to the first address that answers. One that hangs gets only half of the time, unless it is the last."""
     causes = set()
     for index, address in enumerate(addresses):
         share = (deadline - time.monotonic()) / min(2, len(addresses) - index)

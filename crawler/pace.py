@@ -65,7 +65,7 @@ class Closed:
 
 @dataclass(slots=True)
 class Report:
-    """Gives a turn back, with what was learned during it."""
+    """The message that gives a turn back, with what was learned during it."""
 
     id: int
     since_sent: float | None = None

@@ -6,13 +6,9 @@ import queue
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
-from dataclasses import dataclass
-from functools import partial
-from typing import Generic, TypeVar
-
-from proofboard.crawler.state import CrawlState
+from typing import TypeVar
 
 MAX_ACTIVE = 256
 # Brands that only wait their turn at a shared host do not count as active, but each holds a thread and a socket.
@@ -23,27 +19,6 @@ _OTHER_FILES = 64
 T = TypeVar("T")
 Start = Callable[[int], Future[tuple[int, T]]]
 """Starts a brand with a limit on requests. The future gives the number used, and a result."""
-
-
-@dataclass(frozen=True)
-class Job(Generic[T]):
-    """One brand's work, to be run on a thread of this process."""
-
-    need: int
-    """The fewest requests that are worth starting it with."""
-    run: Callable[[int], tuple[int, T]]
-    """Takes a limit on requests. Gives the number used, and a result."""
-
-
-def run_jobs(state: CrawlState, jobs: Sequence[Job[T]], per_brand: int, per_crawl: int) -> Iterator[T]:
-    """Run jobs in this process, and yield their results as they come."""
-    starts = ((job.need, partial(in_thread, job.run)) for job in jobs)
-    most = max_started()
-    try:
-        yield from admit(starts, per_brand, per_crawl, lambda: room(1, most, state.queued))
-    except BaseException:
-        state.stop.set()
-        raise
 
 
 def admit(

@@ -13,7 +13,7 @@ _FRAMING = ("content-length", "transfer-encoding", "connection", "keep-alive", "
 
 
 class Response(http.client.HTTPResponse):
-    """Keeps all the headers in `pairs`, and shows http.client only those that say where the body ends."""
+    """A response that keeps all its headers in `pairs`, and shows http.client only those that frame the body."""
 
     pairs: Headers = ()
 

@@ -146,7 +146,8 @@ class Transport(HTTPAdapter):
 def prepare(url: str, headers: dict[str, str]) -> requests.PreparedRequest:
     """A GET request that sends the URL exactly as the evidence records it, where requests would quote it again."""
     request = requests.PreparedRequest()
-    request.method, request.url = "GET", url
+    request.method = "GET"
+    request.url = url
     request.prepare_headers(headers)
     return request
 

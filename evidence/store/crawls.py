@@ -43,7 +43,7 @@ def previous_crawl(repository: Repository, crawl: str) -> str | None:
 
 
 def all_crawls(repository: Repository, tip: str) -> list[str]:
-    """Oldest first, from every side of every merge. A record that comes back unchanged is no new crawl."""
+    """Every crawl on every side of every merge, oldest first. A record that comes back unchanged is no new crawl."""
     walk = ("rev-list", "--full-history", "--no-merges", "--date-order", "--reverse")
     first_with: dict[str | None, str] = {}
     for commit in repository.git(*walk, tip, "--", RECORD).split():

@@ -23,7 +23,8 @@ _SETTINGS = (
     "core.packedGitWindowSize=8m",
     "core.deltaBaseCacheLimit=32m",
 )
-_NAME, _EMAIL = "Proofboard", "proofboard@proofboard.invalid"
+_NAME = "Proofboard"
+_EMAIL = "proofboard@proofboard.invalid"
 IDENTITY = f"{_NAME} <{_EMAIL}>"
 _ENVIRONMENT = {
     "GIT_AUTHOR_NAME": _NAME,

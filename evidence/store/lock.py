@@ -36,7 +36,7 @@ def locked(
 
 @contextmanager
 def changing_index(repository: Repository) -> Iterator[dict[str, str]]:
-    """Gives the environment in which git works on a copy, which then replaces the real index in a single step."""
+    """Let git change a copy of the index, by the environment that is given, then put the copy in its place."""
     index = repository.git_dir / "index"
     lock = repository.git_dir / "index.lock"
     token = repository.private_dir / f"index-{os.getpid()}-token"

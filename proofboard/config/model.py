@@ -14,8 +14,6 @@ from proofboard.evidence.records.brand import SAFE_ID
 from proofboard.evidence.user_files import Strict
 
 MAX_BRANDS = 100_000
-
-
 _COMMIT = re.compile(r"[0-9a-f]{7,64}")
 
 

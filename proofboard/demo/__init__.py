@@ -12,7 +12,7 @@ import yaml
 from proofboard import config as configs
 from proofboard.crawl.pipeline import CrawlOptions, crawl
 from proofboard.crawler.clock import now
-from proofboard.demo.agents import PROMPTS, SHARE_CONFIG, run_scripted_cycle
+from proofboard.demo import agent_script
 from proofboard.demo.market import OWN, SAMPLES, WEEKS, SampleBrand
 from proofboard.demo.server import Server, serving
 from proofboard.demo.sites import replies
@@ -22,6 +22,7 @@ from proofboard.evidence.store.checksums import is_desktop_file
 from proofboard.evidence.store.repository import Repository
 from proofboard.publish.init import init_board
 from proofboard.publish.site import build
+from proofboard.share.running.cycle import run_cycles
 from proofboard.share.running.process import can_run_agents
 
 _MARKER = Path(".git", "proofboard", "demo")
@@ -29,6 +30,17 @@ _NEW_METHOD_WEEK = 2
 _EDITORIAL_WEEK = 4
 """From this week on, Quillfern has its present name, and Flickerbase has replied about its outage."""
 _HEADER = "# The demo's board. Its brands are invented, and the server that its route names ran only during the demo.\n"
+
+# The agents are scripts. The proxy, the runs and the commit are the real ones.
+PROMPTS: list[Json] = [{"id": id, "text": text} for id, text in agent_script.QUESTIONS.items()]
+_COMMAND = [sys.executable, "-I", "-S", agent_script.__file__]
+SHARE_CONFIG: Json = {
+    "agents": [
+        {"id": f"scripted-{role}", "command": [*_COMMAND, role], "model_hosts": [agent_script.MODEL_HOST]}
+        for role in agent_script.ROLES
+    ],
+    "share": {"timeout": 60, "parallel": 4, "publish": True},
+}
 
 
 def run_demo(folder: Path, tell: Callable[[str], None]) -> Repository:
@@ -122,3 +134,12 @@ def _editions(week: int, dates: list[datetime]) -> Json:
     period = {"from": f"{dates[_NEW_METHOD_WEEK]:%Y-%m-%d}", "to": f"{dates[-2]:%Y-%m-%d}"}
     edition = {"id": "first-report", "title": "The state of vector database docs (invented brands)"} | period
     return {"editions": [edition]} if week == WEEKS - 1 else {}
+
+
+def run_scripted_cycle(repository: Repository, server: Server) -> None:
+    """Run the scripted agents on a board whose config holds SHARE_CONFIG, and PROMPTS as its market's prompts."""
+    config = configs.load(repository.root)
+    # Whatever the file says, every host leads to the demo's server.
+    network = config.file.network.model_copy(update={"routes": {"*": server.origin}})
+    routed = replace(config, file=config.file.model_copy(update={"network": network}))
+    run_cycles(repository, routed, approve=lambda works: None)

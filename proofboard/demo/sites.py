@@ -15,8 +15,6 @@ from proofboard.evidence.records import services
 from proofboard.evidence.records.brand import Package
 
 Render = Callable[..., str]
-
-
 templates = Environment(loader=PackageLoader("proofboard.demo"), autoescape=select_autoescape(), trim_blocks=True)
 _PAGE_BREAK = re.compile(r"^<!-- (/\S*) -->\n", re.MULTILINE)
 _markdown = MarkdownIt().enable("table")
@@ -108,7 +106,8 @@ def _page(origin: str, page: Page, defects: set[Defect], render: Render) -> dict
 
 
 def _services(brand: SampleBrand, bare: bool, render: Render) -> dict[str, Reply]:
-    readme, summary = render("readme.md"), f"Client for {brand.name}, an invented vector database"
+    readme = render("readme.md")
+    summary = f"Client for {brand.name}, an invented vector database"
     page = f"{services.GITHUB}/{brand.repo}"
     links = {} if bare else {"Homepage": brand.home, "Source": page}
     npm = {"name": brand.package, "version": "1.0.0", "description": summary, "readme": readme}

@@ -4,7 +4,7 @@ import random
 import re
 import tempfile
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import closing
 from dataclasses import asdict, dataclass, field
 from functools import partial
@@ -12,8 +12,8 @@ from pathlib import Path
 from typing import Literal
 
 from proofboard.checks.scoring.assessment import rubrics_for
+from proofboard.crawler import pool
 from proofboard.crawler.fetcher import Fetcher
-from proofboard.crawler.pool import Job, run_jobs
 from proofboard.crawler.redaction import PLACEHOLDER
 from proofboard.crawler.routes import Routes
 from proofboard.crawler.settings import Settings
@@ -32,8 +32,6 @@ from proofboard.reports.commits.withdrawn import withdrawn_brands
 from proofboard.verify.drift import Drift, has_drifted
 
 MAX_PER_BRAND = 300
-
-
 _BUDGET = re.compile(r"the budget of (\d{1,9}) requests was spent")
 
 
@@ -93,12 +91,23 @@ def verify_live(
     by_brand: dict[str, list[Request]] = {}
     for id, request in entries:
         by_brand.setdefault(id, []).append(request)
-    jobs = [Job(1, partial(_verify_brand, snapshot, state, *item)) for item in by_brand.items()]
-    results = list(run_jobs(state, jobs, MAX_PER_BRAND, MAX_PER_BRAND * len(jobs)))
+    results = _in_parallel(state, [partial(_verify_brand, snapshot, state, *item) for item in by_brand.items()])
     return LiveResult(
         sorted((one for result in results for one in result.fetches), key=lambda f: (f.brand, f.url, f.variant)),
         sorted((one for result in results for one in result.newly_measurable), key=lambda c: (c.brand, c.check)),
     )
+
+
+def _in_parallel(state: CrawlState, jobs: list[Callable[[int], tuple[int, LiveResult]]]) -> list[LiveResult]:
+    starts = ((1, partial(pool.in_thread, job)) for job in jobs)
+    most = pool.max_started()
+    try:
+        return list(
+            pool.admit(starts, MAX_PER_BRAND, MAX_PER_BRAND * len(jobs), lambda: pool.room(1, most, state.queued))
+        )
+    except BaseException:
+        state.stop.set()
+        raise
 
 
 def _verify_brand(

@@ -15,7 +15,6 @@ from proofboard.reports.commits.snapshot import Snapshot
 from proofboard.reports.commits.timeline import Timeline
 from proofboard.verify import rescoring
 from proofboard.verify.differences import Difference, broken_rule
-from proofboard.verify.engines.choice import EngineChoice
 from proofboard.verify.hashes import Brands, HashChecker, Verification
 from proofboard.verify.rules.fetched import check_fetched
 from proofboard.verify.rules.kept import check_kept, check_restored
@@ -64,7 +63,7 @@ def reproduce(
     commit, crawl = timeline.locate(at)
     if brand:
         crawl.select(None, None, brand)
-    with closing(EngineChoice(recorded=recorded_engine)) as engines:
+    with closing(rescoring.EngineChoice(recorded=recorded_engine)) as engines:
         reproducer = _Reproducer(timeline.repository, engines)
         brands = _ids_of(crawl, brand) if brand else None
         if not every:
@@ -98,7 +97,7 @@ def _history(repository: Repository, tip: str, last: str) -> list[str]:
 class _Reproducer:
     """Reproduces commits in turn. What two of them share is read and scored once."""
 
-    def __init__(self, repository: Repository, engines: EngineChoice) -> None:
+    def __init__(self, repository: Repository, engines: rescoring.EngineChoice) -> None:
         self._repository = repository
         self._engines = engines
         self._hashes = HashChecker()

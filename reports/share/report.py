@@ -125,7 +125,7 @@ def rename_advice(former: str) -> str:
 
 
 def asked_gaps(timeline: Timeline, market: str | None) -> list[ShareReport]:
-    """Those of `requested_reports` that have an own brand. Having none is an error, not a lack of gaps."""
+    """The reports whose gaps a user asked for. A board with no own brand is an error, not a lack of gaps."""
     reports = requested_reports(timeline, market)
     crawled = [one for one in timeline.last.record.markets if market in (None, one.id)] if timeline.last else []
     owns = [report.table.own for report in reports] or [one.own for one in crawled]

@@ -8,7 +8,7 @@ from itertools import count
 
 import pytest
 
-from proofboard.crawler.url_parts import looks_random, parts
+from proofboard.crawler.redaction import looks_random, parts
 from proofboard.evidence.records import services
 from support.web import PROSE, Reply, as_json, closed_port, page, redirect
 

@@ -1,4 +1,4 @@
-from proofboard.demo.agents import PROMPTS, SHARE_CONFIG, run_scripted_cycle
+from proofboard.demo import PROMPTS, SHARE_CONFIG, run_scripted_cycle
 from proofboard.demo.market import OWN, SAMPLES
 from proofboard.demo.server import serving
 from proofboard.evidence.store.repository import Repository

@@ -15,7 +15,9 @@ from proofboard.reports.share.records import MAX_RUNS, Cycle, DeclaredAgent, Pro
 from proofboard.share.declared import chosen_markets, declared_cycle
 from proofboard.share.redaction import Redactor, secrets_in
 
-PROMPT, ANSWER_FILE, BOARD = "{prompt}", "{answer_file}", "{board}"
+PROMPT = "{prompt}"
+ANSWER_FILE = "{answer_file}"
+BOARD = "{board}"
 
 
 @dataclass(frozen=True)

@@ -82,7 +82,9 @@ def _without_heredocs(script: str) -> str:
 def _simple_commands(line: str) -> list[tuple[list[str], str]]:
     """Each command's words, with the operator that follows it."""
     lexer = shlex.shlex(_REDIRECTION.sub("", line), posix=True, punctuation_chars=_OPERATORS)
-    lexer.whitespace, lexer.whitespace_split, lexer.commenters = " \t\r", True, ""
+    lexer.whitespace = " \t\r"
+    lexer.whitespace_split = True
+    lexer.commenters = ""
     parts: list[tuple[list[str], str]] = []
     words: list[str] = []
     try:

@@ -8,7 +8,7 @@ import pytest
 from proofboard.config.presets import PRESETS
 from proofboard.evidence.records.errors import BadInput
 from proofboard.reports.share.records import PageFetch, Search
-from proofboard.share.running.output import read_output
+from proofboard.share.running.agent_run import read_output
 from proofboard.share.transcripts.readers import READERS, read_sessions
 from proofboard.share.transcripts.session import Session
 from support.transcripts import ANSWER, FOLDER, PAGE, QUERY, RESULTS, TASKS, recorded
