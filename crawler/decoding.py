@@ -38,7 +38,8 @@ def decode(raw: bytes, encodings: str) -> tuple[bytes, bool]:
 def _inflate(data: bytes, is_cut: bool) -> bytes:
     # Some servers send "deflate" with no zlib header.
     for window in (zlib.MAX_WBITS | 32, -zlib.MAX_WBITS):
-        out, rest = bytearray(), data
+        out = bytearray()
+        rest = data
         try:
             for _ in range(_MAX_MEMBERS):
                 stream = zlib.decompressobj(window)
@@ -65,7 +66,8 @@ def _unpack_brotli(data: bytes, is_cut: bool) -> bytes:
 
 
 def _unpack_zstd(data: bytes, is_cut: bool) -> bytes:
-    out, rest = bytearray(), data
+    out = bytearray()
+    rest = data
     try:
         for _ in range(_MAX_MEMBERS):
             stream = zstd.ZstdDecompressor()

@@ -35,7 +35,7 @@ class WithdrawnSites:
 
 def site_name(page: str) -> str:
     """A site's host with no `www.`, and its folder if it does not have the host to itself."""
-    return (urls.host(page).removeprefix("www.") + urls.path(urls.folder(page))).rstrip("/")
+    return (urls.site(page) + urls.path(urls.folder(page))).rstrip("/")
 
 
 def _is_tenant(brand: Brand, url: str) -> bool:
@@ -47,7 +47,7 @@ def _is_tenant(brand: Brand, url: str) -> bool:
 
 def _nearest(url: str, pages: Iterable[str]) -> int:
     """The length of the longest of these sites' names that holds the URL, or 0."""
-    host = urls.host(url).removeprefix("www.")
+    host = urls.site(url)
     address = f"{host}{urls.path(url)}/"
     holding = (name for name in map(site_name, pages) if address.startswith(f"{name}/") or host.endswith(f".{name}"))
     return max(map(len, holding), default=0)

@@ -15,7 +15,6 @@ from proofboard.evidence.records.fetch import PLAIN, ErrorCause, Fetch, Request,
 from proofboard.evidence.records.formats import Read
 from proofboard.evidence.records.manifest import Manifest
 
-SOFT_404_PROBE_PATH = soft_404.PROBE_PATH
 T = TypeVar("T")
 
 

@@ -210,7 +210,8 @@ def unclosed_fence(text: str) -> int | None:
         fence = _FENCE.match(line)
         if not fence:
             continue
-        marks, rest = fence[1], fence[2].strip()
+        marks = fence[1]
+        rest = fence[2].strip()
         if opened_at:
             if marks.startswith(opening) and not rest:
                 opened_at = None

@@ -107,14 +107,6 @@ class Robots:
         self._split = _group(self.lines, split=True) if has_extras else self._rfc
         self._decided: dict[tuple[bool, str, str], Decision] = {}
 
-    @property
-    def ambiguous(self) -> bool:
-        """Whether a group with only Crawl-delay or Content-Signal runs into another agent's rules."""
-        return any(
-            any(group.rules for group in self._rfc[token]) and not all(group.rules for group in groups)
-            for token, groups in self._split.items()
-        )
-
     def is_managed(self, line: Line) -> bool:
         """Whether a line is in the block that Cloudflare prepends."""
         return line.number in self._managed

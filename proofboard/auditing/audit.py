@@ -80,7 +80,9 @@ class Audit:
 
     def run(self, save: Path | None = None, progress: Progress | None = None) -> Scorecard:
         """Fetch and score the site. With `save`, the evidence is kept there as a board."""
-        brand, rubric, settings = self.brand, self.rubric, self.settings
+        brand = self.brand
+        rubric = self.rubric
+        settings = self.settings
         limit = _REQUESTS + _REQUESTS_PER_PACKAGE * len(brand.packages)
         if not save:
             limit += _REQUESTS_PER_PAGE * max(rubric.sampling.size, len(rubric.sampling.pages))

@@ -125,4 +125,4 @@ def _redirect(to: str) -> Exchange:
 
 
 def _site_name(url: str) -> str:
-    return urls.origin(url).partition("://")[2].removeprefix("www.")
+    return urls.site_name(urls.origin(url).partition("://")[2])

@@ -13,6 +13,7 @@ from proofboard.config.model import MAX_BRANDS, BrandEntry, ConfigFile, MarketEn
 from proofboard.config.rubrics import board_rubrics
 from proofboard.crawler.routes import Routes
 from proofboard.crawler.settings import Settings
+from proofboard.evidence.records import urls
 from proofboard.evidence.records.brand import Brand, Package
 from proofboard.evidence.records.crawl import Edition, Editorial, Market, Note, Publication
 from proofboard.evidence.records.errors import BadInput
@@ -177,7 +178,7 @@ class _Entries:
         if not market.own:
             return None
         for id in brands:
-            if market.own == id or market.own.lower().removeprefix("www.") == self._by_id[id].address:
+            if market.own == id or urls.site_name(market.own) == self._by_id[id].address:
                 if id not in self.listed:
                     raise BadInput(f"{place}: own: {id!r} is withdrawn. Remove it from `own` or from `withdrawn`.")
                 return id

@@ -106,7 +106,7 @@ def _traits(brand: Brand) -> list[tuple[str, str]]:
 
 
 def _site(url: str) -> str:
-    return urls.host(url).removeprefix("www.") + urls.path(url).rstrip("/")
+    return urls.site(url) + urls.path(url).rstrip("/")
 
 
 def _advice(noun: str, old: str, new: str, shared: str) -> str:

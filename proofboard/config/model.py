@@ -104,7 +104,7 @@ class BrandEntry(Strict):
     def address(self) -> str:
         """The home page with no scheme and no `www.`."""
         authority = urls.origin(self.domain).partition("://")[2]
-        return (authority + urls.path(self.domain)).removeprefix("www.").rstrip("/")
+        return urls.site_name(authority) + urls.path(self.domain).rstrip("/")
 
 
 def default_id(entry: BrandEntry) -> str:

@@ -11,8 +11,9 @@ from dataclasses import dataclass
 
 from proofboard.checks.core.rubric import Rubric
 from proofboard.checks.core.runner import wanted
-from proofboard.crawler.operators import operator
-from proofboard.evidence.answers.brand_evidence import SOFT_404_PROBE_PATH, BrandEvidence
+from proofboard.crawler.pace import operator
+from proofboard.evidence.answers.brand_evidence import BrandEvidence
+from proofboard.evidence.answers.soft_404 import PROBE_PATH
 from proofboard.evidence.records import formats, services, urls
 from proofboard.evidence.records.brand import Brand, Package
 from proofboard.evidence.records.fetch import AS_AGENT, RENDERED, Body, ErrorCause, Fetch, FetchError, Request
@@ -95,7 +96,7 @@ def _imagine(url: str, complete: bool) -> str | None:
     path = urls.path(url)
     if urls.origin(url) in services.APIS:
         return _API
-    if SOFT_404_PROBE_PATH in path:
+    if PROBE_PATH in path:
         return None
     if "." in path:
         return next((text for ending, text in _FILES.items() if complete and path.endswith(ending)), None)

@@ -117,7 +117,7 @@ def _declarations(entries: Sequence[BrandEntry]) -> list[Json]:
 
 def _short_id(entry: BrandEntry) -> str:
     """`bolt` for bolt.example or www.bolt.co.uk. A site on a subdomain or under a path keeps its whole address."""
-    host = urls.host(entry.domain).removeprefix("www.")
+    host = urls.site(entry.domain)
     label = slug(host.partition(".")[0])
     is_whole_site = host == urls.domain(entry.domain) and urls.path(entry.domain) == "/"
     return label if is_whole_site and _is_id(label) and not label.isdigit() else default_id(entry)

@@ -150,7 +150,8 @@ def _of_market(now: Market, before: Market, withdrawn: set[str]) -> Iterator[str
     if (now.name, now.rubrics, now.own) != (before.name, before.rubrics, before.own):
         yield f"the settings of {now.id}"
     for id in now.brands:
-        about, earlier = now.about(id), before.about(id)
+        about = now.about(id)
+        earlier = before.about(id)
         if id not in before.brands:
             yield f"the brand {id}"
             continue

@@ -33,7 +33,9 @@ def replacing(repository: Repository) -> Iterator[tuple[Path, Path]]:
     # A rename cannot cross file systems.
     near = in_place or repository.private_dir.stat().st_dev == target.parent.stat().st_dev
     work = (repository.private_dir if near else target.parent) / _WORK_FOLDER
-    new, old, scratch = work / "new", work / "old", work / "scratch"
+    new = work / "new"
+    old = work / "old"
+    scratch = work / "scratch"
     keep_out_of_git(repository, SITE, *([] if near else [_WORK_FOLDER]))
     _clear(work, old, target)
     if target.exists() and not is_built(target) and not _is_empty(target):
@@ -123,7 +125,8 @@ def _carry_over(site: Path, new: Path) -> None:
 
 def _copy_permissions(site: Path, new: Path) -> bool:
     """Give the new site the owner, group and mode through which a web server reads the old. False if we may not."""
-    want, have = site.stat(), new.stat()
+    want = site.stat()
+    have = new.stat()
     if sys.platform == "win32" or (want.st_uid, want.st_gid, want.st_mode) == (have.st_uid, have.st_gid, have.st_mode):
         return True
     try:

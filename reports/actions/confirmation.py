@@ -6,6 +6,7 @@ A check also passes when its failing page could not be read, was not fetched aga
 from dataclasses import dataclass, replace
 from typing import Self
 
+from proofboard.checks.core import stages
 from proofboard.checks.core.rubric import DOCS_SAMPLE, Rubric, RubricEntry
 from proofboard.checks.core.runner import judge, wanted
 from proofboard.checks.core.subjects import attempt
@@ -17,7 +18,6 @@ from proofboard.evidence.readers.llms_txt import read_outline
 from proofboard.evidence.records import urls
 from proofboard.reports.scores.scorecard import Scorecard
 
-_DELIVERED = "reach-delivered"
 _LINKS = "llms-txt-links-resolve"
 
 
@@ -87,7 +87,7 @@ class Failure:
         try:
             verdicts = judge(site, self._widened(site, rubric))
             settled = {one.name for one in verdicts[self.check].subjects if one.status is Status.PASS}
-            delivered = verdicts[_DELIVERED].subjects if _DELIVERED in verdicts else ()
+            delivered = verdicts[stages.DELIVERED].subjects if stages.DELIVERED in verdicts else ()
             settled |= {one.name for one in delivered if one.status is Status.FAIL and not is_listed(site, one.name)}
         except NotFetched:
             return left

@@ -69,7 +69,8 @@ def _diff_market(result: Diff, crawls: Span, market: str, rubric: str | None, on
     new = result.end.table(market, new_rubric) if new_rubric else {}
     result.events.extend(Event(market, id, "joined") for id in new if id not in old and only in (None, id))
     result.events.extend(Event(market, id, "left") for id in old if id not in new and only in (None, id))
-    was, now = result.start.market(market), result.end.market(market)
+    was = result.start.market(market)
+    now = result.end.market(market)
     if not (was and now and old_rubric and new_rubric):
         return
     for brand, row in new.items():

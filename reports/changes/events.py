@@ -68,7 +68,8 @@ def _happenings(
         yield "moved", move
     if was.unranked != now.unranked and (None in (was.unranked, now.unranked) or now.unranked in (EXCLUDED, FORWARDS)):
         yield "unranked" if now.unranked else "ranked", why_unranked(now, after.rubric)
-    earlier, later = old.about(now.id), new.about(now.id)
+    earlier = old.about(now.id)
+    later = new.about(now.id)
     if earlier.status != later.status and UNDER_REVIEW in (earlier.status, later.status):
         yield "under-review" if later.status == UNDER_REVIEW else "reviewed", None
     if any(note not in later.notes for note in earlier.notes):

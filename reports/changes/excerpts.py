@@ -97,7 +97,8 @@ def _line_changes(old: list[str], new: list[str]) -> tuple[list[str], list[str],
     context = old[start - 1] if start else None
     old, new = old[start : len(old) - end], new[start : len(new) - end]
     if max(len(old), len(new)) > _MAX_ALIGNED:
-        removed, added = Counter(old) - Counter(new), Counter(new) - Counter(old)
+        removed = Counter(old) - Counter(new)
+        added = Counter(new) - Counter(old)
         if removed or added:
             return list(removed.elements()), list(added.elements()), None
         return old[:1], new[:1], context  # the same lines in another order

@@ -61,7 +61,8 @@ def history(crawls: Sequence[Snapshot], brand: str, market: str | None, rubric: 
             now = brand_at(crawl, listing.id, rubric, brand)
             if not now:
                 continue
-            changes, events = [], []
+            changes = []
+            events = []
             if listing.id in previous:
                 since, was = previous[listing.id]
                 before = points[listing.id][-1].at

@@ -58,7 +58,8 @@ def only_the_sample_differs(old: Verdict, new: Verdict) -> bool:
 
 
 def _reach_steps(old: list[PageResult], new: list[PageResult], stages: list[str], after: Terms) -> list[PageStep]:
-    was, now = {page.url: page for page in old}, {page.url: page for page in new}
+    was = {page.url: page for page in old}
+    now = {page.url: page for page in new}
     if not was or not now:
         return []
     credits = {url: _page_credit(page) for url, page in was.items()}

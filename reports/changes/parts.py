@@ -119,7 +119,8 @@ def _page_parts(start: BrandAtCommit, end: BrandAtCommit, steps: list[PageStep],
         if cause == "sample" and docs_redeclared(start, end):
             cause = "declaration"
         if is_withdrawn(end.brand_score.id):
-            summary, pages = "", ()
+            summary = ""
+            pages = ()
         yield _part(check, cause, total, start, end, summary, pages)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 
+from proofboard.checks.core import stages
 from proofboard.checks.core.rubric import Rubric
 from proofboard.checks.core.verdict import Status, Verdict
 from proofboard.checks.inputs.docs_sample import Sample
@@ -25,11 +26,11 @@ RESULT_LABELS: dict[Result, str] = {
     "unseen": "Not seen by our crawler",
 }
 _STAGE_LABELS = {
-    "reach-admitted": "Admitted by robots.txt",
-    "reach-delivered": "Delivered",
-    "reach-readable": "Readable",
-    "reach-window": "Not cut off",
-    "reach-indexable": "Indexable",
+    stages.ADMITTED: "Admitted by robots.txt",
+    stages.DELIVERED: "Delivered",
+    stages.READABLE: "Readable",
+    stages.WINDOW: "Not cut off",
+    stages.INDEXABLE: "Indexable",
 }
 _ORIGINS = {
     "declared": "The docs are listed as {docs}.",

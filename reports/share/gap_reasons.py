@@ -5,18 +5,19 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 
+from proofboard.checks.core import stages
 from proofboard.checks.core.verdict import Status, Verdict
 from proofboard.evidence.records.formats import Json
 from proofboard.reports.share.attribution.rule import Attribution
 from proofboard.reports.share.records import Prompt
 from proofboard.reports.share.shares import AttributedRun, ShareTable
 
-READABILITY = ("reach-delivered", "reach-readable", "reach-window")
+READABILITY = (stages.DELIVERED, stages.READABLE, stages.WINDOW)
 """The checks that may explain why an agent reached a brand and took nothing from it."""
 RETRIEVABILITY = (
-    "reach-admitted",
+    stages.ADMITTED,
     *READABILITY,
-    "reach-indexable",
+    stages.INDEXABLE,
     "site-reachable",
     "no-bot-wall",
     "robots-allows-agents",

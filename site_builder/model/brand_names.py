@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from urllib.parse import urlsplit
 
 from proofboard.checks.scoring.brand_score import BrandScore
+from proofboard.evidence.records import urls
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,4 +41,4 @@ def sort_key(name: str) -> str:
 
 def _domain(url: str) -> str:
     parts = urlsplit(url)
-    return parts.netloc.removeprefix("www.") + parts.path.rstrip("/")
+    return urls.site_name(parts.netloc) + parts.path.rstrip("/")

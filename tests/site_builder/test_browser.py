@@ -13,6 +13,7 @@ from support.manual import blocks
 from support.web import SHELL, Reply, Web
 
 pytestmark = pytest.mark.chromium
+expect.set_options(timeout=60_000)  # these tests are not about speed
 
 AXE = Path(os.environ.get("PROOFBOARD_AXE", Path(__file__).parents[2] / "build/npm/node_modules/axe-core/axe.min.js"))
 MARKET = "markets/vector-db/"

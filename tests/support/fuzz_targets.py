@@ -31,7 +31,6 @@ def robots(data):
             for decision in file.readings(token, URL + path):
                 assert decision.allowed or decision.rule.key == "disallow"
         assert file.crawl_delay(token) >= 0
-    assert file.ambiguous in (True, False)
 
 
 def llms_txt(data):

@@ -43,7 +43,9 @@ def _score(brand_score: BrandScore, name: str) -> str:
 
 def print_leaderboard(board: "Leaderboard") -> None:
     """Print one leaderboard, and what a reader should know about it."""
-    rubric, record, market = board.rubric, board.snapshot.record, board.market
+    rubric = board.rubric
+    record = board.snapshot.record
+    market = board.market
     heading(f"{market.name}: {rubric.id} v{rubric.version}, commit {board.snapshot.commit[:10]} of {record.time}")
     names = [score.id for score in rubric.scores]
     details = ["Unseen", "Reach", "Ease"] if rubric.stages else ["Passed", "Measured", "Not measured"]
@@ -83,7 +85,9 @@ def _reach_cells(row: BrandScore) -> tuple[str | None, ...]:
 
 def headline(card: Scorecard) -> list[str]:
     """The scores, and what a reader should know about them. These lines hold no crawled text."""
-    brand_score, rubric, manifest = card.brand_score, card.rubric, card.manifest
+    brand_score = card.brand_score
+    rubric = card.rubric
+    manifest = card.manifest
     scores = ", ".join(f"{name} {_score(brand_score, name)}" for name in brand_score.scores) or "no score"
     if brand_score.reach is not None and brand_score.ease is not None:
         scores += f" (reach {brand_score.reach:g}%, ease {brand_score.ease:g}%)"

@@ -16,7 +16,8 @@ _AS_BEFORE = "as in the previous crawl, since this one did not fetch that brand"
 
 def check_kept(crawl: Snapshot, parent: Snapshot | None, brands: Brands) -> Iterator[Difference]:
     """The rules for the brands that a crawl did not fetch. `parent` is the previous crawl."""
-    record, before = crawl.record, parent.record.visits if parent else {}
+    record = crawl.record
+    before = parent.record.visits if parent else {}
     renamed = renamed_brands(parent.record, record.markets) if parent else {}
     heirs = Counter(renamed.values())
     now = crawl.repository.children(crawl.commit, "evidence")
@@ -26,7 +27,8 @@ def check_kept(crawl: Snapshot, parent: Snapshot | None, brands: Brands) -> Iter
         if brand in record.fetched:
             continue
         former = renamed.get(brand, brand)
-        visit, earlier = record.visits.get(brand), before.get(former)
+        visit = record.visits.get(brand)
+        earlier = before.get(former)
         if former != brand and not visit:  # it waits for a crawl under its new id
             continue
         if visit != earlier:

@@ -1,1 +1,1 @@
-"""Which brands a run retrieved, named and chose. docs/share.md states the rule, and a change needs a new version."""
+"""Which brands a run retrieved, named and chose. A change to the rule in the manual needs a new version."""

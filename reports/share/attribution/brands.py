@@ -44,7 +44,7 @@ class BrandMatcher:
         """A URL tells more than its host: it may lie in a brand's docs folder, repository or package page."""
         if repository := services.repository_at(url):
             return self._packages.get(f"github:{repository.lower()}")
-        steps = [urls.host(url).removeprefix("www."), *filter(None, urls.path(url).lower().split("/"))]
+        steps = [urls.site(url), *filter(None, urls.path(url).lower().split("/"))]
         folders = ("/".join(steps[:end]) for end in range(min(len(steps), 10), 1, -1))
         nearest = next((folder for folder in folders if folder in self._folders), None)
         return self._folders[nearest] if nearest else self.brand_at(urls.host(url))
@@ -123,7 +123,7 @@ def _folders(brand: Brand) -> Iterator[str]:
     pages = {"pypi": f"{services.PYPI}/project", "npm": f"{services.NPM_WEB}/package"}
     addresses = [urls.folder(url) for url in (brand.home, brand.docs) if url]
     for url in (*addresses, *(f"{pages[one.registry]}/{one.name}" for one in brand.packages if one.registry in pages)):
-        yield urls.host(url).removeprefix("www.") + urls.path(url).lower().rstrip("/")
+        yield urls.site(url) + urls.path(url).lower().rstrip("/")
 
 
 def within(host: str, parents: Iterable[str]) -> bool:

@@ -50,7 +50,7 @@ def converted(text):
 
 def robots(text):
     file = Robots(text.encode())
-    return [file.readings(token, HOME + path) for token in "ab" for path in ("a/b", "é?a")], file.ambiguous
+    return [file.readings(token, HOME + path) for token in "ab" for path in ("a/b", "é?a")]
 
 
 def json_files(text):

@@ -1,4 +1,4 @@
-from proofboard.evidence.answers.brand_evidence import SOFT_404_PROBE_PATH
+from proofboard.evidence.answers.soft_404 import PROBE_PATH
 from support.check_cases._builders import (
     LOCAL,
     cached,
@@ -30,13 +30,13 @@ CASES = {
     "unknown-url-404": [
         case(
             "fail soft_404: among the docs",
-            dict.fromkeys(("/docs/", f"/docs{SOFT_404_PROBE_PATH}"), page()),
+            dict.fromkeys(("/docs/", f"/docs{PROBE_PATH}"), page()),
             docs=f"{HOME}docs/",
         ),
         case("pass not_found"),
-        case("warn other_refusal", {SOFT_404_PROBE_PATH: Reply("No", 403)}),
-        case("fail soft_404", {SOFT_404_PROBE_PATH: Reply(page(), via=(HOME,))}),
-        case("nm challenge", {SOFT_404_PROBE_PATH: CHALLENGE}),
+        case("warn other_refusal", {PROBE_PATH: Reply("No", 403)}),
+        case("fail soft_404", {PROBE_PATH: Reply(page(), via=(HOME,))}),
+        case("nm challenge", {PROBE_PATH: CHALLENGE}),
     ],
     "page-canonical": [
         case("warn other_page", headed('<link rel="canonical" href="/about">'), line=3),

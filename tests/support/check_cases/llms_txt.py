@@ -1,4 +1,4 @@
-from proofboard.evidence.answers.brand_evidence import SOFT_404_PROBE_PATH
+from proofboard.evidence.answers.soft_404 import PROBE_PATH
 from support.check_cases._builders import (
     BARE,
     LOCAL,
@@ -39,7 +39,7 @@ CASES = {
         ),
         case(
             "fail absent: the same text for every .txt",
-            dict.fromkeys(("/llms.txt", f"{SOFT_404_PROBE_PATH}.txt"), "Rien ici."),
+            dict.fromkeys(("/llms.txt", f"{PROBE_PATH}.txt"), "Rien ici."),
         ),
         case("fail absent: it says so", {"/llms.txt": "# 404: Page not found\n\n[Home](/)"}),
         case("fail absent: docs on GitHub", {REPO: page(), REPO.rsplit("/", 2)[0] + "/llms.txt": LLMS}, docs=REPO),
@@ -91,7 +91,7 @@ CASES = {
         case("fail dead_link: by reference", {"/llms.txt": "# Acme\n\n[Guide]\n\n[guide]: /a.md"}, line=3),
         case(
             "fail dead_link: a folder's soft 404",
-            listing("/docs/api/a") | dict.fromkeys(("/docs/api/a", f"/docs/api{SOFT_404_PROBE_PATH}"), page("Nada.")),
+            listing("/docs/api/a") | dict.fromkeys(("/docs/api/a", f"/docs/api{PROBE_PATH}"), page("Nada.")),
         ),
         case("fail login_wall", listing("/a.md") | {"/a.md": sent_to_login()}),
         case("pass resolves: the console needs a login", listing("/console") | {"/console": sent_to_login()}),

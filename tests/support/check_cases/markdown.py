@@ -1,4 +1,4 @@
-from proofboard.evidence.answers.brand_evidence import SOFT_404_PROBE_PATH
+from proofboard.evidence.answers.soft_404 import PROBE_PATH
 from proofboard.evidence.records.fetch import ErrorCause
 from support.check_cases._builders import (
     BARE,
@@ -49,7 +49,7 @@ CASES = {
         ),
         case(
             "fail no_twin: a soft 404 for .md alone",
-            dict.fromkeys(("/index.md", f"{SOFT_404_PROBE_PATH}.md"), as_markdown("# Nada")),
+            dict.fromkeys(("/index.md", f"{PROBE_PATH}.md"), as_markdown("# Nada")),
         ),
         case("pass twin", {"/index.html.md": as_markdown()}),
         case("pass twin: advertised", headed(TWIN_TAG) | {"/md/home": as_markdown()}),
@@ -60,10 +60,7 @@ CASES = {
     "markdown-negotiation": [
         case(
             "fail not_negotiated: a soft 404 by Accept",
-            {
-                f"markdown {HOME}{path}": as_markdown(f"# Nada\n\n`/{path}`")
-                for path in ("guide/", SOFT_404_PROBE_PATH[1:])
-            },
+            {f"markdown {HOME}{path}": as_markdown(f"# Nada\n\n`/{path}`") for path in ("guide/", PROBE_PATH[1:])},
             home=f"{HOME}guide/",
         ),
         case("pass negotiated", {ASKED: as_markdown()}),
