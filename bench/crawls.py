@@ -49,12 +49,12 @@ def _floor(what: str, *, shared: bool) -> None:
 
 
 def readers() -> None:
-    """The best of five turns each, on Debian's documentation pages of 70 to 130 KB."""
+    """The best of nine turns each, on Debian's documentation pages of 70 to 130 KB."""
     every = sorted(path for root in debian_docs.ROOTS.values() for path in root.rglob("*.html"))
     pages = [path for path in every if 70_000 < path.stat().st_size < 130_000][: size(1000, 3)]
     script = Path(__file__).with_name("read_pages.py")
     seconds: dict[str, list[float]] = {under: [] for under in baselines.commands()}
-    for _ in range(size(5, 1)):
+    for _ in range(size(9, 1)):
         for under, command in baselines.commands().items():
             seconds[under].append(float(run(command.with_name("python"), "-P", script, *pages).out))
     for under, turns in seconds.items():

@@ -2,11 +2,10 @@
 
 import re
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from itertools import islice
 
 from turbohtml import Element
-
-from proofboard.evidence.readers.page_text import outermost
 
 Attribute = Callable[[str], str | None]
 """Gives the value of one of an element's attributes."""
@@ -23,7 +22,7 @@ _UNNAMED = ("default", "undefined", "null", "sourceCode")
 def code_languages(root: Element) -> tuple[str, ...]:
     """The language of each code block of a page, or an empty string for one that names none."""
     found = []
-    for pre in outermost(root.select("pre")):
+    for pre in root.select("pre:not(pre pre)"):
         code = pre.find("code")
         # The two outermost are <html> and <body>, whose `lang-en` names no programming language.
         above = (one for one in islice(pre.ancestors, _WRAPPERS) if isinstance(one, Element))
@@ -39,7 +38,13 @@ def code_language(pre: Attribute, code: Attribute | None, wrappers: Sequence[Att
     if _LINE_NUMBERS.search("\n".join(classes[2:4])):
         return None
     names = [attribute(key) for attribute in around for key in _ATTRIBUTES]
-    for name in (*names, pre("lang"), *_NAMED.findall("\n".join(classes))):
-        if name and name not in _UNNAMED:
+    for name in filter(None, (*names, pre("lang"), *_names_in("\n".join(classes)))):
+        if name not in _UNNAMED:
             return name[:30]
     return "" if code or _CODE.search(" ".join(classes[1:4])) else None
+
+
+@lru_cache(maxsize=256)
+def _names_in(classes: str) -> list[str]:
+    """A site uses the same few classes throughout."""
+    return _NAMED.findall(classes)

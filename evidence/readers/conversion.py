@@ -1,7 +1,6 @@
 """Converting a page's tree as an agent's fetch tool does: to Markdown, with its menus kept."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import accumulate
@@ -13,6 +12,7 @@ from proofboard.evidence.readers.fetch_view import FetchView
 from proofboard.evidence.readers.main_content import Block, NamedMenu, main_content, named_menu
 
 _MAX_INDENT = 48
+_MAX_DEPTH = 512  # the parser's own bound, which only the content of a <noscript> can pass
 _MENU_TAGS = frozenset({"nav", "aside", "footer", "title", "noscript", "select", "dialog"})
 _MENU_ROLES = frozenset({"navigation", "complementary", "contentinfo", "banner", "search", "menu", "dialog"})
 _HEADING_MARKS = {f"h{level}": "#" * level + " " for level in range(1, 7)}
@@ -30,8 +30,10 @@ _PLACE_ON_PAGE = re.compile(r"#[^/!]")
 
 def convert(root: Element, *, open_ended: bool) -> FetchView:
     """What a fetch tool hands on for a page's tree."""
-    blocks = _Converter().blocks(root)
-    chosen = sorted(main_content(blocks))
+    converter = _Converter()
+    converter.walk(root, _Place(), depth=0)
+    blocks = converter.blocks
+    chosen = main_content(blocks)
     sizes = [len(block.markdown) for block in blocks]
     starts = [0, *accumulate(sizes)]
     view = FetchView.of(
@@ -72,31 +74,21 @@ class _Converter:
     """Writes one block of Markdown for each run of inline content."""
 
     def __init__(self) -> None:
-        self._blocks: list[Block] = []
+        self.blocks: list[Block] = []
         self._prefix = ""
         self._markdown: list[str] = []
         self._text: list[str] = []
         self._has_prose = False
         self._links_elsewhere = False
 
-    def blocks(self, root: Element) -> list[Block]:
-        """A loop and not a recursion, since a page may nest deeper than Python may."""
-        walks = [self._walk(root, _Place())]
-        while walks:
-            for inner, place in walks[-1]:
-                walks.append(self._walk(inner, place))
-                break
-            else:
-                walks.pop()
-        return self._blocks
-
-    def _walk(self, parent: Element, place: _Place) -> Iterator[tuple[Element, _Place]]:
-        """Writes an element's children. It yields each whose own children must be written before it goes on."""
+    def walk(self, parent: Element, place: _Place, depth: int) -> None:
+        """Writes an element's children."""
         markdown = self._markdown
         for node in parent:
             if type(node) is Text:
-                if markdown or not node.data.isspace():
-                    self._write(node.data, place)
+                text = node.data
+                if markdown or not text.isspace():
+                    self._write(text, place)
                 continue
             if type(node) is not Element:
                 continue
@@ -114,10 +106,10 @@ class _Converter:
             else:
                 closing, inside = self._open_inline(node, tag, place)
 
-            if node.find() is None:  # it holds only text
+            if node.find() is None or depth > _MAX_DEPTH:  # it holds only text, or is taken as text
                 self._write(node.text, inside)
             else:
-                yield node, inside
+                self.walk(node, inside, depth + 1)
 
             if closing:
                 markdown.append(closing)
@@ -177,7 +169,7 @@ class _Converter:
             # Links to places on the page are its table of contents, unless they are the headings themselves.
             is_toc = not (self._has_prose or self._links_elsewhere or "#" in prefix) and _LETTER.search(text)
             in_menu = place.in_menu or bool(is_toc) or not (text or "![" in line)
-            self._blocks.append(Block(markdown, text, not self._has_prose, place.in_main, in_menu, place.named_menu))
+            self.blocks.append(Block(markdown, text, not self._has_prose, place.in_main, in_menu, place.named_menu))
             self._prefix = ""
         self._markdown.clear()
         self._text.clear()

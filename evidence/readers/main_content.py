@@ -56,15 +56,15 @@ def _menu_name(classes: str | None, id: str | None) -> re.Match[str] | None:
     return _MENU_NAME.search(f"{classes or ''} {id or ''}"[:300])
 
 
-def main_content(blocks: Sequence[Block]) -> set[int]:
+def main_content(blocks: Sequence[Block]) -> list[int]:
     """The positions of the blocks in `<main>`, or on a page without one, of those between its menus."""
     kept = _outside_menus(blocks)
     inside = [index for index in kept if blocks[index].in_main and blocks[index].text]
     if all(is_placeholder(blocks[index].text) for index in inside or kept):
-        return set()
+        return []
     if inside:
         kept = [index for index in kept if blocks[index].in_main]
-        return set(kept if blocks[inside[0]].markdown.startswith("# ") else _after_leading_menu(blocks, kept))
+        return kept if blocks[inside[0]].markdown.startswith("# ") else _after_leading_menu(blocks, kept)
     kept = _after_leading_menu(blocks, kept)
     kept = _after_leading_menu(blocks, kept[::-1])[::-1]  # the same from the end, for a menu below the content
 
@@ -73,17 +73,21 @@ def main_content(blocks: Sequence[Block]) -> set[int]:
 
     first = next(filter(is_prose, kept), None)
     last = next(filter(is_prose, reversed(kept)), None)
-    return set() if first is None or last is None else {index for index in kept if first <= index <= last}
+    return [] if first is None or last is None else kept[kept.index(first) : kept.index(last) + 1]
 
 
 def _outside_menus(blocks: Sequence[Block]) -> list[int]:
-    unmarked = [(index, block) for index, block in enumerate(blocks) if not block.in_menu]
-    for _, block in unmarked:
-        if block.named_menu and block.only_links:
-            block.named_menu.links += len(block.text)
-        elif block.named_menu:
-            block.named_menu.prose += len(block.text)
-    return [index for index, block in unmarked if not block.named_menu or block.named_menu.holds_content]
+    for block in blocks:
+        if block.named_menu and not block.in_menu:
+            if block.only_links:
+                block.named_menu.links += len(block.text)
+            else:
+                block.named_menu.prose += len(block.text)
+    return [
+        index
+        for index, block in enumerate(blocks)
+        if not block.in_menu and (not block.named_menu or block.named_menu.holds_content)
+    ]
 
 
 def _after_leading_menu(blocks: Sequence[Block], kept: list[int]) -> list[int]:

@@ -61,7 +61,8 @@ def read_texts(root: Element) -> Texts:
     root.strip_tags(f"{_INLINE}:not([href])")
     unlabelled = copy.copy(root).remove(f"{ASIDE}, {_LABELS}")
     unlabelled.normalize()
-    prose = " ".join(unlabelled.strings).split(maxsplit=_MOST_PROSE_WORDS)[:_MOST_PROSE_WORDS]
+    pieces = islice(unlabelled.stripped_strings, _MOST_PROSE_WORDS)
+    prose = " ".join(pieces).split(maxsplit=_MOST_PROSE_WORDS)[:_MOST_PROSE_WORDS]
 
     root.strip_tags(_INLINE)
     root.normalize()
@@ -91,7 +92,7 @@ def read_texts(root: Element) -> Texts:
 
 def _words(element: Element) -> str:
     """Once the inline elements are stripped, every edge of an element parts words."""
-    return " ".join(" ".join(element.strings).split())
+    return " ".join(" ".join(element.stripped_strings).split())
 
 
 def outermost(elements: list[Element]) -> list[Element]:

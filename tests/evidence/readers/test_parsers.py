@@ -144,6 +144,10 @@ def test_deep_nesting_and_stray_tags_lose_no_text(stray):
     assert read_page("<div>" * 20_000 + stray * 5000 + "Deep").text == "Deep"
 
 
+def test_nesting_that_goes_on_inside_a_noscript_loses_no_text():
+    assert "Deep" in read_page("<div>" * 500 + "<noscript>" + "<div>" * 5000 + "Deep").view.text
+
+
 @pytest.mark.parametrize(
     ("title", "body", "is_wall"),
     [
