@@ -11,7 +11,7 @@ _BUNDLE = re.compile(r"(?:^|/)(?:main|app|index|bundle|runtime|chunk|vendor)[\w.
 
 
 def shell_sign(page: Page) -> str | None:
-    """Why a page is an app shell, or None. A short page with no sign of client rendering is not one."""
+    """Why a page is an app shell, or None. Length alone is no sign, since real docs have many short pages."""
     if page.has_prose or not page.runs_scripts or page.refresh:
         return None
     # Links are a menu, unless the page marks them as its main content.

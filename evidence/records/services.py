@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import cache
 
 from packageurl.contrib import purl2url
 
@@ -86,7 +87,12 @@ _NOT_OWNERS = {
 
 def is_shared(url: str) -> bool:
     """Whether a URL is on the domain of a registry, GitHub or PageSpeed."""
-    return urls.domain(url) in {urls.domain(api) for api in APIS}
+    return urls.domain(url) in _shared_domains()
+
+
+@cache
+def _shared_domains() -> frozenset[str]:
+    return frozenset(map(urls.domain, APIS))
 
 
 def repository_name(text: str) -> str | None:

@@ -10,6 +10,7 @@ import sys
 import threading
 from collections import OrderedDict
 from collections.abc import Iterator, MutableMapping
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -20,43 +21,70 @@ _Key = tuple[object, ...]
 _ITEM_BYTES = 250  # for each link or heading
 
 
+@dataclass
+class _Entry:
+    page: object
+    weight: int
+    users: set["ParsedFacts"] = field(default_factory=set)
+
+
 class PageCache:
     """The pages in memory, by the hash of their bytes. Brands that are sent the same bytes share one."""
 
     def __init__(self, capacity: int) -> None:
-        self._free = capacity
         self._lock = threading.Lock()
-        self._pages: OrderedDict[_Key, tuple[object, int, set[ParsedFacts]]] = OrderedDict()
+        self._in_use = _Recent(capacity - capacity // 10)
+        self._spare = _Recent(capacity // 10)
+        """The pages of finished brands. A later brand may be sent the same parked page or error page."""
 
     def get(self, key: _Key, user: "ParsedFacts") -> object | None:
         with self._lock:
-            if key not in self._pages:
-                return None
-            self._pages.move_to_end(key)
-            page, _, users = self._pages[key]
-            users.add(user)
-            return page
+            entry = self._in_use.pop(key) or self._spare.pop(key)
+            if entry:
+                self._use(key, entry, user)
+            return entry and entry.page
 
     def put(self, key: _Key, page: Page | FetchView, user: "ParsedFacts") -> None:
         weight = _weight(page)
         with self._lock:
-            while self._pages and self._free < weight:
-                oldest, (evicted, freed, users) = self._pages.popitem(last=False)
-                self._free += freed
-                for one in users:
-                    one.keep_on_disk(oldest, evicted)
-            if key not in self._pages:
-                self._pages[key] = page, weight, set()
-                self._free -= weight
-            self._pages[key][2].add(user)
+            self._use(key, self._in_use.pop(key) or self._spare.pop(key) or _Entry(page, weight), user)
 
     def release(self, keys: set[_Key], user: "ParsedFacts") -> None:
-        """The pages stay for other brands, and are the first to go."""
         with self._lock:
-            for key in keys.intersection(self._pages):
-                users = self._pages[key][2]
-                users.discard(user)
-                self._pages.move_to_end(key, last=bool(users))
+            for key in keys:
+                entry = self._in_use.pop(key)
+                if entry:
+                    entry.users.discard(user)
+                    (self._in_use if entry.users else self._spare).add(key, entry)
+
+    def _use(self, key: _Key, entry: _Entry, user: "ParsedFacts") -> None:
+        entry.users.add(user)
+        for dropped_key, dropped in self._in_use.add(key, entry):
+            for one in dropped.users:
+                one.keep_on_disk(dropped_key, dropped.page)
+
+
+class _Recent:
+    """The entries that were added last, up to a weight. The very last one stays, however heavy."""
+
+    def __init__(self, capacity: int) -> None:
+        self._free = capacity
+        self._entries: OrderedDict[_Key, _Entry] = OrderedDict()
+
+    def pop(self, key: _Key) -> _Entry | None:
+        entry = self._entries.pop(key, None)
+        self._free += entry.weight if entry else 0
+        return entry
+
+    def add(self, key: _Key, entry: _Entry) -> list[tuple[_Key, _Entry]]:
+        """Gives the entries that had to make room."""
+        dropped = []
+        while self._entries and self._free < entry.weight:
+            dropped.append(self._entries.popitem(last=False))
+            self._free += dropped[-1][1].weight
+        self._entries[key] = entry
+        self._free -= entry.weight
+        return dropped
 
 
 class ParsedFacts(MutableMapping[_Key, Any]):

@@ -37,6 +37,16 @@ def test_all_readers_and_all_brands_share_one_parse(tmp_path, parses):
     assert len(parses) == 1
 
 
+def test_a_page_that_every_brand_is_sent_stays_while_their_own_pages_go(tmp_path, parses):
+    cache = PageCache(2_000_000)
+    for brand in range(300):
+        facts = ParsedFacts(cache, tmp_path / str(brand))
+        assert [document(facts, name).page.heading for name in (f"Own {brand}", "Parked")] == [f"Own {brand}", "Parked"]
+        facts.clear()
+    assert len(parses) == 301
+    assert document(ParsedFacts(cache, tmp_path / "last"), "Own 0").page and len(parses) == 302
+
+
 def test_pages_that_do_not_fit_come_back_from_disk(tmp_path, parses):
     facts = ParsedFacts(PageCache(1), tmp_path / "acme")
     for _ in range(2):

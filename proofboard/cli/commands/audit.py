@@ -46,7 +46,7 @@ def audit(
         Path | None, typer.Option(metavar="FILE", help="An earlier --json. Exit 1 if a page or a check got worse.")
     ] = None,
     save: Annotated[Path | None, typer.Option(metavar="DIR", help="Keep the evidence, as a board.")] = None,
-    format: Annotated[Format, typer.Option("--format")] = Format.TEXT,
+    format: Annotated[Format, typer.Option("--format", help="How the report is printed.")] = Format.TEXT,
     as_json: AsJson = False,
     as_markdown: Annotated[bool, typer.Option("--markdown", help="Print Markdown.")] = False,
 ) -> None:

@@ -12,7 +12,7 @@ commands = typer.Typer()
 
 @commands.command()
 def checks(
-    id: Annotated[str | None, typer.Argument()] = None,
+    id: Annotated[str | None, typer.Argument(help="Show this check in full.")] = None,
     rubric: RubricId = None,
     board: Board = None,
     as_json: AsJson = False,
@@ -34,7 +34,11 @@ def checks(
 
 
 @commands.command()
-def rubrics(id: Annotated[str | None, typer.Argument()] = None, board: Board = None, as_json: AsJson = False) -> None:
+def rubrics(
+    id: Annotated[str | None, typer.Argument(help="Show this rubric in full.")] = None,
+    board: Board = None,
+    as_json: AsJson = False,
+) -> None:
     """List the rubrics, or show one's checks and weights."""
     from proofboard.catalog import registry_of, rubric_json
     from proofboard.cli.render.catalog import print_rubric, print_rubrics

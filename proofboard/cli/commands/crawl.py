@@ -114,7 +114,9 @@ def build(
 
 @commands.command()
 def serve(
-    port: Annotated[int, typer.Option(min=0, max=65535)] = 8000, trust: Trust = False, board: Board = None
+    port: Annotated[int, typer.Option(min=0, max=65535, help="0 picks a free one.")] = 8000,
+    trust: Trust = False,
+    board: Board = None,
 ) -> None:
     """Serve the site on loopback."""
     from proofboard.publish import site

@@ -51,7 +51,7 @@ def actions(
 
 @commands.command()
 def recheck(
-    finding: str,
+    finding: Annotated[str, typer.Argument(help="Its id, as `actions` lists it.")],
     route: RouteFlags = None,
     folder: Annotated[Path | None, typer.Option("--dir", metavar="BUILD", help="Try a build folder.")] = None,
     url: Annotated[

@@ -26,7 +26,7 @@ def demo(
 
 @commands.command()
 def init(
-    folder: Annotated[Path, typer.Argument(metavar="DIR")],
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new folder, or one to add a board to.")],
     source: Annotated[
         Path | None, typer.Option("--from", metavar="FILE", help="Brands, as CSV, TSV, xlsx or one domain a line.")
     ] = None,

@@ -23,7 +23,7 @@ class Format(StrEnum):
 
 @commands.command()
 def show(
-    brand: Annotated[str | None, typer.Argument()] = None,
+    brand: Annotated[str | None, typer.Argument(help="Show its scorecard, and not the leaderboard.")] = None,
     at: At = None,
     rubric: RubricId = None,
     market: Market = None,
@@ -51,7 +51,11 @@ def show(
 
 @commands.command()
 def history(
-    brand: str, rubric: RubricId = None, market: Market = None, board: Board = None, as_json: AsJson = False
+    brand: Annotated[str, typer.Argument(help="Its id.")],
+    rubric: RubricId = None,
+    market: Market = None,
+    board: Board = None,
+    as_json: AsJson = False,
 ) -> None:
     """Show a brand's scores over time."""
     from proofboard.cli.render.changes import print_history
