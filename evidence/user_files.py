@@ -1,5 +1,6 @@
 """Reading the text and YAML files that people write, as their editors save them."""
 
+import codecs
 import json
 import re
 import sys
@@ -43,18 +44,23 @@ def read_bytes(path: Path, limit: int = MAX_BYTES) -> bytes:
     return data
 
 
-def decode(data: bytes) -> str:
-    """The text of a file in UTF-8 or UTF-16, with or without a byte-order mark, else in Windows-1252.
+def decode(data: bytes, name: object) -> str:
+    """The text of the named file: UTF-8 or UTF-16, with or without a byte-order mark, else Windows-1252.
 
     The first that fits is taken. A statistical detector reads some short UTF-8 lists of names as Windows-1252.
     """
-    return UnicodeDammit(data, user_encodings=[json.detect_encoding(data), "cp1252"]).unicode_markup or ""
+    if data in (b"", codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):  # the library would print a warning
+        return ""
+    text = UnicodeDammit(data, user_encodings=[json.detect_encoding(data), "cp1252", "latin-1"]).unicode_markup or ""
+    if "\0" in text:
+        raise BadInput(f"{name} is not a text file, or is damaged UTF-16. Save it as UTF-8 text.")
+    return text.lstrip("\ufeff")
 
 
 def read_yaml(path: Path) -> Any:
     """A YAML file as plain data. Every scalar stays text, so that a brand may be called No or 1.10."""
     # Pasting from a web page or a chat brings no-break spaces, which YAML does not take for indentation.
-    text = decode(read_bytes(path)).replace("\u00a0", " ").rstrip("\x1a")
+    text = decode(read_bytes(path), path).replace("\u00a0", " ").rstrip("\x1a")
     try:
         return _Reader(text, path).document()
     except yaml.YAMLError as error:

@@ -106,10 +106,10 @@ class _Converter:
             else:
                 closing, inside = self._open_inline(node, tag, place)
 
-            if node.find() is None or depth > _MAX_DEPTH:  # it holds only text, or is taken as text
-                self._write(node.text, inside)
-            else:
+            if node.find() is not None and depth <= _MAX_DEPTH:
                 self.walk(node, inside, depth + 1)
+            elif text := node.text:
+                self._write(text, inside)
 
             if closing:
                 markdown.append(closing)

@@ -1,15 +1,14 @@
-"""Reading an HTML page. It is parsed once, as a browser parses it, and compiled selectors find each fact.
+"""Reading an HTML page. It is parsed once, and compiled selectors find each fact.
 
-The parser bounds its own work: as in browsers, elements nest at most 512 deep. The tree is ours alone, so each step
-removes from it what later steps must not see.
+The tree is ours alone, so each step removes from it what later steps must not see.
 """
 
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 
-import turbohtml
-from turbohtml import Element, Namespace
+from turbohtml import Element
 
 from proofboard.evidence.readers import text as texts
 from proofboard.evidence.readers.code_blocks import code_languages
@@ -17,9 +16,11 @@ from proofboard.evidence.readers.conversion import convert
 from proofboard.evidence.readers.page import ENOUGH_TEXT, SCRIPT_TYPES, Anchor, Attributes, Heading, Mount, Page
 from proofboard.evidence.readers.page_text import ASIDE, BYLINE, HEADINGS, MAIN, read_texts, text_of
 from proofboard.evidence.readers.structure import read_structure
+from proofboard.evidence.readers.tree import parse
 
 _SHORT_SCRIPT = 600
 _PADDING = 1024 * 1024
+_MOST_BYLINES = 30
 _BYLINES = "[class*=uthor], [class*=yline], [itemprop~=author], a[href][rel*=author]"
 # Most elements of a page with code are such spans.
 _BARE_SPANS = "span:not([id], [role], [style*=none], [itemprop], [class*=uthor], [class*=yline])"
@@ -32,19 +33,6 @@ _AREA_ID = re.compile(r"(?:(?:main|page|docs?)[-_]?)?(?:content|main)|docs?|page
 _UNSEEN = "template:not([data-dgst=BAILOUT_TO_CLIENT_SIDE_RENDERING]), iframe, noembed, noframes"
 _EVERY_PART = frozenset({"head", "main", "body"})
 _END_TAGS = re.compile(r"</body>\s{0,99}+</html>", re.A)
-
-
-def parse(source: str) -> Element:
-    """The root of a page's tree."""
-    # With scripting off, a tracking pixel in a <noscript> would end the head. So each of those is parsed apart.
-    root = turbohtml.parse(source, positions=False, scripting=True, allow_declarative_shadow_roots=False).root
-    assert root is not None
-    for noscript in root.select("noscript"):
-        if noscript.namespace is Namespace.HTML:
-            inner = turbohtml.parse_fragment(noscript.text, positions=False)
-            noscript.clear()
-            noscript.extend(list(inner))
-    return root
 
 
 def read_page(source: str) -> Page:
@@ -104,8 +92,10 @@ def read_page(source: str) -> Page:
 
 def _ended(root: Element, source: str) -> frozenset[str]:
     """The tree closes whatever the source left open, so a part has ended if the page goes on after it."""
-    if not root.select_one("body > *, frameset") and "<body" not in source.lower():
-        return frozenset()
+    if not root.select_one("body > *, frameset"):
+        in_scripts = sum(script.text.lower().count("<body") for script in root.select("script"))
+        if source.lower().count("<body") == in_scripts:
+            return frozenset()
     if _END_TAGS.search(source):
         return _EVERY_PART
     mains = root.select(MAIN)
@@ -154,22 +144,21 @@ def _byline(root: Element) -> str:
     """The first, and within that the innermost, which is the name without the date around it."""
     chosen = None
     byline = ""
-    for element in root.select(_BYLINES):
+    for element in islice(filter(_is_byline, root.select(_BYLINES)), _MOST_BYLINES):
         if chosen is not None and chosen not in element.ancestors:
             break
-        text = _credit(element)
+        stated = element.attr("content") if element.matches("[itemprop~=author]") else None
+        text = stated or text_of(element)
         if 0 < len(text) < 150:
             chosen = element
             byline = text
     return byline
 
 
-def _credit(element: Element) -> str:
-    if element.matches("[itemprop~=author]"):
-        return element.attr("content") or text_of(element)
+def _is_byline(element: Element) -> bool:
     names = element.attr("class") or ""
-    is_byline = element.matches("a[href][rel*=author]") or (BYLINE.search(names) and "comment" not in names)
-    return text_of(element) if is_byline else ""
+    is_named = BYLINE.search(names) is not None and "comment" not in names
+    return is_named or element.matches("[itemprop~=author], a[href][rel*=author]")
 
 
 def _times(root: Element) -> Iterator[str]:

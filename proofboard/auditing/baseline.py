@@ -180,7 +180,7 @@ def _summary(result: Result) -> str:
 
 
 def _read_json(path: Path) -> Json:
-    text = decode(read_bytes(path, _MAX_BYTES)).rstrip("\x1a")
+    text = decode(read_bytes(path, _MAX_BYTES), path).rstrip("\x1a")
     if not text.strip():
         raise BadInput(f"{path} is empty. A shell empties the file after `>` before the audit starts. {_REMAKE}")
     try:

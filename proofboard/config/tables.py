@@ -42,7 +42,7 @@ def read_table(path: Path, is_header: IsHeader) -> list[Row]:
         return _read_workbook(data, path, is_header)
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise BadInput(f"{path} is an old .xls or a password-protected workbook. Save it as .xlsx or CSV.")
-    return _read_text(decode(data), path, is_header)
+    return _read_text(decode(data, path), path, is_header)
 
 
 def _clean(value: object) -> str:
@@ -63,8 +63,6 @@ def _kept(rows: Iterable[Row], path: Path) -> list[Row]:
 
 
 def _read_text(text: str, path: Path, is_header: IsHeader) -> list[Row]:
-    if "\0" in text:
-        raise BadInput(f"{path} is not a text file. Save the list as CSV or xlsx.")
     if stated := _SEP_LINE.match(text):
         return _kept(_split("\n" + text[stated.end() :], stated[1], path), path)
 

@@ -100,4 +100,4 @@ def draft(brand: Brand, settings: Settings, output: Path, *, full: bool, max_pag
 
 
 def _text(path: Path) -> str:
-    return decode(read_bytes(path)) if path.exists() else ""
+    return decode(read_bytes(path), path) if path.exists() else ""

@@ -90,7 +90,7 @@ def _read_prompts(market: MarketEntry, root: Path) -> list[PromptEntry]:
     if path.suffix.lower() in (".yml", ".yaml", ".json"):
         listed = read_yaml(path)
     else:
-        lines = (line.strip() for line in decode(read_bytes(path)).rstrip("\x1a").splitlines())
+        lines = (line.strip() for line in decode(read_bytes(path), path).rstrip("\x1a").splitlines())
         listed = [line for line in lines if line and not line.startswith("#")]
     if not listed:
         raise BadInput(f"{path} holds no prompts. Write one on each line.")

@@ -23,7 +23,7 @@ _HINT = "Write one JSON object a line, with its keys and text in straight double
 
 def read_records(path: Path, *, is_transcript: bool = False) -> Iterator[tuple[int, dict[str, Any]]]:
     """Each object in a file, with the line on which it starts."""
-    return parse_records(decode(_contents(path)), str(path), is_transcript=is_transcript)
+    return parse_records(decode(_contents(path), path), str(path), is_transcript=is_transcript)
 
 
 def parse_records(text: str, source: str, *, is_transcript: bool = False) -> Iterator[tuple[int, dict[str, Any]]]:

@@ -88,7 +88,7 @@ def _read(path: Path, within: Path | None, children: tuple[Path, ...]) -> Config
     if path.resolve() in children:
         raise invalid(path, "INHERIT leads back to this file")
     try:
-        config = yaml.load(decode(read_bytes(path)), _Loader)
+        config = yaml.load(decode(read_bytes(path), path), _Loader)
     except (yaml.YAMLError, ValueError, RecursionError) as error:
         raise invalid(path, str(error).replace('in "<unicode string>", ', "at ")) from error
     if not isinstance(config, dict | None):

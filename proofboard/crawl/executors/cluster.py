@@ -78,7 +78,8 @@ class Cluster:
             remote = self._client.submit(*arguments, key=f"fetch-{task.rank}-{task.brand.id}-{self._crawl}")
         except Exception as error:  # Dask raises several kinds once its scheduler has gone
             raise self._lost() from error
-        remote.add_done_callback(download)
+        # Dask has one thread for callbacks, and a download waits if its result was lost with a worker.
+        remote.add_done_callback(partial(pool.in_thread, download))
         return future
 
     def close(self) -> None:

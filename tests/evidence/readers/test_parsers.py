@@ -6,7 +6,7 @@ from datetime import date
 
 import pytest
 
-from proofboard.evidence.readers import sitemap
+from proofboard.evidence.readers import sitemap, tree
 from proofboard.evidence.readers.dates import any_date
 from proofboard.evidence.readers.directives import read_directives, read_link_header
 from proofboard.evidence.readers.html import read_page
@@ -142,6 +142,30 @@ def test_line_numbers_are_no_code_block():
 @pytest.mark.parametrize("stray", ["", "</i>", "<body>", "<b><p>", "</table>"])
 def test_deep_nesting_and_stray_tags_lose_no_text(stray):
     assert read_page("<div>" * 20_000 + stray * 5000 + "Deep").text == "Deep"
+
+
+@pytest.mark.parametrize("tag", ['<script src="a.js"/>', "<title/>", "<style />", '<iframe src="a"/>', "<textarea/>"])
+def test_a_self_closed_tag_in_xhtml_swallows_nothing(tag):
+    found = read_page(f'<?xml version="1.0"?><html><head>{tag}</head><body><main>{PROSE}</main></body></html>')
+    assert found.text == read_page(PROSE).text
+
+
+def test_an_unclosed_link_does_not_turn_the_prose_into_a_menu():
+    source = "<script></script><div><a href='/'>Logo{}</div><div><h1>Guide</h1>" + PROSE + "</div><div id=app></div>"
+    unclosed, closed = read_page(source.format("")), read_page(source.format("</a>"))
+    assert closed.has_prose
+    assert (unclosed.prose, unclosed.anchors, unclosed.view) == (closed.prose, closed.anchors, closed.view)
+
+
+def test_unclosed_formatting_does_not_multiply_a_large_page():
+    code = '<pre><code class="language-go"><span>go</span></code></pre>'
+    root = tree.parse(code + "<p>" + "".join(f"<b id=a{n}>" for n in range(20)) + "</p>" + "<p>x" * 41_000)
+    assert len(root.select("*")) < 42_000
+    assert root.select_one("code.language-go").text == "go"
+
+
+def test_a_head_has_not_ended_because_its_script_names_the_body():
+    assert read_page("<html><head><script>write('<body>');").ended == set()
 
 
 def test_nesting_that_goes_on_inside_a_noscript_loses_no_text():

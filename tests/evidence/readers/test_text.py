@@ -7,6 +7,7 @@ import pytest
 
 from proofboard.evidence import user_files
 from proofboard.evidence.readers import text as texts
+from proofboard.evidence.records.errors import BadInput
 
 RUSSIAN, JAPANESE = "Установка", "導入の手順"
 
@@ -59,8 +60,22 @@ def test_a_short_list_of_names_is_read_as_it_was_saved(codec):
         text = "name,domain\n" + "".join(
             f"{rng.choice(names)},b{row}.example\n" for row in range(rng.choice([1, 2, 5]))
         )
-        assert user_files.decode(text.encode(codec)) == text
-    assert user_files.decode(b"") == ""
+        assert user_files.decode(text.encode(codec), "brands.csv") == text
+
+
+@pytest.mark.parametrize("damage", [lambda data: data + b"\n", lambda data: data[:-1], lambda data: data + b"\0\xd8"])
+def test_damaged_utf_16_is_named_and_not_misread(damage):
+    with pytest.raises(BadInput, match=r"runs\.jsonl is not a text file, or is damaged UTF-16"):
+        user_files.decode(damage('{"answer": "Acme"}\n'.encode("utf-16")), "runs.jsonl")
+
+
+def test_an_empty_file_and_a_doubled_mark_are_read_quietly(caplog):
+    assert [user_files.decode(data, "a") for data in (b"", codecs.BOM_UTF8, 2 * codecs.BOM_UTF8 + b"a")] == [
+        "",
+        "",
+        "a",
+    ]
+    assert not caplog.records
 
 
 def test_squeezing_agrees_with_splitting():
