@@ -113,8 +113,9 @@ class Document:
         return (self.page.base and urls.normalize(self.page.base, self.url)) or self.url
 
     def _wall_in_body(self) -> Wall | None:
-        # An error page is read for nothing else, so most need no parsing.
-        if not self.is_html or (self.fetch.status != 200 and not may_be_wall(self.text)):
+        # An error page is read for nothing else, nor is the HTML that answers a request for Markdown.
+        is_read_anyway = self.fetch.status == 200 and not self.fetch.request.variant
+        if not self.is_html or not (is_read_anyway or may_be_wall(self.text)):
             return None
         return wall_in_body(self.text, self.page)
 

@@ -37,6 +37,14 @@ def test_all_readers_and_all_brands_share_one_parse(tmp_path, parses):
     assert len(parses) == 1
 
 
+def test_a_page_that_is_only_asked_for_markdown_is_not_parsed(parses):
+    data = page('<a href="/a">A</a>' * 50 + PROSE).encode()
+    url = "https://acme.example/"
+    fetch = Fetch(Request(url, "markdown", "markdown"), "", url, status=200, body=Body("page", len(data), "0" * 64))
+    assert Document(fetch, lambda _: data, {}).wall is None
+    assert parses == []
+
+
 def test_a_page_that_every_brand_is_sent_stays_while_their_own_pages_go(tmp_path, parses):
     cache = PageCache(2_000_000)
     for brand in range(300):
