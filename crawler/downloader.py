@@ -23,7 +23,16 @@ from proofboard.crawler.transport import Attempt, Transport, prepare, proxy_logi
 from proofboard.evidence.answers.answer import is_rate_limit
 from proofboard.evidence.answers.document import Document
 from proofboard.evidence.records import services, urls
-from proofboard.evidence.records.fetch import AS_AGENT, MARKDOWN, ErrorCause, Headers, Request, header
+from proofboard.evidence.records.fetch import (
+    AS_AGENT,
+    FETCH_TOOL,
+    FIREWALL_TEST,
+    MARKDOWN,
+    ErrorCause,
+    Headers,
+    Request,
+    header,
+)
 from proofboard.evidence.safe_headers import REDACTED
 
 _FILE_ENDINGS = (".txt", ".md", ".mdx", ".xml", ".gz", ".json", ".js", ".mjs", ".yaml", ".yml")
@@ -39,9 +48,11 @@ class Budget:
     limit: int
     used: int = 0
 
-    def require(self) -> None:
-        if self.used >= self.limit:
-            raise RequestFailed(ErrorCause.BUDGET_EXHAUSTED, f"the budget of {self.limit} requests was spent")
+    def require(self, reserve: int = 0) -> None:
+        """Raise unless a request is left, besides `reserve` that are kept back."""
+        limit = max(self.limit - reserve, 0)
+        if self.used >= limit:
+            raise RequestFailed(ErrorCause.BUDGET_EXHAUSTED, f"the budget of {limit} requests was spent")
 
     def spend(self) -> None:
         self.require()
@@ -70,6 +81,8 @@ class Downloader:
             agent += f" testing as {request.variant.removeprefix(AS_AGENT)}"
         if request.variant == MARKDOWN:
             accept = "text/markdown"
+        elif request.variant in (FETCH_TOOL, FIREWALL_TEST):
+            accept = "text/markdown, text/html, */*"
         elif api := request.api_at(url):
             accept = api.accept
         elif urls.path(url).lower().endswith(_FILE_ENDINGS) or urls.path(url).startswith("/.well-known/"):

@@ -18,8 +18,8 @@ from proofboard.evidence.answers.robots_status import RobotsStatus, robots_statu
 from proofboard.evidence.readers.robots import OUR_TOKEN
 from proofboard.evidence.records import formats, services, urls
 from proofboard.evidence.records.brand import Brand
+from proofboard.evidence.records.draw import Draw
 from proofboard.evidence.records.fetch import (
-    AS_AGENT,
     RENDERED,
     Body,
     ErrorCause,
@@ -39,7 +39,7 @@ class Fetcher:
     """Fetches and records one brand's URLs. Bodies go to `folder` as they arrive, and are not kept in memory.
 
     With the `previous` visit's evidence, files are asked for conditionally, and answers are held through passing
-    faults.
+    faults. The last `reserve` requests go to no further page of the sample, so that the checks have them.
     """
 
     def __init__(
@@ -52,6 +52,8 @@ class Fetcher:
         own: bool,
         previous: BrandEvidence | None = None,
         previous_sample: tuple[str, ...] = (),
+        draw: Draw | None = None,
+        reserve: int = 0,
         facts: Facts | None = None,
         rank: int | None = None,
         tokens: Mapping[str, str] | None = None,
@@ -61,6 +63,7 @@ class Fetcher:
         self._downloader = Downloader(state, next(state.ranks) if rank is None else rank, self._tokens)
         self._folder = folder
         self._own = own
+        self._reserve = reserve
         self._previous = previous.documents if previous else {}
         self._started = formats.stamp(state.settings.clock())
         self._asked: dict[Request, Exchange | Fetch | RequestFailed] = {}
@@ -69,7 +72,7 @@ class Fetcher:
         needed = sum(1 + len(doc.fetch.hops) for doc in self._previous.values() if doc.fetch.status)
         self._spare_retries = min(limit - needed, _MAX_RETRIES_BEFORE_HOLDING)
         self.budget = Budget(limit)
-        self.site = BrandEvidence(brand, partial(_read_body, folder), (), previous_sample, facts)
+        self.site = BrandEvidence(brand, partial(_read_body, folder), (), previous_sample, facts, draw)
         self._redactor = Redactor(state.settings.routes, partial(_bodies, self.site))
         folder.mkdir(parents=True, exist_ok=True)
 
@@ -79,7 +82,8 @@ class Fetcher:
     @property
     def manifest(self) -> Manifest:
         fetches = tuple(doc.fetch for doc in self.site.documents.values())
-        return Manifest(self.site.brand, self._started, fetches, self.site.previous_sample, redacted=True)
+        site = self.site
+        return Manifest(site.brand, self._started, fetches, site.previous_sample, redacted=True, draw=site.draw)
 
     def fetch(self, request: Request) -> Document:
         if request in self.site.documents:
@@ -197,6 +201,8 @@ class Fetcher:
         if request.role == "robots" and services.is_shared(url):
             self.budget.spend()  # charged to every brand, so that no verdict depends on who came first
             return self._state.once(url, lambda: self._downloader.get(request, url, Budget(2)))
+        if request.widens_sample:
+            self.budget.require(self._reserve)
         stored = self._earlier(request)
         retry = self._spare_retries > 0 or not stored or not holding.can_be_held(stored.fetch)
         used = self.budget.used
@@ -221,7 +227,7 @@ class Fetcher:
             raise RequestFailed(ErrorCause.ADDRESS_REFUSED, f"{urls.host(url)} is not a public address")
 
     def _refuse_if_off(self, request: Request) -> None:
-        if request.variant.startswith(AS_AGENT) and not self._own:
+        if request.is_for_owner_only and not self._own:
             raise RequestFailed(
                 ErrorCause.SERVICE_OFF, "This test is sent only for a market's own brand, and by an audit."
             )

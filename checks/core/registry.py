@@ -66,7 +66,7 @@ class Check:
 
 CHECKS: dict[str, Check] = {}
 FIXTURES: dict[str, Callable[..., Any]] = {}
-SUPPLIED = frozenset({"site", "agents", "crawlers", "pages", "page", "package", "sampling"})
+SUPPLIED = frozenset({"site", "agents", "crawlers", "pages", "page", "package", "sampling", "sample_rules"})
 """The inputs that the runner itself supplies."""
 
 

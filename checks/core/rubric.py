@@ -12,6 +12,8 @@ from proofboard.evidence.records.brand import checked_id
 Warn = Literal["pass", "fail", "half"]
 Number = int | float
 DOCS_SAMPLE = "docs-sample"
+LISTED_SAMPLE_SIZE = 10
+EVEN_SAMPLE_SIZE = 50
 METHOD = "method/method.json"
 _LATER_KEYS = {"first": None, "warn_credit": None, "scaled_by": (), "stages": (), "base": 0, "share": None}
 
@@ -83,12 +85,27 @@ class Change:
 
 @dataclass(frozen=True)
 class Sampling:
-    """How the docs sample is drawn. The board sets the seed. Only an audit sets the rest, which is never stored."""
+    """How the docs sample is drawn. A board sets the seed and the size. An audit may set the rest too."""
 
     seed: str = ""
-    size: int = 10
+    size: int | None = None
+    """None for the rubric's usual size."""
     pages: tuple[str, ...] = ()
     """Read exactly these pages, as when comparing with an earlier audit."""
+    stray: tuple[str, ...] = ()
+    """Those of them that were only broken links in some page's prose."""
+    links: int | None = None
+    """How many links of llms.txt to try, if more than usual."""
+
+
+@dataclass(frozen=True)
+class SampleRules:
+    """The numbers of a rubric that draws its sample evenly from all known pages."""
+
+    full_weight: int
+    """A page weighs by its content, up to this many characters."""
+    past_window: Number
+    """What content earns that a fetch tool hands on only when it is asked for more."""
 
 
 @dataclass(frozen=True)
@@ -122,6 +139,8 @@ class Rubric:
     sampling: Sampling = Sampling()
     parent: formats.Json | None = field(default=None, compare=False)
     """For a board's own rubric, the file of the built-in one that it extends, so that an upgrade cannot change it."""
+    sample_rules: SampleRules | None = None
+    """Without them, the sample is the docs page and a few pages from each of the site's lists."""
 
     @property
     def stages(self) -> tuple[str, ...]:
@@ -133,6 +152,23 @@ class Rubric:
         """Whether it reads the docs sample. Such a rubric finds the docs itself when none are declared."""
         return any(DOCS_SAMPLE in entry.pages for entry in self.entries)
 
+    @property
+    def draws_evenly(self) -> bool:
+        return self.samples_docs and self.sample_rules is not None
+
+    @property
+    def usual_sample_size(self) -> int:
+        return EVEN_SAMPLE_SIZE if self.sample_rules else LISTED_SAMPLE_SIZE
+
+    @property
+    def sample_size(self) -> int:
+        return self.sampling.size or self.usual_sample_size
+
+    @property
+    def sample_key(self) -> tuple[Sampling, SampleRules | None]:
+        """Equal for rubrics that read the same pages in the same way."""
+        return self.sampling, self.sample_rules
+
     @cached_property
     def by_check(self) -> dict[str, RubricEntry]:
         return {entry.check: entry for entry in self.entries}
@@ -143,9 +179,10 @@ class Rubric:
 
     @cached_property
     def digest(self) -> str:
-        """A hash of all that a version stands for. It leaves out prose and the board's sample seed."""
+        """A hash of all that a version stands for. It leaves out prose and the board's sampling."""
         data = self._to_json()
         del data["about"], data["sample_seed"], data["parent"]
+        data.pop("sample_size", None)
         data["entries"] = sorted(data["entries"], key=lambda entry: entry["check"])
         for agent in data["crawlers"]:
             del agent["source"]
@@ -161,6 +198,10 @@ class Rubric:
     def _to_json(self) -> formats.Json:
         data = asdict(self)
         data["sample_seed"] = data.pop("sampling")["seed"]
+        if self.sample_rules:
+            data["sample_size"] = self.sample_size
+        else:
+            del data["sample_rules"]
         # Keys that the first release lacked are left out when unused, so that its rubrics keep their digests.
         caps = [cap for score in data["scores"] for cap in score["caps"]]
         for part in (*data["entries"], *data["scores"], *caps):
@@ -184,8 +225,9 @@ class Rubric:
             data["grades"],
             tuple(Practice(**_tupled(practice)) for practice in data["practices"]),
             tuple(Agent(**agent) for agent in data["crawlers"]),
-            Sampling(str(data.get("sample_seed", ""))),
+            Sampling(str(data.get("sample_seed", "")), int(data["sample_size"]) if "sample_size" in data else None),
             data.get("parent"),
+            SampleRules(**data["sample_rules"]) if "sample_rules" in data else None,
         )
 
 

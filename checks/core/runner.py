@@ -1,8 +1,10 @@
 """Runs a rubric's checks on a brand's evidence, and tells a crawl which fetches they still lack."""
 
 import logging
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from fractions import Fraction
+from functools import partial
 from typing import Any
 
 from proofboard.checks.core.registry import FIXTURES, parameters
@@ -12,8 +14,10 @@ from proofboard.checks.core.subjects import attempt, combine
 from proofboard.checks.core.unread import unread
 from proofboard.checks.core.verdict import Status, Verdict, unmeasured
 from proofboard.checks.inputs import pages
-from proofboard.checks.inputs.docs_sample import sampled_pages, with_located_docs
+from proofboard.checks.inputs.docs_location import with_located_docs
+from proofboard.checks.inputs.docs_sample import draw_sample, sampled_pages
 from proofboard.checks.library import CHECKS
+from proofboard.checks.library.funnel import page_weight
 from proofboard.evidence.answers.answer import Answer, Reason
 from proofboard.evidence.answers.brand_evidence import BrandEvidence, NotFetched
 from proofboard.evidence.records.errors import ProofboardError
@@ -23,18 +27,19 @@ Verdicts = dict[str, Verdict]
 log = logging.getLogger("proofboard")
 
 
-def wanted(site: BrandEvidence, rubrics: Iterable[Rubric], surfaces: Container[str] | None = None) -> Iterator[Request]:
+def wanted(
+    site: BrandEvidence, rubrics: Iterable[Rubric], only: Callable[[Rubric, RubricEntry], bool] | None = None
+) -> Iterator[Request]:
     """Yield each fetch that the rubrics need, in their order. Add it to the evidence before taking the next.
 
-    With `surfaces`, only the checks of those surfaces are asked.
+    With `only`, just the checks that it accepts are asked.
     """
     home = Request(site.brand.home, "home")
     if home not in site.documents:
         yield home
     for rubric in rubrics:
-        # Reach comes first, then the rest of the score, in case the budget runs out.
-        for entry in sorted(rubric.entries, key=lambda entry: (entry.check not in rubric.stages, not entry.weight)):
-            if surfaces is not None and CHECKS[entry.check].surface not in surfaces:
+        for entry in sorted(rubric.entries, key=partial(_turn, rubric)):
+            if only and not only(rubric, entry):
                 continue
             while True:
                 try:
@@ -43,6 +48,19 @@ def wanted(site: BrandEvidence, rubrics: Iterable[Rubric], surfaces: Container[s
                 except NotFetched as missing:
                     request = missing.request
                 yield request
+
+
+def asks_shared_services(rubric: Rubric, entry: RubricEntry) -> bool:
+    """Whether a check is about the brand's packages or repository."""
+    return CHECKS[entry.check].surface in ("packages", "repo")
+
+
+def _turn(rubric: Rubric, entry: RubricEntry) -> tuple[bool, ...]:
+    """What is scored comes first, in case the budget runs out. An even sample can shrink, so it follows the rest."""
+    if rubric.draws_evenly:
+        is_stage = entry.check in rubric.stages
+        return not entry.weight, asks_shared_services(rubric, entry), DOCS_SAMPLE in entry.pages, not is_stage
+    return entry.check not in rubric.stages, not entry.weight
 
 
 def judge(site: BrandEvidence, rubric: Rubric) -> Verdicts:
@@ -69,7 +87,7 @@ def _verdict(site: BrandEvidence, rubric: Rubric, entry: RubricEntry) -> Verdict
     # Rubrics share a verdict where they use a check alike.
     scope = rubric.digest if entry.check in rubric.stages else rubric.samples_docs
     use = replace(entry, group="", weight=0, scaled_by=())
-    return site.once(("verdict", use, rubric.sampling, scope), run)
+    return site.once(("verdict", use, rubric.sample_key, scope), run)
 
 
 def _run(site: BrandEvidence, rubric: Rubric, entry: RubricEntry) -> Verdict:
@@ -102,12 +120,21 @@ def _stage(site: BrandEvidence, rubric: Rubric, index: int) -> tuple[Verdict, di
             flows = _stage(site, rubric, index - 1)[1]
         else:
             # A page that our own network or a shared service lost leaves the sample.
-            flows = {url: Flow() for url, page in sample.items() if not _is_excused(site, page)}
+            counted = [page for page in sample.values() if not _is_excused(site, page)]
+            flows = {page.requested: Flow(weight=_weight(site, rubric, supplied, page)) for page in counted}
             if not flows:
                 return unread(site, supplied["pages"][0]), {}
         return judge_stage(flows, [(url, _judge_page(rubric, entry, supplied, sample[url])) for url in flows])
 
     return site.once(("stage", rubric.digest, rubric.sampling, index), run)
+
+
+def _weight(site: BrandEvidence, rubric: Rubric, supplied: dict[str, Any], page: Answer) -> Fraction:
+    if not rubric.sample_rules:
+        return Fraction(1)
+    source = draw_sample(site, rubric).pages[page.requested]
+    weigh = partial(page_weight, supplied["site"], page, supplied["pages"], source, rubric.sample_rules)
+    return site.once(("weight", rubric.sample_key, page.requested), weigh)
 
 
 def _is_excused(site: BrandEvidence, page: Answer) -> bool:
@@ -116,7 +143,7 @@ def _is_excused(site: BrandEvidence, page: Answer) -> bool:
 
 def _judge_page(rubric: Rubric, entry: RubricEntry, supplied: dict[str, Any], page: Answer) -> Verdict:
     site: BrandEvidence = supplied["site"]
-    key = ("stage page", entry, rubric.sampling, page.requested)
+    key = ("stage page", entry, rubric.sample_key, page.requested)
     return site.once(key, lambda: _judge_one(entry, supplied | {"page": page}))
 
 
@@ -128,10 +155,11 @@ def _supplied(site: BrandEvidence, rubric: Rubric, entry: RubricEntry) -> dict[s
         "agents": agents,
         "crawlers": rubric.crawlers,
         "sampling": rubric.sampling,
+        "sample_rules": rubric.sample_rules,
     }
     if entry.pages:
         supplied["pages"] = view.once(
-            ("pages", entry.pages, rubric.sampling), lambda: _pages(site, view, rubric, entry)
+            ("pages", entry.pages, rubric.sample_key), lambda: _pages(site, view, rubric, entry)
         )
     return supplied
 
@@ -139,7 +167,7 @@ def _supplied(site: BrandEvidence, rubric: Rubric, entry: RubricEntry) -> dict[s
 def _pages(site: BrandEvidence, view: BrandEvidence, rubric: Rubric, entry: RubricEntry) -> list[Answer]:
     others = [name for name in entry.pages if name != DOCS_SAMPLE]
     chosen = pages.select(view, others) if others else []
-    return chosen + (sampled_pages(site, rubric.sampling) if DOCS_SAMPLE in entry.pages else [])
+    return chosen + (sampled_pages(site, rubric) if DOCS_SAMPLE in entry.pages else [])
 
 
 def _name(page: Answer, entry: RubricEntry) -> str:

@@ -1,6 +1,7 @@
 """The stages of reach: their ids, and a stage's verdict from its verdicts on the sampled pages.
 
-A stage is judged on what the stages before it let through, so the stages' shares multiply to the pages' mean credit.
+A stage is judged on what the stages before it let through, so the stages' shares multiply to the pages' mean credit,
+in which each page counts by its weight.
 """
 
 from collections.abc import Mapping, Sequence
@@ -27,6 +28,7 @@ class Flow:
 
     proven: Fraction = _ALL
     ceiling: Fraction = _ALL
+    weight: Fraction = _ALL
 
 
 def page_credit(verdict: Verdict) -> Flow:
@@ -47,9 +49,13 @@ def judge_stage(flows: Mapping[str, Flow], results: Sequence[tuple[str, Verdict]
     subjects = []
     for url, one in results:
         credit = page_credit(one)
-        after[url] = Flow(flows[url].proven * credit.proven, flows[url].ceiling * credit.ceiling)
+        flow = flows[url]
+        after[url] = Flow(flow.proven * credit.proven, flow.ceiling * credit.ceiling, flow.weight)
+        weight = flow.weight if flow.weight < 1 else None
         subjects.append(
-            Subject(url, one.status, one.outcome, one.unseen, one.gap, credit.proven, credit.ceiling, one.observed)
+            Subject(
+                url, one.status, one.outcome, one.unseen, one.gap, credit.proven, credit.ceiling, one.observed, weight
+            )
         )
     came = _total([flows[url] for url in after])
     left = _total(list(after.values()))
@@ -61,4 +67,5 @@ def judge_stage(flows: Mapping[str, Flow], results: Sequence[tuple[str, Verdict]
 
 
 def _total(flows: Sequence[Flow]) -> Flow:
-    return Flow(sum((flow.proven for flow in flows), _NONE), sum((flow.ceiling for flow in flows), _NONE))
+    proven = sum((flow.proven * flow.weight for flow in flows), _NONE)
+    return Flow(proven, sum((flow.ceiling * flow.weight for flow in flows), _NONE))

@@ -57,6 +57,8 @@ class Subject:
     """In a stage of reach, the page's credit if all that we could not see had passed."""
     observed: Json = field(default_factory=dict, compare=False)
     """What was observed of it, unless it passed a check that is no stage of reach."""
+    weight: Fraction | None = field(default=None, compare=False)
+    """In a stage of reach, the page's weight if that is less than 1."""
 
     def to_json(self) -> Json:
         stored: Json = {"name": self.name, "status": self.status, "outcome": self.outcome, "unseen": self.unseen}
@@ -64,6 +66,7 @@ class Subject:
             "gap": self.gap,
             "credit": _text(self.credit),
             "ceiling": _text(self.ceiling),
+            "weight": _text(self.weight),
             "observed": self.observed,
         }
         return stored | {key: value for key, value in extras.items() if value}
@@ -79,6 +82,7 @@ class Subject:
             _fraction(data, "credit"),
             _fraction(data, "ceiling"),
             data.get("observed", {}),
+            _fraction(data, "weight"),
         )
 
 

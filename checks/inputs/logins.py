@@ -4,9 +4,12 @@ import re
 
 from proofboard.evidence.answers.answer import Answer
 from proofboard.evidence.answers.document import Document
+from proofboard.evidence.readers import text as texts
+from proofboard.evidence.readers.page import Page
 from proofboard.evidence.records import urls
 from proofboard.evidence.records.urls import lies_under, page_key
 
+_PROSE_OF_A_PAGE = 200
 _LOG_IN = r"(?:log|sign)[-_ ]?(?:in|on|up)"
 _SIGN_IN = re.compile(rf"(?<![a-z])(?:{_LOG_IN}|register|sso|saml|o?auth|authorize|accounts?|password)(?![a-z])", re.I)
 _LOGIN_PAGE = re.compile(rf"(?<![a-z]){_LOG_IN}(?:\.\w+)?/?$", re.I)
@@ -32,8 +35,14 @@ def is_login_wall(doc: Document) -> bool:
         return False
     sent_to_sign_in = moved and _is_sign_in(ended, asked)
     # Many forms ask for the password only in a second step.
-    has_form = page.asks_for_password or (moved and bool(page.forms) and bool(_LOGIN_TITLE.search(page.title)))
+    has_form = _asks_for_login(page) or (moved and bool(page.forms) and bool(_LOGIN_TITLE.search(page.title)))
     return sum([sent_to_sign_in, has_form, not page.has_content]) >= 2
+
+
+def _asks_for_login(page: Page) -> bool:
+    """A password field beside code or prose belongs to a demo or a "Try it" panel, unless the title says otherwise."""
+    is_docs = page.has_preformatted or texts.length(page.prose) >= _PROSE_OF_A_PAGE
+    return page.asks_for_password and (not is_docs or bool(_LOGIN_TITLE.search(f"{page.title} {page.heading}")))
 
 
 def _is_sign_in(ended: str, asked: str) -> bool:

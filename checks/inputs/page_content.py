@@ -7,12 +7,14 @@ from fractions import Fraction
 from proofboard.checks.core.unread import prerequisite, seen
 from proofboard.checks.inputs.logins import needs_login
 from proofboard.checks.inputs.markdown_copies import named_copy, negotiate
-from proofboard.checks.inputs.pages import arrived
+from proofboard.checks.inputs.pages import arrived, sample_id
 from proofboard.evidence.answers.answer import Answer, Unread
 from proofboard.evidence.answers.brand_evidence import BrandEvidence
 from proofboard.evidence.answers.document import Document
 from proofboard.evidence.readers import text as texts
-from proofboard.evidence.readers.fetch_view import WINDOWS
+from proofboard.evidence.records.fetch import FETCH_TOOL
+
+_FULL_PAGE = 1500
 
 
 @dataclass(frozen=True)
@@ -39,16 +41,21 @@ def window_share(doc: Document) -> Fraction:
     With finer steps, nearly every edit of a long page would move the score.
     """
     view = doc.view
-    # The size of what we did not read is unknown. It is taken to be as large as what we did.
-    total = view.content_length * (2 if doc.fetch.cut and view.open_ended else 1)
-    if not total:
+    total = view.content_length + unread_length(doc)
+    if not total or doc.shell_sign:
         return Fraction(0)
-    within = sum(view.content_within(window) for window in WINDOWS)
-    return Fraction(20 * within // (len(WINDOWS) * total), 20)
+    within = sum(view.content_within(window) for window in view.windows)
+    return Fraction(20 * within // (len(view.windows) * total), 20)
+
+
+def unread_length(doc: Document) -> int:
+    """The content past our size limit is taken to be as long as what we read, and no shorter than a full page."""
+    view = doc.view
+    return max(view.content_length, _FULL_PAGE) if doc.fetch.cut and view.open_ended else 0
 
 
 def best_form(site: BrandEvidence, doc: Document) -> Form:
-    """The best form of a page. Markdown is asked for only when the HTML falls short, which saves requests."""
+    """The best form of a page. Markdown is asked for only when HTML that we asked for falls short."""
     return site.once(("best form", doc.fetch.request), lambda: _best_form(site, doc))
 
 
@@ -85,20 +92,22 @@ def distinct_content(site: BrandEvidence, pages: Sequence[Answer], enough: int) 
                     return enough, True
         return size, saw_all
 
-    return site.once(("distinct content", len(pages), *(page.requested for page in pages[:10])), count)
+    return site.once(("distinct content", sample_id(pages)), count)
 
 
 def _best_form(site: BrandEvidence, doc: Document) -> Form:
     html = doc if has_content(doc) else None
-    if html and (window_share(html) == 1 or not html.is_html):
+    was_offered_markdown = doc.fetch.request.variant == FETCH_TOOL
+    if html and (was_offered_markdown or window_share(html) == 1 or not html.is_html):
         return Form(html)
     withheld = None
     tried = []
     try:
-        answer, is_markdown = negotiate(site, doc.url)
-        if is_markdown and has_content(answer.doc) and (not html or window_share(answer.doc) > window_share(html)):
-            return Form(answer.doc)
-        tried.append(answer)
+        if not was_offered_markdown:
+            answer, is_markdown = negotiate(site, doc.url)
+            if is_markdown and has_content(answer.doc) and (not html or window_share(answer.doc) > window_share(html)):
+                return Form(answer.doc)
+            tried.append(answer)
     except Unread as missed:
         withheld = missed.answer
     try:

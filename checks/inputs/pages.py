@@ -70,6 +70,11 @@ def _by_hash(site: BrandEvidence, locations: Iterable[str], known: set[str]) -> 
             yield url
 
 
+def sample_id(pages: Sequence[Answer]) -> tuple[object, ...]:
+    """Tells one sample of a brand from another, as a key for what is computed of the whole sample."""
+    return len(pages), *(page.doc.fetch.request for page in pages[:10])
+
+
 def first_delivered(pages: Sequence[Answer]) -> Answer:
     """The first page that has content, or else the first of all."""
     return next((page for page in pages if page.is_content), pages[0])
@@ -111,7 +116,7 @@ def arrived(page: Answer) -> Document:
 @fixture
 def html(page: Answer) -> Document:
     """A page whose head can be judged. It may be an app shell."""
-    doc = arrived(page)
+    doc = arrived(page.html or page)
     if not doc.is_html and "html" not in doc.media_type:
         raise Unmeasured(not_applicable("not_html", doc, url=doc.url))
     return doc

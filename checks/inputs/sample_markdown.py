@@ -9,7 +9,7 @@ from proofboard.checks.core.subjects import attempt, combine
 from proofboard.checks.core.unread import prerequisite
 from proofboard.checks.core.verdict import Status, Verdict, failed, passed, warned
 from proofboard.checks.inputs.markdown_copies import MARKDOWN_TYPES, find_copy, is_markdown, negotiate
-from proofboard.checks.inputs.pages import arrived
+from proofboard.checks.inputs.pages import arrived, sample_id
 from proofboard.evidence.answers.answer import Answer
 from proofboard.evidence.answers.brand_evidence import BrandEvidence
 from proofboard.evidence.answers.document import Document
@@ -62,7 +62,7 @@ def negotiates(site: BrandEvidence, page: Answer) -> Verdict:
 
 def offers(site: BrandEvidence, pages: Sequence[Answer], way: Judge) -> bool:
     """Whether some page gives Markdown in that way."""
-    verdict = site.once(("offers", way, len(pages)), lambda: over_first_pages(site, pages, way))
+    verdict = site.once(("offers", way, sample_id(pages)), lambda: over_first_pages(site, pages, way))
     return verdict.status in (Status.PASS, Status.WARN) or bool(verdict.share)
 
 

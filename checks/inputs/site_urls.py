@@ -10,9 +10,19 @@ from proofboard.evidence.records.urls import lies_under, page_key
 
 _NOT_A_PAGE = re.compile(
     r"\.(?:pdf|xml|json|ya?ml|csv|rss|atom|ics|zip|gz|tgz|bz2|xz|whl|exe|dmg|pkg|deb|rpm|apk|css|js"
-    r"|png|jpe?g|gif|svg|webp|avif|ico|mp[34]|webm|mov|epub|docx?|xlsx?|pptx?)$|^/cdn-cgi/",
+    r"|png|jpe?g|gif|svg|webp|avif|ico|mp[34]|webm|mov|epub"
+    r"|docx?|xlsx?|pptx?|msi|jar|7z|rar|tar|zst|iso|appimage|wasm|woff2?|ttf|sig|asc|sha\d*)$|^/cdn-cgi/",
     re.I,
 )
+# Search pages, generated indexes, source listings, and pages that are there to sign in or to report an error.
+_NOT_DOCS = re.compile(
+    r"/(?:_modules|_sources|_static|_downloads|_images|tags?|categories|src-html|class-use)/"
+    r"|/(?:search|genindex(?:-\w{1,9})?|py-modindex|modindex|bookindex|keyword_index|permutedindex|tags|404|print"
+    r"|index-all|allclasses(?:-\w{1,9})?|sitemap|(?:log|sign)[-_]?(?:in|out|up))(?:\.html?|\.md|/(?:index\.html?)?)?$"
+    r"|(?:_source|-members)\.html$|\.(?:txt|rst|py|c|h|ipynb)$",
+    re.I,
+)
+_MARKDOWN_ENDING = re.compile(r"(?:(?<=/)index(?:\.html)?|\.llms)?\.mdx?$")
 _LOCALE = re.compile(r"/[a-z]{2}(?:[-_][A-Za-z]{2,4})?/")
 _MARKDOWN = re.compile(r"\.(?:mdx?|markdown|txt)$", re.I)
 
@@ -25,13 +35,32 @@ def is_url_of(doc: Document, url: str) -> bool:
 
 def is_sent_home(site: BrandEvidence, page: Answer) -> bool:
     """Whether the request for some other page ended at the home page."""
-    home = page_key(site.home.doc.url)
-    return page_key(page.doc.url) == home and page_key(page.requested) != home
+    return page_key(page.doc.url) == page_key(site.home.doc.url) and has_left(page)
+
+
+def has_left(page: Answer) -> bool:
+    """Whether a request ended at another page. A folder that opens at a page inside it has not left."""
+    asked = page.requested
+    ended = page.doc.url
+    if page_key(asked) == page_key(ended):
+        return False
+    is_folder = "?" not in asked and (lies_under(ended, asked) or urls.path(asked) == "/")
+    return not is_folder
 
 
 def names_page(url: str) -> bool:
     """Whether a normalized URL looks like that of a page, and not of a download or an asset."""
     return not _NOT_A_PAGE.search(urls.path(url))
+
+
+def is_docs_page(url: str) -> bool:
+    """Whether a URL looks like a page of docs. One with a query is mostly a search, a filter or an action."""
+    return "?" not in url and names_page(url) and not _NOT_DOCS.search(urls.path(url))
+
+
+def page_of_copy(url: str) -> str:
+    """The URL of the page that a Markdown file would be a copy of."""
+    return _MARKDOWN_ENDING.sub("", url)
 
 
 def names_markdown(url: str) -> bool:

@@ -1,30 +1,49 @@
 """The stages of reach: how much of a docs page an agent gets. Each check gives one page a credit from 0 to 1."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
+from math import ceil, floor
 
 from proofboard.checks.core import stages
 from proofboard.checks.core.registry import Level, check
+from proofboard.checks.core.rubric import SampleRules, exact
+from proofboard.checks.core.subjects import attempt
 from proofboard.checks.core.unread import sources
 from proofboard.checks.core.verdict import Status, Verdict, failed, passed
 from proofboard.checks.inputs.agents import Agent
+from proofboard.checks.inputs.firewall import firewall_test
 from proofboard.checks.inputs.logins import needs_login
-from proofboard.checks.inputs.page_content import best_form, distinct_content, has_content, readable_form, window_share
-from proofboard.checks.inputs.pages import arrived
-from proofboard.checks.inputs.site_urls import is_sent_home, names_markdown
+from proofboard.checks.inputs.page_content import (
+    best_form,
+    distinct_content,
+    has_content,
+    readable_form,
+    unread_length,
+    window_share,
+)
+from proofboard.checks.inputs.pages import arrived, sample_id
+from proofboard.checks.inputs.sample import STRAY
+from proofboard.checks.inputs.site_urls import has_left, is_sent_home, names_markdown
+from proofboard.checks.inputs.tool_pages import is_index
 from proofboard.checks.library.indexing import page_indexable
 from proofboard.checks.library.reachability import reached
 from proofboard.checks.library.robots import barred_by, deciding_lines
 from proofboard.evidence.answers import soft_404
 from proofboard.evidence.answers.answer import Answer, Unread
 from proofboard.evidence.answers.brand_evidence import BrandEvidence
+from proofboard.evidence.readers import text as texts
 from proofboard.evidence.readers.directives import Directive
-from proofboard.evidence.readers.fetch_view import WINDOWS
+from proofboard.evidence.readers.fetch_view import CLAUDE_CODE_CHARACTERS, OPENCODE_BYTES, OPENCODE_LINES
+from proofboard.evidence.records import urls
+from proofboard.evidence.records.fetch import FIREWALL_AGENT
+from proofboard.evidence.records.urls import page_key, without_query
 
 _HALF = Fraction(1, 2)
 _ENOUGH_CONTENT = 1500
+_WEIGHT_STEP = 100
 _PARKED = re.compile(
     r"\bdomain(?: name)?(?: \S+)? (?:is|may be|has been) (?:for sale|parked)|\bbuy this domain\b", re.I
 )
@@ -36,7 +55,9 @@ _NO_SCRIPTS = "Agents' fetch tools run no JavaScript, so text that a script adds
     title="AI agents may fetch the docs",
     rule=(
         "robots.txt lets the search agents of OpenAI, Anthropic, Perplexity and Google fetch the page, and also those "
-        "of their user agents that obey it. The page earns the share of vendors that may. Training is ignored."
+        "of their user agents that obey it. The page earns the share of vendors that may. Training is ignored. "
+        f"Under an even sample, one page is also asked for as a test of {FIREWALL_AGENT}, and if only that request is "
+        "refused, its vendor is not admitted."
     ),
     reason="An agent that obeys robots.txt never opens a page that it is blocked from, however good the page is.",
     severity="high",
@@ -45,10 +66,14 @@ _NO_SCRIPTS = "Agents' fetch tools run no JavaScript, so text that a script adds
     outcomes={
         "admitted": "robots.txt lets every vendor's agents fetch {url}.",
         "barred": "robots.txt blocks {barred} from {url}.",
+        "firewall": "{tested} answers our crawler, but gives HTTP {status} when we add the name {agent}.",
+        "firewall_unseen": "robots.txt lets every vendor's agents in, but our test as {agent} got no usable answer.",
     },
 )
-def reach_admitted(site: BrandEvidence, page: Answer, agents: Sequence[Agent]) -> Verdict:
-    """Remove the Disallow line shown, or give each blocked agent a group of its own with `Allow: /`."""
+def reach_admitted(site: BrandEvidence, page: Answer, pages: Sequence[Answer], agents: Sequence[Agent]) -> Verdict:
+    """Remove the Disallow line shown, or give each blocked agent a group of its own with `Allow: /`. If a firewall
+    refuses an agent's name, let that name through from any address: Claude Code fetches from its user's own.
+    """
     url = page.requested
     # Where a redirect leads off to a login or an error, that host's rules say nothing about the docs.
     targets = dict.fromkeys([url, page.doc.url] if page.is_content and not needs_login(page) else [url])
@@ -63,18 +88,32 @@ def reach_admitted(site: BrandEvidence, page: Answer, agents: Sequence[Agent]) -
         blocked = barred_by(robots, agents, [target])
         lines += deciding_lines(robots.doc, blocked)
         barred += [one.agent for one in blocked]
-    if not barred:
-        return passed("admitted", *files, url=url)
-    verdict = failed("barred", *lines, url=url, barred=list(dict.fromkeys(agent.token for agent in barred)))
     vendors = {agent.vendor for agent in agents}
-    barred_vendors = {agent.vendor for agent in barred}
-    return replace(verdict, share=1 - Fraction(len(barred_vendors), len(vendors)))
+    admitted = vendors - {agent.vendor for agent in barred}
+    if barred:
+        verdict = failed("barred", *lines, url=url, barred=list(dict.fromkeys(agent.token for agent in barred)))
+    else:
+        verdict = passed("admitted", *files, url=url)
+    tested = next((agent for agent in agents if agent.token == FIREWALL_AGENT and agent.vendor in admitted), None)
+    test = tested and firewall_test(site, pages, tested)
+    if not test or not test.is_trouble or urls.origin(test.answer.doc.fetch.request.url) != urls.origin(page.doc.url):
+        return replace(verdict, share=Fraction(len(admitted), len(vendors))) if barred else verdict
+    observed = {"url": url, "agent": FIREWALL_AGENT, "tested": test.answer.requested}
+    if not barred and test.is_refused:
+        verdict = failed("firewall", *sources(test.answer), **observed, status=test.answer.doc.fetch.status)
+    elif not barred:
+        verdict = passed("firewall_unseen", *files, test.answer, **observed)
+    most = len(admitted) - test.is_refused
+    return replace(verdict, share=Fraction(len(admitted) - 1, len(vendors)), ceiling=Fraction(most, len(vendors)))
 
 
 @check(
     id=stages.DELIVERED,
     title="The docs' pages are delivered",
-    rule="The page ends in a 200 that is the page: not a login form, an error page or a redirect to the home page.",
+    rule=(
+        "The page ends in a 200 that is the page: not a login form, an error page, or a redirect to the home page or "
+        "to where other pages end too. A page that moved to an address of its own is delivered."
+    ),
     reason="An agent cannot sign in, and it learns nothing from a page that is gone.",
     severity="high",
     level=Level.OPERATORS,
@@ -83,6 +122,7 @@ def reach_admitted(site: BrandEvidence, page: Answer, agents: Sequence[Agent]) -
         "delivered": "{url} is delivered.",
         "login": "{url} asks for a login in place of its content.",
         "sent_home": "{url} redirects to the home page.",
+        "sent_elsewhere": "{url} redirects to {target}, as {others} more of the sampled pages do.",
         "soft_404": "{url} answers 200, but with the site's page for URLs that do not exist.",
         "parked": "{url} is a parked domain's page.",
     },
@@ -100,12 +140,46 @@ def reach_delivered(site: BrandEvidence, page: Answer, pages: Sequence[Answer]) 
         return verdict
     if is_sent_home(site, page):
         return failed("sent_home", page, url=url)
+    others = _ending_alike(site, pages)[page_key(without_query(doc.url))] - 1 if _has_lost_its_name(page) else 0
+    if others > 0:
+        return failed("sent_elsewhere", page, url=url, target=without_query(doc.url), others=others)
     text = doc.view.content_text
     if len(text) < 2 * _ENOUGH_CONTENT and _PARKED.search(f"{doc.page.title} {text}"):
         return failed("parked", page, url=url)
     if has_content(doc) and _is_soft_404(site, page, pages):
         return failed("soft_404", page, url=url)
     return passed("delivered", page, url=url)
+
+
+def page_weight(
+    site: BrandEvidence, page: Answer, pages: Sequence[Answer], source: str, rules: SampleRules
+) -> Fraction:
+    """A page weighs by its content, in steps of 100 characters. One whose content we did not get weighs in full."""
+    step = Fraction(_WEIGHT_STEP, rules.full_weight)
+    if source == STRAY and page.is_absent:
+        return step
+    if attempt(site, reach_delivered, site, page, pages).status is not Status.PASS:
+        return Fraction(1)
+    doc = best_form(site, page.doc).doc
+    if not doc or doc.fetch.cut or page.doc.refresh:
+        return Fraction(1)
+    size = texts.length(doc.view.content_text[: rules.full_weight])
+    return min(step * max(ceil(Fraction(size, _WEIGHT_STEP)), 1), Fraction(1))
+
+
+def _has_lost_its_name(page: Answer) -> bool:
+    """Whether a page was redirected to one that is named otherwise. Old addresses of a moved page keep its name."""
+    asked, ended = (page_key(url).rpartition("/")[2] for url in (page.requested, page.doc.url))
+    return page.is_content and has_left(page) and asked != ended
+
+
+def _ending_alike(site: BrandEvidence, pages: Sequence[Answer]) -> Counter[str]:
+    """How many of the pages were redirected to each other page."""
+
+    def count() -> Counter[str]:
+        return Counter(page_key(without_query(page.doc.url)) for page in pages if _has_lost_its_name(page))
+
+    return site.once(("ending alike", sample_id(pages)), count)
 
 
 def _is_dead(page: Answer) -> bool:
@@ -119,9 +193,9 @@ def _is_dead(page: Answer) -> bool:
 def _is_soft_404(site: BrandEvidence, page: Answer, pages: Sequence[Answer]) -> bool:
     doc = page.doc
     asked = doc.fetch.request.url
-    if soft_404.says_not_found(doc) or not site.answer(asked, "sample").exists:
+    if soft_404.says_not_found(doc) or not site.answer(asked, "sample", doc.fetch.request.variant).exists:
         return True
-    if page is pages[0] or not site.is_own(asked):
+    if page.requested == (site.brand.docs or site.brand.home) or not site.is_own(asked):
         return False
     # If we could not read the made-up URL, a page with another page's text may be the site's error page.
     probe = site.soft_404_probe(asked)
@@ -155,9 +229,10 @@ def reach_readable(site: BrandEvidence, page: Answer, pages: Sequence[Answer]) -
     url = page.requested
     doc = arrived(page)
     form = best_form(site, doc)
-    if names_markdown(url) and not (pages[0].is_content and has_content(pages[0].doc)):
+    docs = site.docs or site.home
+    if names_markdown(url) and not (docs.is_content and (has_content(docs.doc) or is_index(docs))):
         # Docs that route in the browser, as docsify does, have no HTML page for the file to be a copy of.
-        form = replace(form, is_copy=True, withheld=pages[0] if pages[0].reason else None)
+        form = replace(form, is_copy=True, withheld=docs if docs.reason else None)
     if form.withheld and not form.doc:
         raise Unread(form.withheld)
     if not form.doc:
@@ -179,25 +254,25 @@ def reach_readable(site: BrandEvidence, page: Answer, pages: Sequence[Answer]) -
     id=stages.WINDOW,
     title="The docs fit in what a fetch tool keeps",
     rule=(
-        f"The page earns the share of its main content that lies in the first {WINDOWS[0]:,} and the first "
-        f"{WINDOWS[1]:,} characters of what a fetch tool hands on (the mean of the two). Markdown counts when the page "
-        "gives it on request. What lies past our own size limit counts as past the window."
+        f"The page earns the mean share of its main content that two fetch tools hand on: OpenCode keeps "
+        f"{OPENCODE_BYTES:,} bytes or {OPENCODE_LINES:,} lines, and Claude Code {CLAUDE_CODE_CHARACTERS:,} characters. "
+        "Markdown counts when the page gives it on request. The rubric says what the rest earns, since an agent can "
+        "ask for it. What lies past our own size limit earns nothing."
     ),
-    reason="Fetch tools convert a page with its menus, and cut the result. The agent never learns what it missed.",
+    reason="Fetch tools convert a page with its menus, and cut the result. The agent has to ask again for the rest.",
     severity="medium",
     level=Level.MIXED,
     surface="docs",
     outcomes={
         "fits": "All the content of {url} arrives.",
         "cut": (
-            "{url} has {content} characters of content, after {menu} of menus. A fetch tool that stops at "
-            f"{WINDOWS[0]:,} characters gets {{in_small}}% of it, and one that stops at {WINDOWS[1]:,} "
-            "gets {in_large}%."
+            "{url} has {content} characters of content, after {menu} of menus. In one call, OpenCode gets {in_small}% "
+            "of it, and Claude Code {in_large}%."
         ),
-        "cut_unread": "{url} is larger than we read, and the content that we did not read counts as cut off.",
+        "cut_unread": "{url} is larger than we read, and the content that we did not read earns nothing.",
     },
 )
-def reach_window(site: BrandEvidence, page: Answer) -> Verdict:
+def reach_window(site: BrandEvidence, page: Answer, sample_rules: SampleRules | None) -> Verdict:
     """Put the content before the menus in the HTML, shorten the menus, split long pages, or answer with Markdown."""
     doc, form = readable_form(site, page)
     view = doc.view
@@ -205,13 +280,16 @@ def reach_window(site: BrandEvidence, page: Answer) -> Verdict:
     sizes = {
         "menu": view.content_start,
         "content": view.content_length,
-        "past_window": view.content_length - view.content_within(WINDOWS[0]),
+        "past_window": view.content_length - view.content_within(view.windows[0]),
     }
     if share == 1:
         return passed("fits", doc, url=page.requested, **sizes)
-    small, large = (100 * view.content_within(window) // (view.content_length or 1) for window in WINDOWS)
+    small, large = (100 * view.content_within(window) // (view.content_length or 1) for window in view.windows)
     outcome = "cut" if sizes["past_window"] else "cut_unread"
     verdict = failed(outcome, doc, url=page.requested, in_small=small, in_large=large, **sizes)
+    if sample_rules and view.content_length and not doc.shell_sign:
+        read = Fraction(view.content_length, view.content_length + unread_length(doc))
+        share += exact(sample_rules.past_window) * max(Fraction(floor(20 * read), 20) - share, Fraction(0))
     return replace(verdict, share=share, ceiling=Fraction(1) if form.withheld else share)
 
 

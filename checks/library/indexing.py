@@ -23,7 +23,7 @@ _WHERE = "{url} says `{rule}` to {bot}, in a {place}"
 @fixture
 def directives(page: Answer, crawlers: Sequence[Agent]) -> list[Directive]:
     """The page's rules for every bot, and for those that search or fetch. A rule for a training crawler is left out."""
-    doc = arrived(page)
+    doc = arrived(page.html or page)
     bots = [agent.token for agent in crawlers if agent.purpose != "training"]
     return read_directives(doc.fetch.header_values("x-robots-tag"), doc.page.metas if doc.is_html else (), bots)
 
@@ -62,7 +62,7 @@ def _bar(rule: Directive, today: date) -> str | None:
 )
 def page_indexable(page: Answer, directives: list[Directive]) -> Verdict:
     """Remove the rule from the meta tag or the X-Robots-Tag header. It is often left over from a staging site."""
-    doc = page.doc
+    doc = (page.html or page).doc
     for rule in directives:
         if outcome := _bar(rule, fetched_on(doc.fetch.time)):
             cited, observed = _found(doc, rule)

@@ -11,8 +11,8 @@ from proofboard.checks.core.rubric import Sampling
 from proofboard.checks.core.subjects import attempt, combine
 from proofboard.checks.core.unread import prerequisite, seen, served
 from proofboard.checks.core.verdict import Status, Verdict, at_line, at_text, failed, not_applicable, passed, warned
-from proofboard.checks.inputs.docs_sample import listed_pages
 from proofboard.checks.inputs.links import follow, follow_to_docs
+from proofboard.checks.inputs.listed_draw import listed_pages
 from proofboard.checks.inputs.llms_files import (
     LINKS_TRIED,
     at_link,
@@ -142,8 +142,7 @@ def llms_txt_structured(llms_txt: Document) -> Verdict:
 def llms_txt_links_resolve(site: BrandEvidence, llms_txt: Document, sampling: Sampling) -> Verdict:
     """Correct or remove the dead link. Generating llms.txt with the site keeps the two in step."""
     results = []
-    # An audit that widens the sample of pages tries as many links.
-    for one in links_to_try(site, llms_txt, sampling.size if sampling.size > Sampling().size else LINKS_TRIED):
+    for one in links_to_try(site, llms_txt, sampling.links or LINKS_TRIED):
         judge = follow_to_docs if one.is_docs else follow
         results.append((one.url, attempt(site, judge, site, one.url, at_link(llms_txt, one.link))))
     if not results:

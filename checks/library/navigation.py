@@ -31,6 +31,8 @@ _FIRST_STEPS = (
     # "The tutorial" is where a newcomer starts. A list of tutorials is not.
     re.compile(r"tutorial(?![a-z])", re.I),
 )
+# "25.2 Installation" is a section of some later chapter, and not how to install the product.
+_LATE_SECTION = re.compile(r"(?:[4-9]|\d{2,}|[A-Z])\.\d")
 _SIGN_UP = re.compile(r"/(?:(?:sign|log)[-_]?(?:up|in)|register|trial)/?$", re.I)
 
 
@@ -121,7 +123,7 @@ def page_glossary_link(body: Document) -> Verdict:
 
 @check(
     title="The docs link a quickstart",
-    rule="The docs page links a quickstart, getting-started, install or tutorial page that exists.",
+    rule="The docs page links a quickstart, getting-started, install or tutorial page on the brand's own site.",
     reason="An agent that is asked to use a product looks for the first steps, and follows links to find them.",
     severity="low",
     level=Level.UNPROVEN,
@@ -139,11 +141,12 @@ def docs_quickstart_linked(site: BrandEvidence, docs_page: Answer) -> Verdict:
     found: dict[str, str] = {}
     for pattern in _FIRST_STEPS:
         for url, anchor in matching(doc, pattern):
-            if not _SIGN_UP.search(urls.path(url)):
+            is_theirs = site.is_own(url) or site.is_private(url)
+            if is_theirs and not _SIGN_UP.search(urls.path(url)) and not _LATE_SECTION.match(anchor.text):
                 found.setdefault(url, anchor.href)
     if any(pattern.search(urls.path(doc.url)) for pattern in _FIRST_STEPS):
         return passed("is_quickstart", doc, url=doc.url)
-    own = [url for url in found if site.in_scope(url)] or list(found)
+    own = [url for url in found if site.is_own(url)] or list(found)
     own.sort(key=lambda url: urls.host(url) != urls.host(doc.url))
     verdict = follow_any(site, ((url, at_text(doc, found[url])) for url in own), follow_to_docs)
     return verdict or pages.lacks(doc, "no_link", links=len(doc.page.anchors))

@@ -16,10 +16,10 @@ from proofboard.checks.library.llms_txt import NO_FILE, UNPROVEN, llms_txt
 from proofboard.evidence.answers.answer import Answer
 from proofboard.evidence.answers.brand_evidence import BrandEvidence
 from proofboard.evidence.answers.document import Document
-from proofboard.evidence.readers.fetch_view import WINDOWS
 from proofboard.evidence.readers.structure import TabGroup
 
-_SMALL_WINDOW, _LARGE_WINDOW = WINDOWS
+_SMALL_WINDOW = 50_000
+_LARGE_WINDOW = 100_000
 # Each rubric follows its own source, and they differ on whether a size just at a limit is within it.
 _VISIBLE_TEXT = Limits(99_999, 99_999, ("fits", "too_long", "too_long"))
 _CONVERTED = Limits(_SMALL_WINDOW - 1, _LARGE_WINDOW, ("fits", "long", "too_long"))

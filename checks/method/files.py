@@ -19,7 +19,7 @@ ENGINE = "method/engine"
 
 @dataclass(frozen=True)
 class Method:
-    """What a commit was scored by: its rubrics' versions, the engine and the sample seed."""
+    """What a commit was scored by: its rubrics' versions, the engine, and the sample's seed and size."""
 
     rubrics: dict[str, int]
     """The version of each rubric in use."""
@@ -28,6 +28,8 @@ class Method:
     engine: str
     python: str
     sample_seed: str = ""
+    sample_size: int | None = None
+    """That of the rubrics which draw evenly, if one is in use."""
 
     @classmethod
     def of(cls, rubrics: Mapping[str, Rubric], previous: "Method | None") -> Self:
@@ -42,12 +44,13 @@ class Method:
                 )
         versions = {id: rubric.version for id, rubric in rubrics.items()}
         seed = max((rubric.sampling.seed for rubric in rubrics.values()), default="")
-        return cls(versions, digests, installed_engine(), platform.python_version(), seed)
+        size = next((rubric.sample_size for rubric in rubrics.values() if rubric.draws_evenly), None)
+        return cls(versions, digests, installed_engine(), platform.python_version(), seed, size)
 
     def scores_like(self, other: "Method") -> bool:
         """A rubric that only falls out of use changes no score."""
         same = (self.engine, self.sample_seed) == (other.engine, other.sample_seed)
-        return same and self.rubrics.items() <= other.rubrics.items()
+        return same and self.sample_size in (None, other.sample_size) and self.rubrics.items() <= other.rubrics.items()
 
     def files(self, rubrics: Mapping[str, Rubric]) -> dict[str, bytes]:
         used = dict.fromkeys(entry.check for rubric in rubrics.values() for entry in rubric.entries)
@@ -65,7 +68,8 @@ class Method:
     @classmethod
     def _from_json(cls, data: formats.Json) -> Self:
         rubrics = {checked_id(id): version for id, version in data["rubrics"].items()}
-        return cls(rubrics, data["digests"], data["engine"], data["python"], data.get("sample_seed", ""))
+        sampling = data.get("sample_seed", ""), data.get("sample_size")
+        return cls(rubrics, data["digests"], data["engine"], data["python"], *sampling)
 
 
 def installed_engine() -> str:

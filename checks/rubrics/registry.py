@@ -19,7 +19,7 @@ DEFAULT_RUBRIC = "standard"
 _DATA = Path(__file__).parent / "data"
 
 
-_INHERITED = ("pages", "agents", "warn", "shares", "min_coverage", "grades", "scores", "practices")
+_INHERITED = ("pages", "sample", "agents", "warn", "shares", "min_coverage", "grades", "scores", "practices")
 
 
 class RubricRegistry:

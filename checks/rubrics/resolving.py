@@ -4,7 +4,17 @@ from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
-from proofboard.checks.core.rubric import DOCS_SAMPLE, About, Cap, Change, Practice, Rubric, RubricEntry, Score
+from proofboard.checks.core.rubric import (
+    DOCS_SAMPLE,
+    About,
+    Cap,
+    Change,
+    Practice,
+    Rubric,
+    RubricEntry,
+    SampleRules,
+    Score,
+)
 from proofboard.checks.inputs.agents import Agent
 from proofboard.checks.library import CHECKS
 from proofboard.checks.rubrics.schema import RubricFile
@@ -51,6 +61,7 @@ def resolve(file: RubricFile, path: Path, crawlers: tuple[Agent, ...]) -> Rubric
             Practice(p.id, p.title, p.group, p.level, tuple(c for c in p.checks if c in used)) for p in file.practices
         ),
         crawlers,
+        sample_rules=SampleRules(file.sample.full_weight, file.sample.past_window) if file.sample else None,
     )
 
 

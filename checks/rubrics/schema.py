@@ -69,6 +69,11 @@ class _ScoreFile(Strict):
     caps: list[_CapFile] = Field(default_factory=list)
 
 
+class _SampleFile(Strict):
+    full_weight: int = Field(ge=100, le=100_000)
+    past_window: Share
+
+
 class _PracticeFile(Strict):
     id: str
     title: str
@@ -97,6 +102,7 @@ class RubricFile(Strict):
     changes: list[_ChangeFile]
     pages: Pages = Field(default=["home"])
     agents: Names = Field(default=["search"])
+    sample: _SampleFile | None = None
     warn: Warn = "pass"
     shares: bool = False
     min_coverage: int = Field(default=70, ge=0, le=100)

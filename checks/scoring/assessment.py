@@ -5,11 +5,13 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Self
 
-from proofboard.checks.core.rubric import Rubric
+from proofboard.checks.core.rubric import DOCS_SAMPLE, Rubric
 from proofboard.checks.core.runner import Verdicts, judge
 from proofboard.checks.core.verdict import Verdict, unmeasured
-from proofboard.checks.inputs.docs_sample import Sample, draw_sample
+from proofboard.checks.inputs.docs_sample import draw_sample
+from proofboard.checks.inputs.sample import Sample
 from proofboard.checks.scoring.brand_score import BrandScore, leaderboard, score_brand
+from proofboard.checks.scoring.redraw import even_rubric, pages_tenths, replaced_draw
 from proofboard.evidence.answers.answer import Reason
 from proofboard.evidence.answers.brand_evidence import BrandEvidence, NotFetched
 from proofboard.evidence.records import formats, urls
@@ -35,11 +37,15 @@ class Assessment:
     home: str
     verdicts: dict[str, Verdicts]
     sample: Sample | None = None
-    """The docs sample, if a rubric reads one."""
+    """The docs sample of the rubrics that draw from the site's lists."""
     url: str | None = None
     """The home page as it is declared."""
     moved_to: str | None = None
     """Where the home page now ends, if that is on another domain."""
+    even_sample: Sample | None = None
+    """That of the rubrics that draw evenly."""
+    replaced: "Assessment | None" = None
+    """After a redraw: the sample that the visit began with, and the verdicts of the scored checks that read it."""
 
     @classmethod
     def of(cls, site: BrandEvidence, rubrics: Iterable[Rubric]) -> Self:
@@ -47,14 +53,26 @@ class Assessment:
         home = site.declared_home
         verdicts = {rubric.id: judge(site, rubric) for rubric in listed}
         moved = home.is_content and urls.domain(home.doc.url) != urls.domain(site.brand.home)
+        from_lists = next((rubric for rubric in listed if rubric.samples_docs and not rubric.draws_evenly), None)
         return cls(
             site.brand.name,
             home.outcome,
             verdicts,
-            _sample(site, listed),
+            _sample(site, from_lists, verdicts),
             site.brand.home,
             home.doc.url if moved else None,
+            _sample(site, even_rubric(listed), verdicts),
+            _before_redraw(site, [rubric for rubric in listed if rubric.draws_evenly]),
         )
+
+    def sample_of(self, rubric: Rubric) -> Sample | None:
+        """The sample that a rubric read, if any."""
+        return self.even_sample if rubric.draws_evenly else self.sample if rubric.samples_docs else None
+
+    def score(self, id: str, rubric: Rubric) -> BrandScore:
+        """The brand's row under one rubric, not yet ranked."""
+        row = score_brand(id, self.name, self.home, rubric, self.verdicts[rubric.id], self.sample_of(rubric))
+        return replace(row, url=self.url, moved_to=self.moved_to)
 
     @property
     def blind(self) -> set[str]:
@@ -65,22 +83,38 @@ class Assessment:
             id: {"checks": [{"id": check, **verdict.to_json()} for check, verdict in verdicts.items()]}
             for id, verdicts in self.verdicts.items()
         }
-        extras = {"url": self.url, "moved_to": self.moved_to, "sample": self.sample and self.sample.to_json()}
+        parts = {"sample": self.sample, "even_sample": self.even_sample, "replaced": self.replaced}
+        extras = {"url": self.url, "moved_to": self.moved_to} | {k: v and v.to_json() for k, v in parts.items()}
         return {"name": self.name, "home": self.home, **{k: v for k, v in extras.items() if v}, "rubrics": rubrics}
 
     @classmethod
     def from_json(cls, data: formats.Json) -> Self:
         rubrics = data["rubrics"].items()
         verdicts = {id: {c["id"]: Verdict.from_json(c) for c in rubric["checks"]} for id, rubric in rubrics}
-        sample = Sample.from_json(data["sample"]) if "sample" in data else None
-        return cls(data["name"], data["home"], verdicts, sample, data.get("url"), data.get("moved_to"))
+        sample, even = (Sample.from_json(data[key]) if key in data else None for key in ("sample", "even_sample"))
+        replaced = cls.from_json(data["replaced"]) if "replaced" in data else None
+        return cls(data["name"], data["home"], verdicts, sample, data.get("url"), data.get("moved_to"), even, replaced)
 
 
-def _sample(site: BrandEvidence, rubrics: Iterable[Rubric]) -> Sample | None:
+def _sample(site: BrandEvidence, rubric: Rubric | None, verdicts: Mapping[str, Verdicts]) -> Sample | None:
+    if not rubric:
+        return None
     try:
-        return next((draw_sample(site, rubric.sampling) for rubric in rubrics if rubric.samples_docs), None)
+        sample = draw_sample(site, rubric)
     except NotFetched:
         return None
+    return replace(sample, tenths=pages_tenths(rubric, verdicts[rubric.id])) if rubric.draws_evenly else sample
+
+
+def _before_redraw(site: BrandEvidence, rubrics: list[Rubric]) -> Assessment | None:
+    if not rubrics or not site.draw or site.draw.replaced_seed is None:
+        return None
+    earlier = Assessment.of(site.with_draw(replaced_draw(site.draw)), rubrics)
+    verdicts = {}
+    for rubric in rubrics:
+        checks = [entry.check for entry in rubric.entries if entry.weight and DOCS_SAMPLE in entry.pages]
+        verdicts[rubric.id] = {check: earlier.verdicts[rubric.id][check] for check in checks}
+    return replace(earlier, verdicts=verdicts)
 
 
 def degraded_checks(blind: Iterable[Iterable[str]]) -> tuple[str, ...]:
@@ -112,10 +146,10 @@ def reports(
             if brand not in market.brands:
                 continue
             verdicts = {id: _degrade(whole.verdicts[id], visit.degraded) for id in market.rubrics}
-            report = replace(whole, verdicts=verdicts).to_json()
+            in_market = replace(whole, verdicts=verdicts)
+            report = in_market.to_json()
             for id in market.rubrics:
-                brand_score = score_brand(brand, whole.name, whole.home, rubrics[id], verdicts[id])
-                brand_score = replace(brand_score, url=whole.url, moved_to=whole.moved_to)
+                brand_score = in_market.score(brand, rubrics[id])
                 tables[market.id][id].append(brand_score)
                 summary = {
                     key: getattr(brand_score, key) for key in ("scores", "ceilings", "groups", "coverage", "unranked")

@@ -7,6 +7,7 @@ from typing import Self
 
 from proofboard.checks.core.rubric import Number, Rubric
 from proofboard.checks.core.verdict import Status, Verdict
+from proofboard.checks.inputs.sample import Sample
 from proofboard.checks.scoring import arithmetic
 from proofboard.evidence.answers.answer import Reason
 from proofboard.evidence.records import formats, urls
@@ -52,6 +53,8 @@ class BrandScore:
     """The home page as it is declared."""
     moved_to: str | None = None
     """Where the home page now ends, if that is on another domain."""
+    redrawn: bool = False
+    """Whether the visit drew a fresh sample, because the pages of the last one had risen."""
 
     @property
     def score(self) -> float | None:
@@ -75,10 +78,14 @@ class BrandScore:
         return cls(**{"digest" if key == _STORED_DIGEST else key: value for key, value in data.items()})
 
 
-def score_brand(id: str, name: str, home: str, rubric: Rubric, verdicts: Mapping[str, Verdict]) -> BrandScore:
+def score_brand(
+    id: str, name: str, home: str, rubric: Rubric, verdicts: Mapping[str, Verdict], sample: Sample | None = None
+) -> BrandScore:
     """One brand's scores, not yet ranked."""
     coverage = arithmetic.coverage(rubric, verdicts)
     unranked = _why_unranked(rubric, verdicts, home, coverage)
+    if not unranked and sample and sample.too_small:
+        unranked = LOW_COVERAGE
     scores: dict[str, float | None] = {}
     ceilings: dict[str, float | None] = {}
     caps: dict[str, float] = {}
@@ -117,6 +124,7 @@ def score_brand(id: str, name: str, home: str, rubric: Rubric, verdicts: Mapping
         ceilings=ceilings,
         reach=reach,
         ease=ease,
+        redrawn=bool(sample and sample.redrawn),
     )
 
 

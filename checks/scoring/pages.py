@@ -39,6 +39,11 @@ class PageResult:
         return prod((one.ceiling or Fraction(0) for one in self.stages.values()), start=Fraction(1))
 
     @property
+    def weight(self) -> Fraction:
+        """How much it counts in reach, from 0 to 1."""
+        return next(iter(self.stages.values())).weight or Fraction(1)
+
+    @property
     def deciding_stage(self) -> str | None:
         """The stage that cost the page most. One that we saw it fail outright comes before one we could not judge."""
         lost = {check: one for check, one in self.stages.items() if one.status is not Status.PASS and one.credit != 1}

@@ -49,6 +49,8 @@ class Answer:
     """Another fetch that explains this one: robots.txt, or the made-up URL."""
     via: Document | None = None
     """The declared page, when all it does is forward here by meta refresh."""
+    html: "Answer | None" = None
+    """For a sampled page that gave a fetch tool Markdown: what it gives a request for HTML."""
 
     @property
     def requested(self) -> str:

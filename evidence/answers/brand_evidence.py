@@ -11,7 +11,8 @@ from proofboard.evidence.answers.robots_status import RobotsStatus, robots_statu
 from proofboard.evidence.readers.walls import is_interstitial
 from proofboard.evidence.records import services, urls
 from proofboard.evidence.records.brand import Brand
-from proofboard.evidence.records.fetch import PLAIN, ErrorCause, Fetch, Request, robots_request
+from proofboard.evidence.records.draw import Draw
+from proofboard.evidence.records.fetch import FETCH_TOOL, PLAIN, ErrorCause, Fetch, Request, robots_request
 from proofboard.evidence.records.formats import Read
 from proofboard.evidence.records.manifest import Manifest
 
@@ -38,10 +39,12 @@ class BrandEvidence:
         fetches: Iterable[Fetch] = (),
         previous_sample: tuple[str, ...] = (),
         facts: Facts | None = None,
+        draw: Draw | None = None,
     ) -> None:
         """`facts` is where to keep what is parsed, for a crawl that must bound its memory."""
         self.brand = brand
         self.previous_sample = previous_sample
+        self.draw = draw
         self._load = load
         self._facts: Facts = {} if facts is None else facts
         self._known: Facts = {}
@@ -57,6 +60,7 @@ class BrandEvidence:
             lambda fetch: read(manifest.body_path(fetch) or ""),
             manifest.fetches,
             manifest.previous_sample,
+            draw=manifest.draw,
         )
 
     def add(self, fetch: Fetch) -> Document:
@@ -65,15 +69,25 @@ class BrandEvidence:
 
     def overlaid(self, documents: Iterable[Document]) -> "BrandEvidence":
         """A copy in which other fetches of the same requests take the place of ours."""
-        copy = BrandEvidence(self.brand, self._load, (), self.previous_sample)
+        copy = self._view(self.brand, self.draw)
         copy.documents = self.documents | {doc.fetch.request: doc for doc in documents}
         return copy
 
     def with_docs(self, url: str) -> "BrandEvidence":
         """A view of the same fetches, now and as more arrive, in which another URL is the brand's docs."""
-        if url == self.brand.docs:
-            return self
-        view = BrandEvidence(replace(self.brand, docs=url), self._load, (), self.previous_sample)
+        return self if url == self.brand.docs else self._view(replace(self.brand, docs=url), self.draw)
+
+    def with_draw(self, draw: Draw) -> "BrandEvidence":
+        """A view of the same fetches in which the docs sample is drawn otherwise."""
+        return self._view(self.brand, draw)
+
+    def redraw(self, draw: Draw) -> None:
+        """Go on with another draw. What was computed from the last one no longer holds."""
+        self.draw = draw
+        self._known.clear()
+
+    def _view(self, brand: Brand, draw: Draw | None) -> "BrandEvidence":
+        view = BrandEvidence(brand, self._load, (), self.previous_sample, draw=draw)
         view.documents = self.documents
         return view
 
@@ -203,7 +217,7 @@ class BrandEvidence:
         pages = [one for page in declared for one in page.documents]
         names = {urls.page_address(url) for page in declared for url in page.urls}
         is_entry = urls.page_address(request.url) in names or urls.path(request.url) == "/"
-        if is_entry and request.variant == PLAIN:
+        if is_entry and request.variant in (PLAIN, FETCH_TOOL):
             return answer
         # A refusal means "no such file" only on an origin that does serve us its page.
         serves_us = any(page.is_content and urls.origin(page.doc.url) == urls.origin(doc.url) for page in declared)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, MutableMapping
 from functools import cached_property
+from itertools import accumulate
 from typing import Any, TypeVar
 
 from proofboard.evidence.readers import shells
@@ -13,12 +14,12 @@ from proofboard.evidence.readers.page import Page
 from proofboard.evidence.readers.robots import Robots
 from proofboard.evidence.readers.walls import Wall, may_be_wall, wall_in_body, wall_in_headers
 from proofboard.evidence.records import urls
-from proofboard.evidence.records.fetch import Fetch
+from proofboard.evidence.records.fetch import FETCH_TOOL, PLAIN, Fetch
 
 T = TypeVar("T")
 Facts = MutableMapping[tuple[object, ...], Any]
-# Most links are a plain path from the root, which needs no normalizing.
-_PLAIN_PATH = re.compile(r"(/(?:[\w-]{1,99}+(?:\.\w{1,9}+)?+(?:/|(?![^#]))){0,9}+)(?:#[\w-]{0,99})?", re.A)
+# Most links are a plain path, from the root or from a folder above the page, which needs no normalizing.
+_PLAIN_PATH = re.compile(r"(/|(?:\.\./){0,20}+)((?:[\w-][\w.-]{0,99}+(?:/|(?![^#]))){0,9}+)(?:#[\w.-]{0,99})?", re.A)
 LAST_TEXT = ("last text",)
 
 
@@ -104,9 +105,17 @@ class Document:
 
     def resolve(self, href: str) -> str | None:
         """The URL that a link on this HTML page leads to."""
-        if plain := _PLAIN_PATH.fullmatch(href):
-            return urls.origin(self._base) + plain[1]
-        return urls.normalize(href, self._base)
+        plain = _PLAIN_PATH.fullmatch(href)
+        if not plain or not (plain[1] or plain[2]):
+            return urls.normalize(href, self._base)
+        levels_up = len(self._folders) if plain[1] == "/" else plain[1].count("/")
+        return self._folders[max(len(self._folders) - 1 - levels_up, 0)] + plain[2]
+
+    @cached_property
+    def _folders(self) -> list[str]:
+        """The folders from the root down to that of the page."""
+        names = filter(None, urls.path(self._base).split("/")[:-1])
+        return list(accumulate((f"{name}/" for name in names), initial=f"{urls.origin(self._base)}/"))
 
     @cached_property
     def _base(self) -> str:
@@ -114,7 +123,7 @@ class Document:
 
     def _wall_in_body(self) -> Wall | None:
         # An error page is read for nothing else, nor is the HTML that answers a request for Markdown.
-        is_read_anyway = self.fetch.status == 200 and not self.fetch.request.variant
+        is_read_anyway = self.fetch.status == 200 and self.fetch.request.variant in (PLAIN, FETCH_TOOL)
         if not self.is_html or not (is_read_anyway or may_be_wall(self.text)):
             return None
         return wall_in_body(self.text, self.page)

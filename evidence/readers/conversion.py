@@ -9,7 +9,7 @@ from turbohtml import Element, Text
 
 from proofboard.evidence.readers import text as texts
 from proofboard.evidence.readers.fetch_view import FetchView
-from proofboard.evidence.readers.main_content import Block, NamedMenu, main_content, named_menu
+from proofboard.evidence.readers.main_content import Block, NamedMenu, is_index, main_content, named_menu
 
 _MAX_INDENT = 48
 _MAX_DEPTH = 512  # the parser's own bound, which only the content of a <noscript> can pass
@@ -42,7 +42,7 @@ def convert(root: Element, *, open_ended: bool) -> FetchView:
         [sizes[index] for index in chosen],
         [blocks[index].text for index in chosen],
     )
-    return replace(view, open_ended=open_ended)
+    return replace(view, open_ended=open_ended, is_index=is_index(blocks))
 
 
 @dataclass

@@ -5,12 +5,14 @@ from array import array
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 from proofboard.evidence.readers import text as texts
 
-WINDOWS = (50_000, 100_000)
-"""How many characters OpenCode and Claude Code keep of a converted page."""
+OPENCODE_BYTES = 51_200
+OPENCODE_LINES = 2000
+CLAUDE_CODE_CHARACTERS = 100_000
 
 _LINE = re.compile(r"\S[^\n]*+")
 
@@ -34,6 +36,8 @@ class FetchView:
     """How many characters of `content_text` each takes. A space follows."""
     open_ended: bool = True
     """Whether the main content may go on past the end of what was read."""
+    is_index: bool = False
+    """Whether the page is a long list of links with little else."""
 
     @classmethod
     def of(cls, text: str, starts: Iterable[int], sizes: Iterable[int], passages: Sequence[str]) -> Self:
@@ -50,6 +54,13 @@ class FetchView:
     @property
     def content_length(self) -> int:
         return sum(self.sizes)
+
+    @cached_property
+    def windows(self) -> tuple[int, int]:
+        """How many characters of this text OpenCode and Claude Code would keep."""
+        start = self.text[:OPENCODE_BYTES].encode(errors="replace")
+        kept = b"\n".join(start[:OPENCODE_BYTES].split(b"\n", OPENCODE_LINES)[:OPENCODE_LINES])
+        return OPENCODE_BYTES if kept == start else len(kept.decode(errors="ignore")), CLAUDE_CODE_CHARACTERS
 
     def content_within(self, window: int) -> int:
         """How many characters of the main content lie in the first `window` characters."""

@@ -15,6 +15,7 @@ from proofboard.evidence.readers.code_blocks import code_languages
 from proofboard.evidence.readers.conversion import convert
 from proofboard.evidence.readers.page import ENOUGH_TEXT, SCRIPT_TYPES, Anchor, Attributes, Heading, Mount, Page
 from proofboard.evidence.readers.page_text import ASIDE, BYLINE, HEADINGS, MAIN, read_texts, text_of
+from proofboard.evidence.readers.regions import content_gap, mark_consent_notices, mark_content_outside_main
 from proofboard.evidence.readers.structure import read_structure
 from proofboard.evidence.readers.tree import parse
 
@@ -40,10 +41,13 @@ def read_page(source: str) -> Page:
     root = parse(source)
     ended = _ended(root, source)
     is_padded = _ends_in_padding(root, source)
+    gap = content_gap(root)
     root.remove(_UNSEEN)
     scripts = [(_attributes(script), script.text) for script in root.select("script")]
     root.remove("script, style, template > *")
 
+    mark_content_outside_main(root)
+    mark_consent_notices(root, source)
     structure = read_structure(root, source)
     root.strip_tags(_BARE_SPANS)
     root.normalize()
@@ -84,6 +88,7 @@ def read_page(source: str) -> Page:
         asks_for_password=root.select_one("input[type=password i]") is not None,
         asks_for_script=bool(notices),
         empty_mount=_empty_mount(root),
+        gap=gap,
         empty_area=any(map(_is_empty, _areas(root))),
         **read_texts(root)._asdict(),  # last, since it takes the tree apart
     )

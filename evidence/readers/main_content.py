@@ -16,6 +16,8 @@ _MUCH_PROSE = 500
 _LINKS_IN_A_MENU = 10
 _LINKS_AFTER_TITLE = 100
 _LONGEST_LABEL = 40
+_LINKS_IN_AN_INDEX = 30
+_PROSE_IN_AN_INDEX = 1500
 
 
 @dataclass(slots=True)
@@ -76,6 +78,22 @@ def main_content(blocks: Sequence[Block]) -> list[int]:
     return [] if first is None or last is None else kept[kept.index(first) : kept.index(last) + 1]
 
 
+def is_index(blocks: Sequence[Block]) -> bool:
+    """Whether a page is a long list of links under its title. Call `main_content` first, which weighs the menus."""
+    own = [block for block in blocks if _is_outside_menus(block)]
+    own = [block for block in own if block.in_main] or own
+    prose = sum(len(block.text) for block in own if not block.only_links)
+    if prose >= _PROSE_IN_AN_INDEX:
+        return False
+    titles = [at for at, block in enumerate(own) if block.markdown.lstrip().startswith("#")]
+    links = [len(block.text) for block in own[titles[0] :] if block.only_links] if titles else []
+    return len(links) >= _LINKS_IN_AN_INDEX and sum(links) >= 2 * prose
+
+
+def _is_outside_menus(block: Block) -> bool:
+    return not block.in_menu and (not block.named_menu or block.named_menu.holds_content)
+
+
 def _outside_menus(blocks: Sequence[Block]) -> list[int]:
     for block in blocks:
         if block.named_menu and not block.in_menu:
@@ -83,11 +101,7 @@ def _outside_menus(blocks: Sequence[Block]) -> list[int]:
                 block.named_menu.links += len(block.text)
             else:
                 block.named_menu.prose += len(block.text)
-    return [
-        index
-        for index, block in enumerate(blocks)
-        if not block.in_menu and (not block.named_menu or block.named_menu.holds_content)
-    ]
+    return [index for index, block in enumerate(blocks) if _is_outside_menus(block)]
 
 
 def _after_leading_menu(blocks: Sequence[Block], kept: list[int]) -> list[int]:

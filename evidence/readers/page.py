@@ -109,6 +109,8 @@ class Page:
     asks_for_password: bool
     asks_for_script: bool
     empty_mount: Mount | None
+    gap: str | None
+    """What stands where content could be: `an iframe` or `a skeleton`."""
     empty_area: bool
     """Whether an element that is named as the place for the content is empty."""
 

@@ -6,17 +6,22 @@ from proofboard.evidence.readers import text as texts
 from proofboard.evidence.readers.page import ENOUGH_TEXT, Page
 
 _LITTLE_TEXT = 200
+_TITLE_AND_A_LINE = 120
 _NO_TEXT = 40
 _BUNDLE = re.compile(r"(?:^|/)(?:main|app|index|bundle|runtime|chunk|vendor)[\w.~-]{0,60}\.m?js|/_next/|/_nuxt/")
 
 
 def shell_sign(page: Page) -> str | None:
     """Why a page is an app shell, or None. Length alone is no sign, since real docs have many short pages."""
-    if page.has_prose or not page.runs_scripts or page.refresh:
+    if page.has_prose or page.refresh:
         return None
     # Links are a menu, unless the page marks them as its main content.
     own = page.prose if page.main is None else page.main
     is_bare = texts.length(own) < _LITTLE_TEXT
+    if page.gap and texts.length(own) < _TITLE_AND_A_LINE and not page.has_preformatted:
+        return f"only a title over {page.gap}"
+    if not page.runs_scripts:
+        return None
     size = page.text_length
     if mount := page.empty_mount:
         # Next.js leaves its template for any widget, so beside links it is no sign that they are a menu.

@@ -37,6 +37,21 @@ class Package:
 
 
 @dataclass(frozen=True)
+class Scope:
+    """Globs of URLs that a board declares to be a brand's docs, and not to be."""
+
+    include: tuple[str, ...] = ()
+    exclude: tuple[str, ...] = ()
+
+    def to_json(self) -> Json:
+        return {"include": list(self.include), "exclude": list(self.exclude)}
+
+    @classmethod
+    def from_json(cls, data: Json) -> Self:
+        return cls(tuple(map(str, data["include"])), tuple(map(str, data["exclude"])))
+
+
+@dataclass(frozen=True)
 class Brand:
     """A brand as the board declares it: its home page, docs, packages and repository."""
 
@@ -46,6 +61,7 @@ class Brand:
     docs: str | None = None
     packages: tuple[Package, ...] = ()
     repo: str | None = None
+    scope: Scope | None = None
 
     def to_json(self) -> Json:
         return {
@@ -55,11 +71,12 @@ class Brand:
             "docs": self.docs,
             "packages": [str(package) for package in self.packages],
             "repo": self.repo,
-        }
+        } | ({"scope": self.scope.to_json()} if self.scope else {})
 
     @classmethod
     def from_json(cls, data: Json) -> Self:
         packages = tuple(Package(*text.split(":", 1)) for text in data["packages"])
         home = urls.checked(data["domain"])
         docs = urls.checked(data["docs"]) if data["docs"] else None
-        return cls(checked_id(data["id"]), data["name"], home, docs, packages, data["repo"])
+        scope = Scope.from_json(data["scope"]) if "scope" in data else None
+        return cls(checked_id(data["id"]), data["name"], home, docs, packages, data["repo"], scope)

@@ -14,8 +14,11 @@ Headers = tuple[tuple[str, str], ...]
 # Variants: the ways in which one URL can be asked for.
 PLAIN = ""
 MARKDOWN = "markdown"
+FETCH_TOOL = "tool"  # with the Accept header of Claude Code's fetch tool
 RENDERED = "rendered"
 AS_AGENT = "as:"
+FIREWALL_AGENT = "Claude-User"
+FIREWALL_TEST = AS_AGENT + FIREWALL_AGENT
 
 # A manifest may be a stranger's, and `verify --live` sends what it lists.
 _VARIANT = re.compile(r"[A-Za-z0-9:_-]*")
@@ -63,7 +66,17 @@ class Request:
     def is_optional(self) -> bool:
         """Whether it needs a service that a crawl may have off."""
         needs_token = bool(self.service and self.service.off_without_token)
-        return needs_token or self.variant == RENDERED or self.variant.startswith(AS_AGENT)
+        return needs_token or self.variant == RENDERED or self.is_for_owner_only
+
+    @property
+    def is_for_owner_only(self) -> bool:
+        """Whether it tests an agent's name that we try only on a site whose owner asks."""
+        return self.variant.startswith(AS_AGENT) and self.variant != FIREWALL_TEST
+
+    @property
+    def widens_sample(self) -> bool:
+        """Whether it asks for one more page of an even draw, which a visit can do without."""
+        return self.role == "sample" and self.variant == FETCH_TOOL
 
     @property
     def service(self) -> services.Service | None:

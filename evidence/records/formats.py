@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from proofboard.evidence.records.errors import BadInput, CorruptEvidence
 
-FORMAT = 2
+FORMAT = 3
 SUMS = "SHA256SUMS"
 STORED_FOLDERS = ("evidence", "reports", "method")
 # Under evidence/ and no brand, whose id cannot start with an underscore. Crawls carry these folders along.

@@ -6,7 +6,8 @@ from typing import Self
 
 from proofboard.evidence.records import formats
 from proofboard.evidence.records.brand import Brand
-from proofboard.evidence.records.fetch import Fetch
+from proofboard.evidence.records.draw import Draw
+from proofboard.evidence.records.fetch import FETCH_TOOL, Fetch, Request
 
 MANIFEST = "manifest.json"
 
@@ -27,10 +28,16 @@ class Manifest:
     """The pages of the brand's last docs sample, each with the listing that named it."""
     redacted: bool = False
     """False for a visit by a release that stored all that it was sent."""
+    draw: Draw | None = None
+    """None for a visit that drew no even sample."""
 
     @cached_property
     def by_key(self) -> dict[str, Fetch]:
         return {fetch.request.key: fetch for fetch in self.fetches}
+
+    def page_fetch(self, url: str) -> Fetch | None:
+        """The fetch of a sampled page, as a fetch tool asks for it if it was."""
+        return self.by_key.get(Request(url, "sample", FETCH_TOOL).key) or self.by_key.get(url)
 
     @property
     def routed(self) -> bool:
@@ -49,9 +56,9 @@ class Manifest:
         fetches = [fetch.to_json() for fetch in sorted(self.fetches, key=lambda fetch: fetch.request.key)]
         sample = {"previous_sample": self.previous_sample} if self.previous_sample else {}
         redacted = {"redacted": True} if self.redacted else {}
-        return formats.dump(
-            {**redacted, "brand": self.brand.to_json(), "crawled_at": self.crawled_at, **sample, "fetches": fetches}
-        )
+        draw = {"draw": vars(self.draw)} if self.draw else {}
+        heading = {"brand": self.brand.to_json(), "crawled_at": self.crawled_at}
+        return formats.dump(redacted | heading | sample | draw | {"fetches": fetches})
 
     @classmethod
     def parse(cls, data: bytes, path: str = MANIFEST) -> Self:
@@ -61,9 +68,9 @@ class Manifest:
     def _from_json(cls, stored: formats.Json) -> Self:
         fetches = tuple(Fetch.from_json(fetch) for fetch in stored["fetches"])
         sample = tuple(map(str, stored.get("previous_sample", ())))
-        return cls(
-            Brand.from_json(stored["brand"]), stored["crawled_at"], fetches, sample, bool(stored.get("redacted"))
-        )
+        draw = Draw.from_json(stored["draw"]) if "draw" in stored else None
+        brand = Brand.from_json(stored["brand"])
+        return cls(brand, stored["crawled_at"], fetches, sample, bool(stored.get("redacted")), draw)
 
     @classmethod
     def load(cls, read: formats.Read, brand_id: str) -> Self:

@@ -1,6 +1,8 @@
 """Scoring one site with no board and no config."""
 
+import shutil
 import tempfile
+import weakref
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field, replace
@@ -12,14 +14,15 @@ from typing import TypeVar
 from proofboard.auditing.build_folder import BuildFolder
 from proofboard.checks.core.rubric import Rubric, Sampling
 from proofboard.checks.core.runner import wanted
-from proofboard.checks.inputs.docs_sample import draw_sample
+from proofboard.checks.inputs.docs_sample import fixed_draw
 from proofboard.checks.method.catalog import Catalog
 from proofboard.checks.rubrics.registry import DEFAULT_RUBRIC, RubricRegistry
 from proofboard.checks.scoring.assessment import Assessment
-from proofboard.checks.scoring.brand_score import rank, score_brand
+from proofboard.checks.scoring.brand_score import rank
 from proofboard.config import to_brand
 from proofboard.config.crawl import CrawlSection
 from proofboard.config.model import BrandEntry, default_id
+from proofboard.crawl.parsed import PageCache, ParsedFacts
 from proofboard.crawler.fetcher import Fetcher
 from proofboard.crawler.routes import Routes
 from proofboard.crawler.settings import Settings
@@ -27,8 +30,8 @@ from proofboard.crawler.state import CrawlState
 from proofboard.evidence.answers.brand_evidence import BrandEvidence, NotFetched
 from proofboard.evidence.records import urls
 from proofboard.evidence.records.brand import Brand
+from proofboard.evidence.records.draw import Draw
 from proofboard.evidence.records.errors import BadInput
-from proofboard.evidence.records.fetch import Request
 from proofboard.evidence.user_files import validate
 from proofboard.reports.scores.scorecard import Scorecard
 
@@ -37,6 +40,7 @@ ALL_PAGES = 100_000
 _REQUESTS = 100
 _REQUESTS_PER_PACKAGE = 10
 _REQUESTS_PER_PAGE = 10
+_PARSED_BYTES = 100_000_000
 
 T = TypeVar("T")
 Progress = Callable[[str], None]
@@ -63,7 +67,11 @@ class Audit:
     @cached_property
     def rubric(self) -> Rubric:
         rubric = RubricRegistry().get(self.rubric_id or DEFAULT_RUBRIC)
-        return replace(rubric, sampling=self.sampling) if self.sampling else rubric
+        if not self.sampling:
+            return rubric
+        size = self.sampling.size or 0
+        links = size if size > rubric.usual_sample_size else None  # a wider audit tries as many links of llms.txt
+        return replace(rubric, sampling=replace(self.sampling, links=links))
 
     @cached_property
     def brand(self) -> Brand:
@@ -84,8 +92,8 @@ class Audit:
         rubric = self.rubric
         settings = self.settings
         limit = _REQUESTS + _REQUESTS_PER_PACKAGE * len(brand.packages)
+        limit += _REQUESTS_PER_PAGE * max(rubric.sample_size, len(rubric.sampling.pages))
         if not save:
-            limit += _REQUESTS_PER_PAGE * max(rubric.sampling.size, len(rubric.sampling.pages))
             return assess_once(brand, rubric, settings, limit, progress=progress)
         if self.sampling:
             raise BadInput(
@@ -107,12 +115,12 @@ def parse_pages(text: str) -> int:
 
 
 @contextmanager
-def fetching(state: CrawlState, brand: Brand, limit: int) -> Iterator[Fetcher]:
-    """A fetcher that acts for the brand's owner, and whose evidence is gone afterwards."""
-    with (
-        tempfile.TemporaryDirectory(prefix="proofboard-") as folder,
-        closing(Fetcher(state, brand, Path(folder), limit, own=True)) as fetcher,
-    ):
+def fetching(state: CrawlState, brand: Brand, limit: int, draw: Draw | None = None) -> Iterator[Fetcher]:
+    """A fetcher that acts for the brand's owner. Its evidence is on disk for as long as `fetcher.site` is in use."""
+    folder = Path(tempfile.mkdtemp(prefix="proofboard-"))
+    facts = ParsedFacts(PageCache(_PARSED_BYTES), folder / "parsed")
+    with closing(Fetcher(state, brand, folder, limit, own=True, draw=draw, facts=facts)) as fetcher:
+        weakref.finalize(fetcher.site, shutil.rmtree, folder, ignore_errors=True)
         yield fetcher
 
 
@@ -131,35 +139,39 @@ def assess_once(
     settings: Settings,
     limit: int,
     *,
+    draw: Draw | None = None,
     progress: Progress | None = None,
     also: Callable[[BrandEvidence], object] | None = None,
     stop: Event | None = None,
 ) -> Scorecard:
-    """Fetch and score a brand as its owner, and keep the evidence in memory only. `also` may ask for more."""
+    """Fetch and score a brand as its owner, and store nothing. `also` may ask for more."""
     state = CrawlState(settings, stop=stop)
-    with fetching(state, brand, limit) as fetcher:
+    with fetching(state, brand, limit, draw or fixed_draw(rubric)) as fetcher:
         _fetch(fetcher, rubric, progress or (lambda doing: None))
         if also:
             with_fetches(fetcher, lambda: also(fetcher.site))
         state.require_an_answer("Nothing was scored.")
         assessment = Assessment.of(fetcher.site, [rubric])
-        manifest = fetcher.manifest
-        bodies = {manifest.body_path(doc.fetch) or "": doc.body for doc in fetcher.site.documents.values()}
+    manifest = fetcher.manifest
+    site = fetcher.site
+    requests = {manifest.body_path(fetch): fetch.request for fetch in manifest.fetches}
+
+    def read(path: str) -> bytes:
+        return site.documents[requests[path]].body
+
+    (row,) = rank([assessment.score(brand.id, rubric)])
     verdicts = assessment.verdicts[rubric.id]
-    (brand_score,) = rank([score_brand(brand.id, brand.name, assessment.home, rubric, verdicts)])
-    catalog = Catalog.installed()
-    read = bodies.__getitem__
-    return Scorecard(brand_score, rubric, catalog, verdicts, manifest, read, saved=False, sample=assessment.sample)
+    sample = assessment.sample_of(rubric)
+    return Scorecard(row, rubric, Catalog.installed(), verdicts, manifest, read, saved=False, sample=sample)
 
 
 def _fetch(fetcher: Fetcher, rubric: Rubric, progress: Progress) -> None:
     progress("Finding the docs")
-    fetcher.fetch(Request(fetcher.site.brand.home, "home"))
-    if rubric.samples_docs:
-        pages = with_fetches(fetcher, lambda: draw_sample(fetcher.site, rubric.sampling)).pages
-        for number, url in enumerate(pages, 1):
-            progress(f"Reading page {number:,} of {len(pages):,}")
-            fetcher.fetch(Request(url, "sample"))
+    pages = 0
     for request in wanted(fetcher.site, [rubric]):
-        progress(f"Running the checks: {fetcher.budget.used:,} requests so far")
+        if request.role == "sample":
+            pages += 1
+            progress(f"Reading page {pages:,}")
+        elif pages or not rubric.samples_docs:
+            progress(f"Running the checks: {fetcher.budget.used:,} requests so far")
         fetcher.fetch(request)

@@ -7,9 +7,11 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Self
 
-from proofboard.checks.core.rubric import Rubric, Sampling, Score
+from proofboard.checks.core.rubric import LISTED_SAMPLE_SIZE, Rubric, Sampling, Score
 from proofboard.checks.core.verdict import Status, Subject, Verdict
+from proofboard.checks.inputs.sample import STRAY
 from proofboard.checks.scoring import arithmetic
+from proofboard.checks.scoring.pages import page_results
 from proofboard.evidence.answers.answer import UNSEEN, Reason
 from proofboard.evidence.records import urls
 from proofboard.evidence.records.brand import Brand
@@ -95,11 +97,12 @@ class Baseline:
     def from_json(cls, data: Json) -> Self:
         pages = {_url(page["url"]): (str(page["result"]), _share(page["credit"])) for page in data.get("pages") or ()}
         sampled = tuple(map(_url, data["sample"]["pages"] if data.get("sample") else pages))
+        stray = tuple(url for url in sampled if data.get("sample") and data["sample"]["pages"].get(url) == STRAY)
         return cls(
             {name: None if score is None else float(score) for name, score in data["scores"].items()},
             {check["id"]: _verdict(check) for check in data["checks"]},
             pages,
-            Sampling(size=max(int(data.get("sample_size") or Sampling().size), 1), pages=sampled),
+            Sampling(size=max(int(data.get("sample_size") or LISTED_SAMPLE_SIZE), 1), pages=sampled, stray=stray),
         )
 
     def compare(self, card: Scorecard) -> Comparison:
@@ -118,7 +121,8 @@ class Baseline:
             return
         terms = arithmetic.terms(card.rubric, score, self.verdicts).values()
         whole = (replace(term, credit=Fraction(1)) if term.is_stage else term for term in terms)
-        page_worth = (arithmetic.value(score, whole) or 0) / len(self.pages)
+        weights = {page.url: page.weight for page in page_results(card.rubric, card.verdicts)}
+        page_worth = (arithmetic.value(score, whole) or 0) / (sum(weights.values()) or Fraction(1))
         for row in card.pages:
             if row.url not in self.pages:
                 continue
@@ -127,7 +131,7 @@ class Baseline:
             if old_credit != new_credit:
                 before = f"{old_result} ({float(old_credit):.0%})"
                 after = f"{new_result} ({float(new_credit):.0%})"
-                points = round(float(page_worth * (new_credit - old_credit)), 1)
+                points = round(float(page_worth * weights[row.url] * (new_credit - old_credit)), 1)
                 yield new_credit < old_credit, Difference(row.stage, row.url, before, after, points, row.summary)
 
     def _check_changes(self, now: "Baseline", card: Scorecard) -> Iterator[tuple[bool, Difference]]:

@@ -94,7 +94,7 @@ class AuditReport:
         for check in shown["checks"]:
             check["recipes"] = [recipe.to_json() for recipe in self.recipes.get(check["id"], ())]
         return shown | {
-            "sample_size": self.card.rubric.sampling.size,
+            "sample_size": self.card.rubric.sample_size,
             "baseline": self.comparison and self.comparison.to_json(),
             "failed_gates": self.failures,
         }
@@ -120,7 +120,7 @@ def run_audit(
             f"the baseline with --pages {pages} too."
         )
     if earlier or size:
-        audit = replace(audit, sampling=earlier.sampling if earlier else Sampling(size=size or 1))
+        audit = replace(audit, sampling=earlier.sampling if earlier else Sampling(size=size))
     card = audit.run(save, progress)
     comparison = earlier.compare(card) if earlier else None
     return AuditReport(card, comparison, gates.failures(card))

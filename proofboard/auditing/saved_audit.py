@@ -27,6 +27,7 @@ def save_audit(folder: Path, brand: Brand, rubric: Rubric, settings: Settings, l
     config: Json = {
         "title": f"Audit of {brand.name}",
         "rubric": rubric.id,
+        "sample_seed": "audit",
         "markets": [{"id": _MARKET, "own": brand.id, "brands": [declared]}],
         "crawl": {"per_brand": limit, "per_crawl": limit, "delay": settings.delay, "timeout": settings.timeout},
     }

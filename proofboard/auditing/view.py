@@ -12,9 +12,9 @@ from proofboard.checks.method.catalog import Catalog
 from proofboard.crawler.routes import Routes
 from proofboard.crawler.state import CrawlState
 from proofboard.evidence.answers.answer import Answer
-from proofboard.evidence.readers.fetch_view import WINDOWS, FetchView
+from proofboard.evidence.readers.fetch_view import FetchView
 from proofboard.evidence.records.errors import CannotRun
-from proofboard.evidence.records.fetch import MARKDOWN, Request
+from proofboard.evidence.records.fetch import FETCH_TOOL, PLAIN, Request
 from proofboard.evidence.records.formats import Json
 
 _REQUESTS = 30
@@ -38,9 +38,8 @@ class PageView:
     def marks(self) -> list[tuple[int, str]]:
         """Offsets into the text, in order, each with what lies there."""
         view = self.view
-        found = [
-            (size, f"a tool that keeps {size:,} characters stops here") for size in WINDOWS if size < len(view.text)
-        ]
+        windows = zip(view.windows, ("OpenCode", "Claude Code"), strict=True)
+        found = [(size, f"{tool} stops here") for size, tool in windows if size < len(view.text)]
         if not self.problem:
             found += [(view.content_start, "the content starts here"), (view.content_end, "the content ends here")]
         return sorted(found)
@@ -56,24 +55,19 @@ class PageView:
             "characters": len(view.text),
             "content_start": view.content_start if has_any else None,
             "content_end": view.content_end if has_any else None,
-            "windows": list(WINDOWS),
+            "windows": list(view.windows),
             "percent_within": self.percent_within,
             "text": view.text,
         }
 
 
 def view_page(url: str, routes: Routes, delay: float, *, html: bool = False) -> PageView:
-    """Fetch a page under the crawler's rules. Like Claude Code and OpenCode it asks for Markdown, unless `html`."""
+    """Fetch a page under the crawler's rules. It asks as Claude Code does, for Markdown too, unless `html`."""
     audit = Audit(url, routes=routes, delay=delay)
     state = CrawlState(audit.settings)
     with fetching(state, audit.brand, _REQUESTS) as fetcher:
-
-        def ask(request: Request) -> Answer:
-            return with_fetches(fetcher, lambda: fetcher.site.raw_response(request))
-
-        answer = None if html else ask(Request(audit.brand.home, "markdown", MARKDOWN))
-        if not answer or not answer.is_content or not is_markdown(answer.doc):
-            answer = ask(Request(audit.brand.home, "sample"))
+        request = Request(audit.brand.home, "sample", PLAIN if html else FETCH_TOOL)
+        answer = with_fetches(fetcher, lambda: fetcher.site.raw_response(request))
         doc = answer.doc
         if doc.fetch.error:
             raise CannotRun(f"There is nothing to show. {_describe(answer)}")

@@ -7,14 +7,14 @@ from typing import Any
 
 from proofboard.checks.core.rubric import Rubric
 from proofboard.checks.rubrics.registry import DEFAULT_RUBRIC
-from proofboard.config.crawl import crawler_settings
+from proofboard.config.crawl import crawler_settings, usual_budget
 from proofboard.config.market_brands import with_lists_read
-from proofboard.config.model import MAX_BRANDS, BrandEntry, ConfigFile, MarketEntry, default_id
+from proofboard.config.model import MAX_BRANDS, BrandEntry, ConfigFile, MarketEntry, ScopeEntry, default_id
 from proofboard.config.rubrics import board_rubrics
 from proofboard.crawler.routes import Routes
 from proofboard.crawler.settings import Settings
 from proofboard.evidence.records import urls
-from proofboard.evidence.records.brand import Brand, Package
+from proofboard.evidence.records.brand import Brand, Package, Scope
 from proofboard.evidence.records.crawl import Edition, Editorial, Market, Note, Publication
 from proofboard.evidence.records.errors import BadInput
 from proofboard.evidence.user_errors import suggest
@@ -41,6 +41,16 @@ class Config:
     @property
     def own(self) -> set[str]:
         return {market.own for market in self.markets if market.own}
+
+    @property
+    def per_brand(self) -> int:
+        """The most requests of one visit."""
+        return self.file.crawl.per_brand or usual_budget(self.file.sample_size)
+
+    @property
+    def per_crawl(self) -> int:
+        """The most requests of one crawl. By default it holds every brand."""
+        return self.file.crawl.per_crawl or self.per_brand * max(len(self.brands), 1)
 
     def settings(self, preview: Routes | None = None, *, trusted: bool = False) -> Settings:
         return crawler_settings(self.file.crawl, self.file.network, self.file.url, preview, trusted=trusted)
@@ -77,7 +87,9 @@ def resolve(data: Any, root: Path) -> Config:
 def to_brand(id: str, entry: BrandEntry) -> Brand:
     """The brand that an entry of the file declares."""
     packages = tuple(Package(*text.split(":", 1)) for text in dict.fromkeys(entry.packages))
-    return Brand(id, entry.name or entry.id or entry.address, entry.domain, entry.docs, packages, entry.repo)
+    globs = entry.scope or ScopeEntry()
+    scope = Scope(tuple(globs.include), tuple(globs.exclude)) if globs.include or globs.exclude else None
+    return Brand(id, entry.name or entry.id or entry.address, entry.domain, entry.docs, packages, entry.repo, scope)
 
 
 def _with_lists_read(data: Any, root: Path, source: str) -> Any:

@@ -30,11 +30,16 @@ class CrawlSection(Strict):
     """The `crawl` section: how often, how much and how fast to fetch."""
 
     freshness_days: float = Field(default=7, ge=0, le=36_500)
-    per_brand: int = Field(default=60, ge=1)
-    per_crawl: int = Field(default=450, ge=1)
+    per_brand: int | None = Field(default=None, ge=1)
+    per_crawl: int | None = Field(default=None, ge=1)
     grace_days: float = Field(default=7, ge=0, le=365)
     delay: float = Field(default=1.0, ge=0, le=3600)
     timeout: float = Field(default=20, gt=0, le=3600)
+
+
+def usual_budget(sample_size: int) -> int:
+    """Enough requests for a brand's checks, a sample and a redraw, if each page redirects and has two forms."""
+    return 100 + 6 * sample_size
 
 
 class NetworkSection(Strict):

@@ -6,9 +6,10 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
+from proofboard.checks.core.rubric import EVEN_SAMPLE_SIZE
 from proofboard.config.crawl import CrawlSection, NetworkSection
 from proofboard.config.share import AgentEntry, PromptEntry, ShareSection
-from proofboard.config.surfaces import parse_id, parse_package, parse_repo, parse_url, slug
+from proofboard.config.surfaces import parse_glob, parse_id, parse_package, parse_repo, parse_url, slug
 from proofboard.evidence.records import urls
 from proofboard.evidence.records.brand import SAFE_ID
 from proofboard.evidence.user_files import Strict
@@ -81,6 +82,20 @@ class EditionEntry(Strict):
         return self
 
 
+Globs = Annotated[
+    list[Annotated[str, AfterValidator(parse_glob)]],
+    BeforeValidator(lambda value: [value] if isinstance(value, str) else value),
+    Field(max_length=100),
+]
+
+
+class ScopeEntry(Strict):
+    """Which URLs are a brand's docs, where Proofboard would take too much or too little."""
+
+    include: Globs = []
+    exclude: Globs = []
+
+
 class BrandEntry(Strict):
     """One brand of a market: a bare domain, or a set of keys."""
 
@@ -88,6 +103,7 @@ class BrandEntry(Strict):
     name: Name | None = None
     domain: Url
     docs: Url | None = None
+    scope: ScopeEntry | None = None
     packages: Annotated[list[PackageId], BeforeValidator(_listed)] = []
     repo: Annotated[str, AfterValidator(parse_repo)] | None = None
     aliases: Names = []
@@ -154,6 +170,7 @@ class ConfigFile(Strict):
     rubric: str | None = None
     also: Names = []
     sample_seed: Name = ""
+    sample_size: int = Field(default=EVEN_SAMPLE_SIZE, ge=1, le=5000)
     withdrawn: Ids = []
     editions: list[EditionEntry] = []
     markets: list[MarketEntry] = Field(min_length=1)

@@ -25,8 +25,14 @@ def board_rubrics(root: Path, source: str, used: Iterable[str], file: ConfigFile
     rubrics = {id: registry.get(id) for id in ids}
     for published in _last_published(root, rubrics.keys() - registry.built_in):
         rubrics[published.id] = registry.get_as_published(published)
-    sampling = Sampling(file.sample_seed)
-    return {id: replace(one, sampling=sampling) if one.samples_docs else one for id, one in rubrics.items()}
+    return {id: _with_sampling(rubric, file) for id, rubric in rubrics.items()}
+
+
+def _with_sampling(rubric: Rubric, file: ConfigFile) -> Rubric:
+    """A rubric that draws from the site's lists has its own number of pages."""
+    if not rubric.samples_docs:
+        return rubric
+    return replace(rubric, sampling=Sampling(file.sample_seed, file.sample_size if rubric.draws_evenly else None))
 
 
 def warn_of_newer_parents(rubrics: Mapping[str, Rubric]) -> None:

@@ -46,6 +46,20 @@ def parse_url(text: str) -> str:
     return f"{address}?{kept}" if kept else address
 
 
+def parse_glob(text: str) -> str:
+    """A glob of URLs, or of paths if it starts with a slash. A bare domain means https."""
+    glob = text.strip()
+    if glob.startswith("*") and not glob.startswith("*."):
+        glob = f"/{glob}"
+    if glob.startswith("/") and not glob.startswith("//"):
+        return glob
+    scheme, _, rest = glob.removeprefix("//").rpartition("://")
+    host, _, path = rest.partition("/")
+    if scheme.lower() not in ("", "http", "https") or not re.fullmatch(r"[\w*-]+(?:[.:][\w*-]+)+", host):
+        raise ValueError(f"{text!r} is not a glob of URLs. Write one such as /docs/api/* or https://acme.example/api/*")
+    return f"{scheme.lower() or 'https'}://{host.lower()}/{path}"
+
+
 def parse_package(text: str) -> Package:
     """The package that a text names, as `pypi:NAME`, `npm:NAME`, a purl or its page's URL."""
     registry, name = _registry_and_name(text.strip())

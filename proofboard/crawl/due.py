@@ -79,7 +79,9 @@ class Terms:
 
     def __init__(self, config: Config, settings: Settings) -> None:
         self._config = config
-        rubrics = {id: [rubric.digest, rubric.sampling.seed] for id, rubric in config.rubrics.items()}
+        rubrics = {
+            id: [rubric.digest, rubric.sampling.seed, rubric.sample_size] for id, rubric in config.rubrics.items()
+        }
         self._shared = formats.digest([rubrics, installed_engine(), settings.withdrawn.pages])
 
     def of(self, id: str) -> str:
@@ -110,5 +112,7 @@ def _is_due(config: Config, last: Snapshot, id: str, settings: Settings, terms: 
 
 def _lacks_verdicts(reports: Sequence[Assessment]) -> bool:
     """Whether a check went unmeasured for a reason of ours, which another visit may mend."""
+    if any(report.even_sample and report.even_sample.provisional for report in reports):
+        return True
     verdicts = (verdict for report in reports for each in report.verdicts.values() for verdict in each.values())
     return any(verdict.reason in (Reason.NOT_FETCHED, Reason.CHECK_DEGRADED) for verdict in verdicts)

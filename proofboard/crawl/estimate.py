@@ -11,14 +11,17 @@ from dataclasses import dataclass
 
 from proofboard.checks.core.rubric import Rubric
 from proofboard.checks.core.runner import wanted
+from proofboard.checks.inputs.docs_sample import fixed_draw
+from proofboard.checks.scoring.redraw import LEAST_SAMPLE_SIZE, even_rubric
 from proofboard.crawler.pace import operator
 from proofboard.evidence.answers.brand_evidence import BrandEvidence
 from proofboard.evidence.answers.soft_404 import PROBE_PATH
 from proofboard.evidence.records import formats, services, urls
 from proofboard.evidence.records.brand import Brand, Package
-from proofboard.evidence.records.fetch import AS_AGENT, RENDERED, Body, ErrorCause, Fetch, FetchError, Request
+from proofboard.evidence.records.fetch import RENDERED, Body, ErrorCause, Fetch, FetchError, Request
 
 REDIRECTS = 2
+_AFTER_THE_SAMPLE = 8  # the test of a firewall, and the search for two pages' Markdown
 _HOME = "https://site.example/"
 _PATHS: tuple[str, ...] = ("docs/quickstart", "pricing", "api/reference", "about", "blog/post", "guide", "glossary")
 _PATHS += tuple(f"docs/page-{n}" for n in range(12))  # enough to fill the docs sample
@@ -47,6 +50,18 @@ class Estimate:
     """The names of the outside services that it calls."""
     shared_requests: int
     """The most requests that it sends to one operator of such services."""
+    pages: int = 0
+    """How many of the requests are for the pages of an even sample."""
+    reserve: int = 0
+    """How many requests may follow the last of those pages."""
+
+    def sample_size(self, limit: int) -> int:
+        """The size of an even sample that leaves room for a redraw, or at least ten pages."""
+        return min(self.pages, max((limit - (self.requests - self.pages)) // 2, LEAST_SAMPLE_SIZE))
+
+    def requests_within(self, limit: int) -> int:
+        """What the visit asks for once its sample is sized to a limit."""
+        return self.requests - self.pages + self.sample_size(limit)
 
 
 _estimates: dict[object, Estimate] = {}
@@ -58,12 +73,16 @@ def estimate(brand: Brand, rubrics: Sequence[Rubric], *, own: bool, tokens: froz
     )
     packages = tuple(Package(package.registry, f"p{n}") for n, package in enumerate(brand.packages))
     model = Brand("site", "Site", _HOME, docs, packages, brand.repo and "site/site")
-    key = (model, tuple(rubric.digest for rubric in rubrics), own, tokens)
+    key = (model, tuple((rubric.digest, rubric.sample_size) for rubric in rubrics), own, tokens)
     if key not in _estimates:
         visits = [_visit(model, rubrics, own, tokens, complete=complete) for complete in (True, False)]
         called = frozenset(request.role for visit in visits for request in visit if request.service)
         shared = Counter(operator(urls.host(request.url)) for request in visits[0] if request.service)
-        _estimates[key] = Estimate(max(map(_count, visits)) + REDIRECTS, called, max(shared.values(), default=0))
+        even = even_rubric(rubrics)
+        pages = even.sample_size if even else 0
+        requests = max(map(_count, visits)) + REDIRECTS + pages
+        reserve = _AFTER_THE_SAMPLE + _count([one for one in visits[0] if one.service or services.is_shared(one.url)])
+        _estimates[key] = Estimate(requests, called, max(shared.values(), default=0), pages, reserve)
     return _estimates[key]
 
 
@@ -71,11 +90,12 @@ def _visit(
     brand: Brand, rubrics: Sequence[Rubric], own: bool, tokens: frozenset[str], *, complete: bool
 ) -> list[Request]:
     bodies: dict[Request, bytes] = {}
-    site = BrandEvidence(brand, lambda fetch: bodies[fetch.request])
+    even = even_rubric(rubrics)
+    site = BrandEvidence(brand, lambda fetch: bodies[fetch.request], draw=fixed_draw(even) if even else None)
     for request in wanted(site, rubrics):
         service = request.service
         lacks_token = service and service.off_without_token and service.name not in tokens
-        is_off = lacks_token or (request.variant.startswith(AS_AGENT) and not own)
+        is_off = lacks_token or (request.is_for_owner_only and not own)
         if is_off or request.variant == RENDERED:
             site.add(Fetch(request, "", request.url, error=FetchError(ErrorCause.SERVICE_OFF)))
             continue
@@ -84,7 +104,7 @@ def _visit(
         bodies[request] = data
         body = Body(request.file_name, len(data), formats.sha256(data))
         site.add(Fetch(request, "2026-01-01T00:00:00Z", request.url, status=200 if text else 404, body=body))
-    return list(bodies)
+    return [request for request in bodies if not request.widens_sample]
 
 
 def _count(requests: list[Request]) -> int:

@@ -74,7 +74,7 @@ def fetch(plan: Plan, spool: Spool, limit: TimeLimit, summary: Summary, progress
     summary.misdated = _misdated(plan, done)
     outcomes = {id: done[id] for id in plan.due if id in done and id not in summary.misdated}
     _summarize(plan, outcomes, summary)
-    unspent = plan.config.file.crawl.per_crawl - summary.requests >= plan.config.file.crawl.per_brand
+    unspent = plan.config.per_crawl - summary.requests >= plan.config.per_brand
     is_unfinished = len(done) + len(summary.lost) < len(plan.due) and failures is None
     summary.out_of_time = bool(plan.options.max_seconds) and unspent and is_unfinished
     return Results(outcomes, failures)
@@ -117,18 +117,17 @@ def _run(plan: Plan, ids: list[str], spool: Spool, limit: TimeLimit) -> Iterator
     """Each brand as it ends, with no outcome if it could not be finished."""
     if not ids:
         return
-    budget = plan.config.file.crawl
-    expected = min(len(ids), budget.per_crawl // plan.estimate(ids[0]).requests)
+    per_brand = plan.config.per_brand + plan.options.more_requests
+    per_crawl = plan.config.per_crawl + plan.options.more_requests
+    expected = min(len(ids), per_crawl // plan.requests(ids[0]))
 
     def seconds_left() -> float:
         plan.options.end_if_stopped()
         return limit.left_for_fetching()
 
     with closing(start_executor(plan, spool, expected)) as executor:
-        starts = (
-            (plan.estimate(id).requests, partial(_start, executor, plan, rank, id)) for rank, id in enumerate(ids)
-        )
-        yield from admit(starts, budget.per_brand, budget.per_crawl, executor.capacity, seconds_left)
+        starts = ((plan.requests(id), partial(_start, executor, plan, rank, id)) for rank, id in enumerate(ids))
+        yield from admit(starts, per_brand, per_crawl, executor.capacity, seconds_left)
 
 
 def _start(
@@ -154,7 +153,7 @@ def _start(
 
 
 def _summarize(plan: Plan, outcomes: dict[str, Outcome], summary: Summary) -> None:
-    per_brand = plan.config.file.crawl.per_brand
+    per_brand = plan.config.per_brand
     summary.fetched = list(outcomes)
     summary.waiting = [id for id in plan.due if id not in outcomes]
     summary.per_crawl_needed = len(plan.due) * per_brand
@@ -164,7 +163,7 @@ def _summarize(plan: Plan, outcomes: dict[str, Outcome], summary: Summary) -> No
         is_exhausted = ErrorCause.BUDGET_EXHAUSTED in outcome.causes
         for names, applies in (
             (summary.offline, ErrorCause.NETWORK_DOWN in outcome.causes),
-            (summary.cut_short, is_exhausted and outcome.requests >= min(per_brand, plan.estimate(id).requests)),
+            (summary.cut_short, is_exhausted and outcome.requests >= min(per_brand, plan.requests(id))),
             (summary.unread, outcome.home != "content"),
             (summary.held, outcome.held),
         ):

@@ -28,6 +28,8 @@ class CrawlOptions:
     kind: Kind = "crawl"
     stop: threading.Event = field(default_factory=threading.Event)
     """Another thread sets it to end the crawl with no commit."""
+    more_requests: int = 0
+    """Requests on top of the budget, for what `also` asks."""
     also: Callable[[BrandEvidence], object] | None = None
     """Called on each brand's evidence. What it finds missing is fetched and stored too, and no score reads it."""
     workers: int | None = None

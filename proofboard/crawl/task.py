@@ -9,8 +9,9 @@ from pathlib import Path
 from typing import Self
 
 from proofboard.checks.core.rubric import Rubric
-from proofboard.checks.core.runner import wanted
+from proofboard.checks.core.runner import asks_shared_services, wanted
 from proofboard.checks.scoring.assessment import Assessment
+from proofboard.checks.scoring.redraw import wanted_with_redraw
 from proofboard.crawl.due import is_settled
 from proofboard.crawl.resources import Allotment, Resources
 from proofboard.crawler.exchange import Stopped
@@ -20,6 +21,7 @@ from proofboard.evidence.answers.brand_evidence import BrandEvidence, NotFetched
 from proofboard.evidence.answers.document import Facts
 from proofboard.evidence.records import formats
 from proofboard.evidence.records.brand import Brand
+from proofboard.evidence.records.draw import Draw
 from proofboard.evidence.records.fetch import ErrorCause, Fetch, Request
 from proofboard.evidence.records.manifest import MANIFEST, Manifest, brand_folder
 
@@ -42,6 +44,10 @@ class Task:
     previous: bytes | None = field(default=None, repr=False)
     """The last visit's manifest, unless every file is to be fetched in full and no answer held."""
     previous_sample: tuple[str, ...] = ()
+    draw: Draw | None = None
+    spare_seed: str = ""
+    """The seed of a redraw, should the sampled pages have risen."""
+    reserve: int = 0
     tokens: Mapping[str, str] = field(default_factory=dict, repr=False)
     """Only for the services that this brand is asked about."""
     services_after: int | None = None
@@ -173,6 +179,8 @@ class TaskRunner:
             own=task.own,
             previous=BrandEvidence.stored(Manifest.parse(task.previous), self.read_previous) if task.previous else None,
             previous_sample=task.previous_sample,
+            draw=task.draw,
+            reserve=task.reserve,
             facts=facts,
             rank=task.rank,
             tokens=task.tokens,
@@ -202,10 +210,10 @@ def _is_limited(fetch: Fetch) -> bool:
 
 
 def _requests(site: BrandEvidence, rubrics: list[Rubric], task: Task) -> Iterator[Request]:
-    every = wanted(site, rubrics)
+    every = wanted_with_redraw(site, rubrics, task.spare_seed)
     if task.services_after is not None:
         yield from islice(every, task.services_after)
-        yield from wanted(site, rubrics, surfaces=("packages", "repo"))
+        yield from wanted(site, rubrics, asks_shared_services)
     yield from every
     while task.also:
         try:

@@ -113,7 +113,7 @@ def _config(week: int, dates: list[datetime], origin: str) -> Json:
             }
         ],
         **_editions(week, dates),
-        "crawl": {"per_brand": 80, "per_crawl": 80 * len(SAMPLES), "delay": 0},
+        "crawl": {"delay": 0},
         "network": {"routes": {"*": origin}},
         **SHARE_CONFIG,
     }

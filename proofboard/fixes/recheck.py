@@ -124,14 +124,19 @@ def recheck(repository: Repository, id: str, preview: Preview | None = None, sto
     failure = finding.failure
     commit = folder_url = None
     read_failed_pages = partial(failure.read_again, rubric)
-    config = _with_more_requests(config, _REQUESTS_PER_PAGE * len(finding.unconfirmed))
+    # Pages that have left the sample are read on top of it, so the usual budget may not reach them.
+    more = _REQUESTS_PER_PAGE * len(finding.unconfirmed)
     if preview:
         settings = preview.settings(config, brand, trusted=repository.is_trusted)
-        card = assess_once(brand, rubric, settings, config.file.crawl.per_brand, also=read_failed_pages, stop=stop)
+        draw = finding.failed_at.snapshot.manifest(finding.brand).draw if rubric.draws_evenly else None
+        limit = config.per_brand + more
+        card = assess_once(brand, rubric, settings, limit, draw=draw, also=read_failed_pages, stop=stop)
         _require_preview_used(card, preview, settings)
         folder_url = settings.local.base if isinstance(settings.local, BuildFolder) else None
     else:
-        options = CrawlOptions(brands=[brand.id], force=True, kind="recheck", also=read_failed_pages, stop=stop)
+        options = CrawlOptions(
+            brands=[brand.id], force=True, kind="recheck", also=read_failed_pages, more_requests=more, stop=stop
+        )
         summary = crawl(repository, config, options)
         if brand.id not in summary.fetched:
             raise CannotRun(
@@ -143,13 +148,6 @@ def recheck(repository: Repository, id: str, preview: Preview | None = None, sto
         card = Scorecard.at(timeline.latest, market.id, rubric.id, brand.id)
     result = next(result for result in card.results if result.id == finding.check)
     return Recheck(finding, result, failure.unconfirmed(card), commit, folder_url)
-
-
-def _with_more_requests(config: configs.Config, more: int) -> configs.Config:
-    """Pages that have left the sample are read on top of it, so the usual budget may not reach them."""
-    section = config.file.crawl
-    raised = section.model_copy(update={"per_brand": section.per_brand + more, "per_crawl": section.per_crawl + more})
-    return replace(config, file=config.file.model_copy(update={"crawl": raised}))
 
 
 def _require_preview_used(card: Scorecard, preview: Preview, settings: Settings) -> None:

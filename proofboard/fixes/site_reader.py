@@ -7,9 +7,8 @@ from typing import TypeVar
 
 from proofboard.auditing.audit import with_fetches
 from proofboard.checks.core.verdict import Status, Unmeasured
-from proofboard.checks.inputs.docs_scope import is_docs_page
 from proofboard.checks.inputs.links import follow
-from proofboard.checks.inputs.site_urls import home_folder
+from proofboard.checks.inputs.site_urls import home_folder, is_docs_page
 from proofboard.checks.inputs.sitemaps import listed_pages
 from proofboard.checks.library.llms_txt import llms_lookup
 from proofboard.crawler.fetcher import Fetcher

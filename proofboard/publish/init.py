@@ -11,7 +11,6 @@ import yaml
 from proofboard.checks.rubrics.registry import DEFAULT_RUBRIC
 from proofboard.config import CONFIG, resolve, to_brand
 from proofboard.config.brand_lists import read_brand_list
-from proofboard.config.crawl import CrawlSection
 from proofboard.config.model import BrandEntry, default_id
 from proofboard.config.surfaces import parse_id, slug
 from proofboard.evidence.records import urls
@@ -44,18 +43,15 @@ class NewBoard:
 
 
 def starting_config(folder: Path, brand_list: Path | None, market: str | None = None) -> Json:
-    """A config with one market, and a crawl budget that holds all of its brands."""
+    """A config with one market. It leaves out the defaults, so that an upgrade can improve them."""
     if market is not None and not _is_id(slug(market)):
         raise BadInput(f"--market {market!r} gives no id for the site's addresses. Use some Latin letters or digits.")
     name = market or _market_name(folder.resolve().name, brand_list.stem if brand_list else "")
     brands = _declarations(read_brand_list(brand_list)) if brand_list else [_SAMPLE]
-    limits = CrawlSection()
-    budget = {"per_crawl": max(limits.per_crawl, len(brands) * limits.per_brand)}
     return {
         "title": name,
         "rubric": DEFAULT_RUBRIC,
         "markets": [{"id": slug(name) if _is_id(slug(name)) else "market", "name": name, "brands": brands}],
-        "crawl": limits.model_dump() | budget,
     }
 
 

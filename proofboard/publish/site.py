@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING
 
 from proofboard import config as configs
 from proofboard.board import require_trust
+from proofboard.checks.core.rubric import EVEN_SAMPLE_SIZE
 from proofboard.config import Config
-from proofboard.config.crawl import CrawlSection
+from proofboard.config.crawl import CrawlSection, usual_budget
 from proofboard.config.history import check_against_history
 from proofboard.crawler import settings
 from proofboard.evidence.readers.robots import OUR_TOKEN
@@ -122,7 +123,7 @@ def _build_context(repository: Repository) -> BuildContext:
         token=OUR_TOKEN,
         user_agent=settings.Settings(board_url=publication.url).user_agent,
         delay=max(limits.delay, settings.PUBLIC_DELAY),
-        per_brand=limits.per_brand,
+        per_brand=config.per_brand if config else usual_budget(EVEN_SAMPLE_SIZE),
         freshness_days=limits.freshness_days,
         max_redirects=settings.MAX_REDIRECTS,
         max_body=settings.MAX_BODY,

@@ -31,7 +31,7 @@ from proofboard.reports.commits.timeline import Timeline
 from proofboard.reports.commits.withdrawn import withdrawn_brands
 from proofboard.verify.drift import Drift, has_drifted
 
-MAX_PER_BRAND = 300
+MAX_PER_BRAND = 1000
 _BUDGET = re.compile(r"the budget of (\d{1,9}) requests was spent")
 
 
@@ -190,6 +190,7 @@ def _was_spent(manifest: Manifest, refused: Fetch) -> bool:
         fetch.status and fetch.time > refused.time and ends[fetch.final_url, fetch.request.variant] == 1
         for fetch in attempts
         if fetch.request.variant != RENDERED and fetch.request.role != "robots"
+        if fetch.request.widens_sample or not refused.request.widens_sample  # the last requests are kept for checks
     )
 
 

@@ -76,7 +76,7 @@ class Failure:
 
     def _widened(self, site: BrandEvidence, rubric: Rubric) -> Rubric:
         """The stages and this check alone, over the sample and the failed pages."""
-        pages = tuple(dict.fromkeys([*draw_sample(site, rubric.sampling).pages, *sorted(self.subjects)]))
+        pages = tuple(dict.fromkeys([*draw_sample(site, rubric).pages, *sorted(self.subjects)]))
         entries = tuple(replace(one, first=None) for one in rubric.entries if one.check in (*rubric.stages, self.check))
         return replace(rubric, entries=entries, sampling=replace(rubric.sampling, pages=pages))
 
@@ -88,7 +88,9 @@ class Failure:
             verdicts = judge(site, self._widened(site, rubric))
             settled = {one.name for one in verdicts[self.check].subjects if one.status is Status.PASS}
             delivered = verdicts[stages.DELIVERED].subjects if stages.DELIVERED in verdicts else ()
-            settled |= {one.name for one in delivered if one.status is Status.FAIL and not is_listed(site, one.name)}
+            settled |= {
+                one.name for one in delivered if one.status is Status.FAIL and not is_listed(site, rubric, one.name)
+            }
         except NotFetched:
             return left
         return [url for url in left if url not in settled]

@@ -1,7 +1,7 @@
 """The own brand's findings, derived from the commits. Nothing about them is stored."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import Literal
 
 from proofboard.checks.core.verdict import Status
@@ -57,6 +57,8 @@ class Finding:
             self._add_step("reopened" if self.thread else "opened", at)
             self.failure = Failure(self.check)
         self.failed_at = at
+        if at.brand_score.redrawn:  # the pages that were replaced may have been repaired
+            self.failure = self.failure.after(replace(at, before_redraw=True).verdicts[self.check])
         self.failure = self.failure.after(at.verdicts[self.check])
         self.unconfirmed = []
 

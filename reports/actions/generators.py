@@ -10,7 +10,7 @@ from pathlib import Path
 
 import yaml
 
-from proofboard.checks.inputs.docs_sample import with_located_docs
+from proofboard.checks.inputs.docs_location import with_located_docs
 from proofboard.evidence.answers.brand_evidence import BrandEvidence, NotFetched
 from proofboard.evidence.answers.document import Document
 from proofboard.evidence.records import urls

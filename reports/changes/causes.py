@@ -20,10 +20,10 @@ MEANINGS: dict[CauseKind, str] = {
     "site": "What the brand serves changed.",
     "coverage": "We could read more of the site than before, or less.",
     "sample": "A page entered or left the sample of the brand's docs that we read.",
-    "declaration": "The board changed its listing of the brand: the domain, docs, packages or repository.",
-    "method": "The rubric, the scoring code or the sample's seed changed.",
+    "declaration": "The board changed its listing of the brand: the domain, docs, scope, packages or repository.",
+    "method": "The rubric, the scoring code or the sample's seed or size changed.",
 }
-_DECLARED = {"site": ("home", "docs"), "docs": ("docs",), "packages": ("packages",), "repo": ("repo",)}
+_DECLARED = {"site": ("home", "docs"), "docs": ("docs", "scope"), "packages": ("packages",), "repo": ("repo",)}
 _NO_SCORE = Score("", (), {}, 1, ())
 
 
@@ -37,6 +37,8 @@ class BrandAtCommit:
     brand_score: BrandScore
     completed_by: "BrandAtCommit | None" = None
     """For a bridge that lacked some fetches: the crawl whose verdicts stand in for those that it could not give."""
+    before_redraw: bool = False
+    """For a visit that drew a fresh sample: whether this is the brand by the pages that it began with."""
 
     @property
     def rubric(self) -> Rubric:
@@ -48,11 +50,20 @@ class BrandAtCommit:
 
     @property
     def verdicts(self) -> Verdicts:
-        own = self.snapshot.assessment(self.market, self.brand_score.id).verdicts[self.rubric_id]
+        assessment = self.snapshot.assessment(self.market, self.brand_score.id)
+        own = assessment.verdicts[self.rubric_id]
+        if self.before_redraw and assessment.replaced:
+            return own | assessment.replaced.verdicts[self.rubric_id]
         if not self.completed_by:
             return own
         later = self.completed_by.verdicts
         return {check: later[check] if one.reason is Reason.NOT_FETCHED else one for check, one in own.items()}
+
+    @property
+    def has_provisional_sample(self) -> bool:
+        """Whether its pages were drawn under the method before this one."""
+        sample = self.snapshot.assessment(self.market, self.brand_score.id).sample_of(self.rubric)
+        return bool(sample and sample.provisional)
 
     @property
     def brand(self) -> Brand:
@@ -104,9 +115,9 @@ def _is_unread(verdict: Verdict) -> bool:
 
 
 def docs_redeclared(before: BrandAtCommit, after: BrandAtCommit) -> bool:
-    """Whether the board lists other docs, or another home page to find them from."""
+    """Whether the board lists other docs, another scope, or another home page to find them from."""
     old, new = before.brand, after.brand
-    return (old.docs or old.home) != (new.docs or new.home)
+    return (old.docs or old.home, old.scope) != (new.docs or new.home, new.scope)
 
 
 def _redeclared(check: str, before: BrandAtCommit, after: BrandAtCommit) -> bool:

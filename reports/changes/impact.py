@@ -101,6 +101,8 @@ def _rows(crawls: Sequence[Snapshot], place: int, id: str, market: str | None = 
             said = note if impact.replaced.startswith(f"{id}@") else f"The board now ranks by this rubric. {note}"
         elif previous and previous.method.sample_seed != crawl.method.sample_seed and crawl.rubric(id).samples_docs:
             said = "The publisher changed the sample's seed, so other pages are read."
+        elif previous and previous.method.sample_size != crawl.method.sample_size and crawl.rubric(id).draws_evenly:
+            said = f"The publisher changed the sample's size to {crawl.method.sample_size} pages."
         elif impact.largest or impact.pending:
             said = "The scoring engine changed."
         else:
@@ -148,7 +150,7 @@ def _settled(
 ) -> tuple[int, BrandAtCommit, bool]:
     """Where the brand had all that the method of the bridge at `place` needs, and whether it is still waiting."""
     at = BrandAtCommit(crawls[place], market, rubric, crawls[place].table(market, rubric)[brand])
-    if not any(verdict.reason is Reason.NOT_FETCHED for verdict in at.verdicts.values()):
+    if not at.has_provisional_sample and not any(one.reason is Reason.NOT_FETCHED for one in at.verdicts.values()):
         return place, at, False
     for later, crawl in enumerate(crawls[place + 1 :], place + 1):
         listing = crawl.market(market)

@@ -1,7 +1,7 @@
 """Which pages of the docs sample changed, and the order in which a score's change takes them.
 
-Reach is the mean credit of the sampled pages. Pages that are in both samples take their new credit one at a time, and
-each gets the step that the score takes. What is left comes from pages that entered or left the sample.
+Reach is the weighted mean credit of the sampled pages. Pages that are in both samples take their new credit one at a
+time, and each gets the step that the score takes. What is left comes from pages that entered or left the sample.
 """
 
 from collections.abc import Iterator, Mapping
@@ -10,6 +10,7 @@ from fractions import Fraction
 
 from proofboard.checks.core.rubric import DOCS_SAMPLE, Rubric
 from proofboard.checks.core.runner import Verdicts
+from proofboard.checks.core.stages import READABLE
 from proofboard.checks.core.subjects import CREDIT
 from proofboard.checks.core.verdict import Subject, Verdict
 from proofboard.checks.scoring.arithmetic import Term
@@ -38,6 +39,8 @@ class PageStep:
     cause: CauseKind
     pages: tuple[PageChange, ...]
     terms: Terms
+    is_reweighing: bool = False
+    """Whether only the pages' weights changed."""
 
 
 def page_steps(rubric: Rubric, old: Verdicts, new: Verdicts, before: Terms, after: Terms) -> list[PageStep]:
@@ -63,15 +66,27 @@ def _reach_steps(old: list[PageResult], new: list[PageResult], stages: list[str]
     if not was or not now:
         return []
     credits = {url: _page_credit(page) for url, page in was.items()}
+    weights = {url: page.weight for url, page in was.items()}
+
+    def terms_at(stage: str) -> Terms:
+        counted = [(credit, weights[url]) for url, credit in credits.items() if credit is not None]
+        total = sum(weight for _, weight in counted)
+        reach = sum((credit * weight for credit, weight in counted), Fraction()) / total if counted else None
+        return {check: replace(after[check], credit=reach if check == stage else Fraction(1)) for check in stages}
+
     steps = []
-    for url in [url for url in now if url in was]:
+    both = [url for url in now if url in was]
+    for url in both:
         for stage, page in _stage_by_stage(was[url], now[url], stages):
             credits[url] = _page_credit(page)
-            counted = [credit for credit in credits.values() if credit is not None]
-            terms = {check: replace(after[check], credit=Fraction(1)) for check in stages}
-            terms[stage] = replace(after[stage], credit=sum(counted, Fraction()) / len(counted) if counted else None)
+            weights[url] = now[url].weight
             cause = _cause(was[url].stages.get(stage), now[url].stages.get(stage))
-            steps.append(PageStep(stage, cause, (PageChange(url, was[url].result, now[url].result),), terms))
+            steps.append(PageStep(stage, cause, (PageChange(url, was[url].result, now[url].result),), terms_at(stage)))
+    if reweighed := [url for url in both if weights[url] != now[url].weight]:
+        weights |= {url: now[url].weight for url in reweighed}
+        stage = READABLE if READABLE in stages else stages[0]
+        changes = tuple(PageChange(url, was[url].result, now[url].result) for url in reweighed)
+        steps.append(PageStep(stage, "site", changes, terms_at(stage), is_reweighing=True))
     steps_end = {check: after[check] for check in stages}
     left = [page for page in old if page.url not in now]
     entered = [page for page in new if page.url not in was]

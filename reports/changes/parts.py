@@ -93,8 +93,20 @@ def parts_between(
     for changed, amount in whole.items():
         cause: CauseKind = "method" if by_method or not changed else cause_of(changed, start, end)
         if changed and cause in ("site", "coverage") and _is_resampled(changed, start, end):
+            cause = _cause_of_new_pages(start, end)
+        elif _is_redraw(start, end):
             cause = "sample"
         yield _part(changed, cause, amount, start, end, _summary(changed, start, end))
+
+
+def _is_redraw(start: BrandAtCommit, end: BrandAtCommit) -> bool:
+    return start.snapshot is end.snapshot
+
+
+def _cause_of_new_pages(start: BrandAtCommit, end: BrandAtCommit) -> CauseKind:
+    if docs_redeclared(start, end):
+        return "declaration"
+    return "method" if start.has_provisional_sample != end.has_provisional_sample else "sample"
 
 
 def _is_resampled(check: str, start: BrandAtCommit, end: BrandAtCommit) -> bool:
@@ -112,12 +124,16 @@ def _page_parts(start: BrandAtCommit, end: BrandAtCommit, steps: list[PageStep],
         has_points = check in end.rubric.stages and cause != "sample"
         if cause == "sample" and not total and start.verdicts[check].digest == end.verdicts[check].digest:
             continue
+        if not total and all(step.is_reweighing for step, _ in members):
+            continue
         pages = tuple(
             replace(page, points=amount / 10) if has_points else page for step, amount in members for page in step.pages
         )
         summary = _sample_summary(pages) if cause == "sample" else _pages_summary(check, pages, end)
-        if cause == "sample" and docs_redeclared(start, end):
-            cause = "declaration"
+        if members[0][0].is_reweighing:
+            summary = f"Pages weigh by their length, which changed for {_listed(pages)}."
+        if cause == "sample" or _is_redraw(start, end):
+            cause = _cause_of_new_pages(start, end)
         if is_withdrawn(end.brand_score.id):
             summary = ""
             pages = ()

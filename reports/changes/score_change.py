@@ -103,7 +103,8 @@ def _same(one: BrandAtCommit, other: BrandAtCommit) -> bool:
 def _legs(span: Span, first: BrandAtCommit, last: BrandAtCommit, rubric: str | None) -> list[Leg]:
     """Cut a span into legs, oldest first, so that causes stay apart.
 
-    A bridge, the brand's first crawl after one, and a crawl with a new declaration each make a leg of their own.
+    A bridge, the brand's first crawl after one, and a crawl with a new declaration each make a leg of their own. A
+    redraw makes two: what the old pages did, and then the change of sample.
     """
     brand = last.brand_score.id
     stops = {first.snapshot: first}
@@ -111,6 +112,7 @@ def _legs(span: Span, first: BrandAtCommit, last: BrandAtCommit, rubric: str | N
     declared = first.brand if is_long and first.brand != last.brand else None
     awaited = is_long and any(verdict.reason is Reason.NOT_FETCHED for verdict in first.verdicts.values())
     bridges = set()
+    redraws = set()
     for earlier, later in span.fetches_and_bridges(brand):
         cuts: tuple[Snapshot, ...] = ()
         if later.kind == "bridge":
@@ -119,14 +121,25 @@ def _legs(span: Span, first: BrandAtCommit, last: BrandAtCommit, rubric: str | N
             bridges.add(cuts)
         else:
             now = declared and later.manifest(brand).brand
-            cuts = (earlier, later) if awaited or now != declared else ()
+            at = brand_at(later, last.market, rubric, brand) if last.rubric.draws_evenly else None
+            is_redrawn = bool(at and at.brand_score.redrawn)
+            cuts = (earlier, later) if awaited or now != declared or is_redrawn else ()
+            if is_redrawn:
+                redraws.add(later)
             declared = now
             awaited = False
         for crawl in cuts:
             if stop := brand_at(crawl, last.market, rubric, brand):
                 stops[crawl] = stop
     legs = pairwise((stops | {last.snapshot: last}).values())
-    return _joined([(a, b, (a.snapshot, b.snapshot) in bridges) for a, b in legs if not _same(a, b)])
+    found = []
+    for start, end in legs:
+        if end.snapshot in redraws:
+            middle = replace(end, before_redraw=True)
+            found += [(start, middle, False), (middle, end, False)]
+        elif not _same(start, end):
+            found.append((start, end, (start.snapshot, end.snapshot) in bridges))
+    return _joined(found)
 
 
 def _joined(legs: list[Leg]) -> list[Leg]:

@@ -27,8 +27,8 @@ HIDDEN = "withdrawn-brand"
 """Stands for a withdrawn brand's name in what other brands' sites say. It is safe in a URL."""
 # The keys of a manifest and of a report under which a site's own words and addresses are stored.
 _QUOTED = frozenset(
-    {"url", "final_url", "hops", "headers", "detail", "previous_sample"}
-    | {"observed", "evidence", "subjects", "sample", "moved_to"}
+    {"url", "final_url", "hops", "headers", "detail", "previous_sample", "previous"}
+    | {"observed", "evidence", "subjects", "sample", "even_sample", "moved_to"}
 )
 _VARIANT = re.compile(r"\S+ ")
 _OUR_OWN = frozenset({"status", "outcome", "gap", "credit", "ceiling"})

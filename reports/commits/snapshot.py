@@ -102,6 +102,10 @@ class Snapshot:
     def assessment(self, market: str, brand: str) -> Assessment:
         return _recent_assessment(self, report_path(market, brand))
 
+    def report(self, brand: str) -> Assessment:
+        """A brand's report in the first of its markets. Its samples are the same in all."""
+        return self.assessment(next(one.id for one in self.record.markets if brand in one.brands), brand)
+
     def manifest(self, brand: str) -> Manifest:
         return _recent_manifest(self, brand)
 

@@ -7,10 +7,11 @@ from fractions import Fraction
 from proofboard.checks.core import stages
 from proofboard.checks.core.rubric import Rubric
 from proofboard.checks.core.verdict import Status, Verdict
-from proofboard.checks.inputs.docs_sample import Sample
+from proofboard.checks.inputs.sample import MOST_LINKED, STRAY, Sample
 from proofboard.checks.method.catalog import Catalog
 from proofboard.checks.scoring.arithmetic import shown
 from proofboard.checks.scoring.pages import PageResult, Result, page_results
+from proofboard.evidence.records.brand import Scope
 from proofboard.evidence.records.formats import Json
 from proofboard.reports.wording import count
 
@@ -21,12 +22,12 @@ RESULT_LABELS: dict[Result, str] = {
     "shell": "No content without JavaScript",
     "login": "Behind a login",
     "dead": "Gone",
-    "barred": "Blocked by robots.txt",
+    "barred": "Blocked for some agents",
     "noindex": "Not indexable",
     "unseen": "Not seen by our crawler",
 }
 _STAGE_LABELS = {
-    stages.ADMITTED: "Admitted by robots.txt",
+    stages.ADMITTED: "Admitted",
     stages.DELIVERED: "Delivered",
     stages.READABLE: "Readable",
     stages.WINDOW: "Not cut off",
@@ -36,6 +37,17 @@ _ORIGINS = {
     "declared": "The docs are listed as {docs}.",
     "found": "No working docs URL is listed, so the docs were found from the home page: {docs}.",
     "site": "No docs are listed or linked from the home page, so the sample is of the site's own pages.",
+}
+_ROOTS = {
+    "host": "They are taken to be all of {root}, since they begin at its root or have that host to themselves.",
+    "folder": "They are taken to be what lies under {root}, the folder that they begin in.",
+    "edition": "They are taken to be what lies under {root}, the language and version that they begin in.",
+    "linked_edition": "They are taken to be what lies under {root}, the language and version that they lead to.",
+}
+_LIMITS = {
+    "lists": "We could not read all of the sitemap or llms.txt, so there may be more.",
+    "pages": f"We stopped counting at {MOST_LINKED:,} pages that only links name, so the sample is not complete.",
+    "budget": "This board's limit on requests kept the sample small.",
 }
 
 
@@ -71,6 +83,8 @@ class PageRow:
     content: int | None
     past_window: int | None
     """The part of `content` that the fetch tool with the smaller window cuts off."""
+    weight: float = 1.0
+    """How much the page counts in reach, from 0 to 1."""
 
     @property
     def label(self) -> str:
@@ -107,17 +121,35 @@ def page_rows(rubric: Rubric, verdicts: Mapping[str, Verdict], catalog: Catalog)
     return [_page_row(page, catalog) for page in page_results(rubric, verdicts)]
 
 
-def describe_sample(sample: Sample, pages: list[PageRow]) -> str:
-    """Where the docs came from, and how many pages of how many were read. It holds a crawled URL."""
+def describe_sample(sample: Sample, pages: list[PageRow], scope: Scope | None) -> str:
+    """What was taken for the docs and why, and how many pages of how many were read. It holds crawled URLs."""
+    sentences = [_ORIGINS[sample.origin].format(docs=sample.docs)]
+    if sample.why:
+        sentences.append(_ROOTS[sample.why].format(root=sample.root))
+    if scope and sample.why:
+        declared = (("includes", scope.include), ("leaves out", scope.exclude))
+        said = " and ".join(f"{verb} {', '.join(globs)}" for verb, globs in declared if globs)
+        sentences.append(f"The board {said}.")
     unseen = sum(page.result == "unseen" for page in pages)
-    counts = f"The sample is {len(sample.pages):,} of {count(sample.listed, 'known page')}"
     hidden = f", and our crawler could not see {unseen:,} of them" if unseen else ""
-    return f"{_ORIGINS[sample.origin].format(docs=sample.docs)} {counts}{hidden}."
+    if sample.complete:
+        sentences.append(f"We read all {sample.listed:,} pages." if sample.listed > 1 else "They are one page.")
+    else:
+        sentences.append(f"The sample is {len(sample.pages):,} of {count(sample.listed, 'known page')}{hidden}.")
+    if sample.limit:
+        sentences.append(_LIMITS[sample.limit])
+    if stray := sum(source == STRAY for source in sample.pages.values()):
+        sentences.append(f"That includes {count(stray, 'broken link')} in the text of other pages, at little weight.")
+    if sample.redrawn:
+        sentences.append("The pages of the last sample had improved, so these were drawn afresh.")
+    if sample.provisional:
+        sentences.append("These pages were drawn under the earlier method, and stand in until the next visit.")
+    return " ".join(sentences)
 
 
 def _page_row(page: PageResult, catalog: Catalog) -> PageRow:
     stage = page.deciding_stage
-    lost = [(check, one) for check, one in page.stages.items() if one.status is not Status.PASS]
+    lost = [(check, one) for check, one in page.stages.items() if one.status is not Status.PASS or one.credit != 1]
     lost.sort(key=lambda pair: pair[0] != stage)
     sentences = (
         catalog.describe(check, Verdict(one.status, one.outcome, observed=one.observed)) for check, one in lost
@@ -134,4 +166,5 @@ def _page_row(page: PageResult, catalog: Catalog) -> PageRow:
         menu=sizes.get("menu"),
         content=sizes.get("content"),
         past_window=sizes.get("past_window"),
+        weight=round(float(page.weight), 4),
     )

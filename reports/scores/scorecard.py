@@ -9,7 +9,7 @@ from proofboard.checks.core.registry import SEVERITIES
 from proofboard.checks.core.rubric import DOCS_SAMPLE, Rubric, RubricEntry, Score
 from proofboard.checks.core.runner import Verdicts
 from proofboard.checks.core.verdict import Status, Subject, Verdict
-from proofboard.checks.inputs.docs_sample import Sample
+from proofboard.checks.inputs.sample import Sample
 from proofboard.checks.method.catalog import Catalog, CheckInfo
 from proofboard.checks.scoring import arithmetic
 from proofboard.checks.scoring.brand_score import AWAITING_CRAWL, FORWARDS, HOME_UNREAD, BrandScore
@@ -123,7 +123,7 @@ class Scorecard:
             assessment.verdicts[rubric],
             snapshot.manifest(brand),
             snapshot.read,
-            sample=assessment.sample if used.samples_docs else None,
+            sample=assessment.sample_of(used),
         )
 
     @cached_property
@@ -136,7 +136,7 @@ class Scorecard:
 
     @property
     def sample_summary(self) -> str | None:
-        return describe_sample(self.sample, self.pages) if self.sample else None
+        return describe_sample(self.sample, self.pages, self.manifest.brand.scope) if self.sample else None
 
     @cached_property
     def results(self) -> list[Result]:
@@ -200,6 +200,7 @@ class Scorecard:
             "crawled_at": self.manifest.crawled_at,
             "routed": self.manifest.routed,
             "sample": self.sample and self.sample.to_json(),
+            "scope": self.manifest.brand.scope and self.manifest.brand.scope.to_json(),
             "funnel": list(map(asdict, self.funnel)),
             "pages": [page.to_json() for page in self.pages],
             "checks": [result.to_json() for result in self.results],
@@ -265,6 +266,8 @@ def why_unranked(brand_score: BrandScore, rubric: Rubric) -> str | None:
         return "Its domain now forwards to another brand on this leaderboard."
     if brand_score.unranked == AWAITING_CRAWL:
         return "Its docs have not been measured under the current method yet. The next crawl will do that."
+    if brand_score.unranked and brand_score.coverage >= rubric.min_coverage:
+        return "We could find or read too few pages of its docs to stand for them."
     if brand_score.unranked:
         return (
             f"We could see only {brand_score.coverage:g}% of what is scored, and a rank needs {rubric.min_coverage}%."

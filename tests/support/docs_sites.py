@@ -5,7 +5,6 @@ from functools import cache
 
 from proofboard.checks.rubrics.registry import RubricRegistry
 from proofboard.checks.scoring.assessment import Assessment
-from proofboard.checks.scoring.brand_score import score_brand
 from proofboard.checks.scoring.pages import page_results
 from support.recorded import DOCS, HOME, Reply, record
 from support.sample_pages import as_markdown, page, sound_page, urlset
@@ -85,4 +84,4 @@ def scored(answers, rubric=None, **brand):
     verdicts = found.verdicts[rubric.id]
     assert [check for check, verdict in verdicts.items() if verdict.outcome == "check_raised"] == []
     pages = {one.url: one for one in page_results(rubric, verdicts)}
-    return Scored(site, found.sample, verdicts, score_brand("acme", "Acme", found.home, rubric, verdicts), pages)
+    return Scored(site, found.sample_of(rubric), verdicts, found.score("acme", rubric), pages)

@@ -4,8 +4,10 @@ from dataclasses import dataclass, field
 
 from proofboard.checks.core.rubric import About, Rubric, RubricEntry
 from proofboard.checks.core.runner import judge, wanted
+from proofboard.checks.inputs.docs_sample import fixed_draw
 from proofboard.checks.library import CHECKS
 from proofboard.checks.rubrics.registry import crawlers
+from proofboard.checks.scoring.redraw import even_rubric
 from proofboard.evidence.answers.brand_evidence import BrandEvidence
 from proofboard.evidence.answers.robots_status import RobotsStatus, robots_status
 from proofboard.evidence.readers.robots import OUR_TOKEN
@@ -29,7 +31,7 @@ class Reply:
     cut: bool = False
 
 
-def record(answers, rubrics, *, home=HOME, docs=None, packages=(), repo=None, time=TIME):
+def record(answers, rubrics, *, home=HOME, docs=None, packages=(), repo=None, scope=None, time=TIME):
     """A brand's evidence, with all that the rubrics ask for.
 
     Keys are URLs, paths on the home origin, `"<variant> <URL>"`, or `"*"` for all the rest, which is otherwise a 404.
@@ -37,8 +39,9 @@ def record(answers, rubrics, *, home=HOME, docs=None, packages=(), repo=None, ti
     """
     table = {urls.origin(home) + key if key.startswith("/") else key: value for key, value in answers.items()}
     bodies = {}
-    brand = Brand("acme", "Acme", home, docs, tuple(Package(*p.split(":", 1)) for p in packages), repo)
-    site = BrandEvidence(brand, lambda fetch: bodies[fetch.request])
+    brand = Brand("acme", "Acme", home, docs, tuple(Package(*p.split(":", 1)) for p in packages), repo, scope)
+    even = even_rubric(rubrics)
+    site = BrandEvidence(brand, lambda fetch: bodies[fetch.request], draw=even and fixed_draw(even))
 
     def add(request):
         if cause := _kept_out(site, request):

@@ -31,7 +31,8 @@ def audit(
         Path | None, typer.Option("--dir", metavar="BUILD", help="Read the site from this build folder.")
     ] = None,
     pages: Annotated[
-        str | None, typer.Option(metavar="N|all", help="How many docs pages to read. 10 by default.")
+        str | None,
+        typer.Option(metavar="N|all", help="How many docs pages to read. 50 by default. `all` follows every link."),
     ] = None,
     route: RouteFlags = None,
     delay: Delay = 1.0,

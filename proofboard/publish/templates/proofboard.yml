@@ -7,6 +7,7 @@
 #
 # A brand needs only its domain. It can also have:
 #   docs: https://docs.acme.example/
+#   scope: {exclude: [/changelog/*]}
 #   packages: [pypi:acme, "npm:@acme/client"]
 #   repo: acme/acme
 #

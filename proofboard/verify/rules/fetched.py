@@ -5,17 +5,18 @@ from collections.abc import Iterator
 from dataclasses import replace
 from datetime import datetime
 
-from proofboard.checks.inputs.docs_sample import Sample
+from proofboard.checks.inputs.sample import Sample
 from proofboard.checks.scoring.assessment import report_path, rubrics_for
 from proofboard.evidence.answers.answer import Reason
 from proofboard.evidence.records import services, urls
 from proofboard.evidence.records.crawl import RECORD
-from proofboard.evidence.records.fetch import AS_AGENT, ErrorCause, Fetch, Held, robots_request
+from proofboard.evidence.records.fetch import ErrorCause, Fetch, Held, robots_request
 from proofboard.evidence.records.formats import Json
 from proofboard.evidence.records.manifest import MANIFEST, Manifest, brand_folder
 from proofboard.reports.commits.snapshot import Snapshot
 from proofboard.verify.differences import Difference, broken_rule
 from proofboard.verify.engines.releases import allowed_grace_days
+from proofboard.verify.rules.draw import check_draw
 from proofboard.verify.rules.times import CLOCK_SLACK, earliest_visit, moment
 
 _Broken = tuple[str, object, object]
@@ -43,6 +44,7 @@ def check_fetched(crawl: Snapshot, brand: str, parent: Snapshot | None) -> Itera
     if parent or not crawl.repository.is_shallow:
         earlier = parent if parent and brand in parent.record.visits else None
         broken += [*_held(crawl, manifest, earlier), *_previous_sample(brand, manifest, earlier)]
+        broken += check_draw(crawl, brand, earlier)
     yield from (broken_rule(f"{brand_folder(brand)}/{MANIFEST}", *one) for one in broken)
 
 
@@ -122,7 +124,7 @@ def _fetch(fetch: Fetch, is_own: bool) -> Iterator[_Broken]:
     is_off = cause is ErrorCause.SERVICE_OFF
     if is_off and not request.is_optional:
         yield request.key, cause, "an answer or another error, since it needs no optional service"
-    if request.variant.startswith(AS_AGENT) and is_off == is_own:
+    if request.is_for_owner_only and is_off == is_own:
         yield request.key, "not sent" if is_off else "sent", "sent exactly when the brand is a market's own"
 
 

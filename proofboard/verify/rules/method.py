@@ -35,6 +35,8 @@ def check_method(crawl: Snapshot, known: tuple[Release, ...]) -> Iterator[Differ
             yield broken_rule(path, "the version", version, "one that a release shipped. If it is newer, upgrade")
         if rubric.sampling.seed != method.sample_seed and (rubric.samples_docs or rubric.sampling.seed):
             yield broken_rule(path, "the sample seed", rubric.sampling.seed, f"{method.sample_seed!r}, as in {METHOD}")
+        if rubric.draws_evenly and rubric.sample_size != method.sample_size:
+            yield broken_rule(path, "the sample size", rubric.sample_size, f"{method.sample_size}, as in {METHOD}")
 
 
 def check_method_follows(crawl: Snapshot, parent: Snapshot) -> Iterator[Difference]:
@@ -50,6 +52,8 @@ def check_method_follows(crawl: Snapshot, parent: Snapshot) -> Iterator[Differen
         yield broken_rule(METHOD, "the engine", now.engine, f"{then.engine}, {unchanged}")
     if now.sample_seed != then.sample_seed and any(crawl.rubric(id).samples_docs for id in now.rubrics):
         yield broken_rule(METHOD, "the sample seed", now.sample_seed, f"{then.sample_seed!r}, {unchanged}")
+    if now.sample_size not in (None, then.sample_size):
+        yield broken_rule(METHOD, "the sample size", now.sample_size, f"{then.sample_size}, {unchanged}")
     for id, version in now.rubrics.items() - then.rubrics.items():
         yield broken_rule(METHOD, f"the version of {id}", version, f"{then.rubrics.get(id)}, {unchanged}")
     for market in crawl.record.markets:

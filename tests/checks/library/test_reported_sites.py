@@ -1,6 +1,7 @@
 """Small sites that were reduced from public bug reports, audited over HTTP. They lie beside the corpus."""
 
 import json
+import re
 
 import pytest
 
@@ -19,8 +20,26 @@ def serving(file):
     return reply
 
 
-def test_each_reported_site_gets_the_right_verdicts(corpus, web):
-    path = corpus.parent / "cases" / "verdicts.json"
+def sample_faults(report, right):
+    pages = {page["url"]: page["result"] for page in report["pages"]}
+    for pattern, results in right.get("results", {}).items():
+        found = {result for url, result in pages.items() if re.search(pattern, url)}
+        if not found or not found <= set(results):
+            yield pattern, found
+    for pattern, least in right.get("has", {}).items():
+        if sum(bool(re.search(pattern, url)) for url in pages) < least:
+            yield "too few", pattern
+    yield from (("has", url) for pattern in right.get("lacks", ()) for url in pages if re.search(pattern, url))
+    low, high = right.get("reach", (0, 100))
+    if "reach" in right and not low <= (-1 if report["reach"] is None else report["reach"]) <= high:
+        yield "reach", report["reach"]
+    if "origin" in right and right["origin"] != report["sample"]["origin"]:
+        yield "origin", report["sample"]["origin"]
+
+
+@pytest.mark.parametrize("name", ["verdicts.json", "samples.json"])
+def test_each_reported_site_gets_the_right_verdicts_and_sample(name, corpus, web):
+    path = corpus.parent / "cases" / name
     if not path.exists():
         pytest.skip(f"no cases at {path}")
     sites, wrong = json.loads(path.read_text()), {}
@@ -30,5 +49,7 @@ def test_each_reported_site_gets_the_right_verdicts(corpus, web):
         report = json.loads(done.out)
         found = {check["id"]: check["status"] for check in report["checks"]}
         wrong |= {(site["name"], id): found[id] for id, right in site["expect"].items() if found[id] not in right}
+        if faults := list(sample_faults(report, site.get("expect_sample", {}))):
+            wrong[site["name"], "sample"] = faults
     assert sites and wrong == {}
     assert web.asked("http://localhost") == []

@@ -1,12 +1,14 @@
 id: standard
-version: 2
+version: 3
 title: Standard
 summary: >-
-  How much of a brand's docs does an agent really get? Ten pages go through five stages, whose product is reach. The
-  other checks make up ease, which is how easy the docs are to find and use. The score is reach x (60 + 40 x ease).
+  How much of a brand's docs does an agent really get? A sample of its pages goes through five stages, whose product
+  is reach. The other checks make up ease, which is how easy the docs are to find and use. The score is
+  reach x (60 + 40 x ease).
   What our crawler could not see earns nothing, and is never called a failure. Blocking training crawlers costs nothing.
 pages: [home, docs]
 agents: [search, obeying-user]
+sample: {full_weight: 1500, past_window: 0.5}
 warn: half
 shares: true
 scores:
@@ -78,3 +80,9 @@ changes:
     note: >-
       The score follows how much of a sample of the docs an agent gets. What the crawler could not see earns nothing,
       and shows in the ceiling. Docs are found when none are listed. Version 1's weights are now the rubric checklist.
+  - version: 3
+    date: 2026-12-31
+    note: >-
+      The sample is drawn evenly from all known pages of the docs, and a rise is confirmed on fresh pages. Pages are
+      asked for as a fetch tool asks, and weigh by their content. What lies past a tool's window earns half. A firewall
+      that refuses Claude-User costs that vendor's share.

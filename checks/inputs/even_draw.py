@@ -1,0 +1,202 @@
+"""A sample that is drawn evenly from all known pages, by the lowest hash of their paths below the docs' root.
+
+Each page that is read may name more, so the draw goes on until no known page has a lower hash than a sampled one.
+"""
+
+import heapq
+from bisect import insort
+from contextlib import suppress
+
+from proofboard.checks.inputs import docs_lists
+from proofboard.checks.inputs.docs_root import first_page, root_by_address, root_by_pages
+from proofboard.checks.inputs.docs_scope import DocsScope, included_folders, naming_parameters
+from proofboard.checks.inputs.known_pages import MOST_REFERRERS, KnownPages
+from proofboard.checks.inputs.page_content import best_form, has_content
+from proofboard.checks.inputs.sample import STRAY, Origin, Sample
+from proofboard.checks.inputs.tool_pages import (
+    is_index,
+    is_page,
+    links_in_prose_only,
+    links_of,
+    open_page,
+    open_spellings,
+)
+from proofboard.evidence.answers.answer import Answer, Reason, Unread
+from proofboard.evidence.answers.brand_evidence import BrandEvidence
+from proofboard.evidence.records.brand import Scope
+from proofboard.evidence.records.draw import Draw
+from proofboard.evidence.records.fetch import FETCH_TOOL
+from proofboard.evidence.records.formats import sha256
+from proofboard.evidence.records.urls import lies_under
+
+MOST_SECTIONS = 20
+LEAST_KNOWN = 10
+"""With fewer known pages and a list that we could not read, there is no rank."""
+LEAST_READ = 5
+"""Nor is there one if our budget held fewer pages than this."""
+_MOST_INCLUDED_FOLDERS = 5
+
+
+class EvenDraw:
+    """One draw in progress. A step that lacks a fetch raises before it changes anything, so it can be taken again."""
+
+    def __init__(self, site: BrandEvidence, draw: Draw, docs_url: str, origin: Origin) -> None:
+        self._site = site
+        self._draw = draw
+        self._origin = origin
+        self._docs = open_page(site, docs_url)
+        self._opened: dict[str, Answer | None] = {}
+        self._indexes: dict[str, str] = {}
+        self._drawn: list[tuple[str, str]] = []
+        self._by_hash: list[tuple[str, str]] = []
+        self._by_depth: list[tuple[int, int, bool, str]] = []
+        self._is_out_of_requests = False
+        self._learn_from_lists()
+
+    def sample(self) -> Sample:
+        """Read the shallowest pages while they may name many more, and then those with the lowest hashes."""
+        known = self._known.pages
+        size = self._draw.size
+        while self._by_depth and not self._is_out_of_requests:
+            if len(self._opened) >= self._sections and len(known) > size:
+                break
+            self._read(self._by_depth[0][-1], self._by_depth)
+        while self._by_hash and not self._is_out_of_requests and len(self._opened) < self._sections + 2 * size:
+            key, name = self._by_hash[0]
+            if len(self._drawn) >= size and key > self._drawn[size - 1][0]:
+                break
+            self._read(name, self._by_hash)
+            if self._is_content(name):
+                insort(self._drawn, (key, name))
+        return self._result()
+
+    def knows(self, url: str) -> bool:
+        """Whether a list, or a page that was read, names this page."""
+        return self._scope.name(url, is_listed=True) in self._known.pages
+
+    def _learn_from_lists(self) -> None:
+        site = self._site
+        docs = self._docs
+        start = first_page(docs)
+        declared = site.brand.scope or Scope()
+        root = root_by_address(site.brand, docs)
+        referrer, found = links_of(docs)
+        links = list(found)
+        sitemap = docs_lists.in_sitemaps(site, docs.doc, root.url)
+        llms = docs_lists.in_llms_files(site, docs.doc, root.url)
+        corrected = root_by_pages(root, site.brand, start, sitemap.urls + llms.urls, links)
+        if corrected != root:
+            root = corrected
+            first = docs.doc if lies_under(start, root.url) else open_page(site, root.url).doc
+            sitemap = docs_lists.in_sitemaps(site, first, root.url)
+        others = [
+            one for one in included_folders(declared, start) if site.is_own(one) and not lies_under(one, root.url)
+        ]
+        for folder in others[:_MOST_INCLUDED_FOLDERS]:
+            sitemap.urls += docs_lists.in_sitemaps(site, docs.doc, folder).urls
+
+        parameters = naming_parameters(root, start, (*sitemap.urls, *llms.urls, *links))
+        self._scope = DocsScope(root, start, parameters, declared)
+        self._known = KnownPages(self._scope)
+        self._lists_are_partial = sitemap.is_partial or (llms.is_partial and not sitemap.urls)
+        names = self._known.add_listed([start], "docs")
+        for name in names:
+            self._known.pages[name].urls = (docs.requested,)
+        names += self._known.add_listed(sitemap.urls, "sitemap")
+        listed = len(names)
+        names += self._known.add_listed(llms.urls, "llms.txt")
+        if sitemap.is_partial or llms.is_partial:
+            for source, _, url in (key.partition(" ") for key in self._draw.previous):
+                names += self._known.add_listed([url], source) if source != STRAY else []
+        unlisted = self._known.add_linked(links, referrer, 1)
+        is_whole = listed > 1 and not sitemap.is_partial and 10 * len(unlisted) <= listed and not others
+        self._sections = 0 if is_whole else min(MOST_SECTIONS, 2 * self._draw.size // 5)
+        self._queue(names + unlisted)
+
+    def _queue(self, names: list[str]) -> None:
+        dropped = set(self._known.drop_copies())
+        if dropped:
+            self._drawn = [one for one in self._drawn if one[1] not in dropped]
+        for name in names:
+            page = self._known.pages.get(name)
+            if page:
+                heapq.heappush(self._by_hash, (_hash(self._draw.seed, name), name))
+                is_folder = page.urls[0].endswith(("/", "/index.html"))
+                heapq.heappush(self._by_depth, (name.count("/"), page.distance, not is_folder, name))
+
+    def _read(self, name: str, queue: list[tuple[str, str]] | list[tuple[int, int, bool, str]]) -> None:
+        """Read the page at the head of a queue, unless it was read already or has been dropped."""
+        known = self._known.pages.get(name)
+        if not known or name in self._opened:
+            heapq.heappop(queue)  # type: ignore[misc]
+            return
+        page = open_spellings(self._site, [url for url in known.urls if self._site.is_own(url)])
+        if page and page.reason is Reason.BUDGET_EXHAUSTED:
+            self._is_out_of_requests = True
+            return
+        if page and not is_page(page):
+            page = None
+        if page:
+            _ask_for_the_rest(self._site, page)
+        heapq.heappop(queue)  # type: ignore[misc]
+        self._opened[name] = page
+        if page:
+            if is_index(page):
+                self._indexes[name] = page.requested
+            referrer, links = links_of(page)
+            self._queue(self._known.add_linked(links, referrer, known.distance + 1))
+
+    def _is_content(self, name: str) -> bool:
+        return bool(self._opened.get(name)) and name not in self._indexes and name in self._known.pages
+
+    def _result(self) -> Sample:
+        size = self._draw.size
+        known = self._known.pages
+        read = list(filter(self._is_content, self._opened))
+        unread = len(known.keys() - self._opened.keys())
+        if unread or len(read) > size:
+            drawn = [name for _, name in self._drawn]
+            names = list(dict.fromkeys([*drawn, *sorted(read, key=lambda name: _hash(self._draw.seed, name))]))[:size]
+        else:  # a census is the same under every seed
+            names = sorted(read or self._indexes, key=lambda name: _hash("", name))[:size]
+        answers = {name: page for name in names if (page := self._opened[name])}
+        pages = {page.requested: self._source(name, page) for name, page in answers.items()}
+        pages = dict(sorted(pages.items(), key=lambda one: one[1] != "docs")) or {self._docs.requested: "docs"}
+        listed = max(len(read) + unread, len(pages))
+        limit = "pages" if self._known.is_full else "lists" if self._lists_are_partial else None
+        is_cut_short = self._is_out_of_requests and len(pages) < size
+        saw_all = bool(answers) and not any(page and page.reason for page in self._opened.values())
+        return Sample(
+            docs=self._docs.requested,
+            origin=self._origin,
+            pages=pages,
+            listed=listed,
+            complete=listed == len(pages) and saw_all and not limit and not is_cut_short,
+            root=self._scope.root.url,
+            why=self._scope.root.why,
+            indexes=sorted(url for url in self._indexes.values() if url not in pages),
+            limit="budget" if is_cut_short else limit,
+            too_small=len(answers) < LEAST_READ if is_cut_short else self._lists_are_partial and listed < LEAST_KNOWN,
+        )
+
+    def _source(self, name: str, page: Answer) -> str:
+        """A dead URL that only prose links, and that was no page at the last visit, is a broken link and no page."""
+        known = self._known.pages[name]
+        was_page = f"links {page.requested}" in self._draw.previous
+        if known.source != "links" or not page.is_absent or was_page or len(known.referrers) > MOST_REFERRERS:
+            return known.source
+        is_stray = all(links_in_prose_only(doc, known.urls) for doc in known.referrers)
+        return STRAY if is_stray else known.source
+
+
+def _ask_for_the_rest(site: BrandEvidence, page: Answer) -> None:
+    """Ask at once for all that the stages need of a page, so that the budget runs out between two pages."""
+    if page.is_content and site.is_own(page.doc.url):
+        with suppress(Unread):
+            if has_content(page.doc):
+                site.answer(page.doc.fetch.request.url, "sample", FETCH_TOOL)
+            best_form(site, page.doc)
+
+
+def _hash(seed: str, name: str) -> str:
+    return sha256(f"{seed} {name}".encode(errors="replace"))

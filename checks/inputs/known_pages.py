@@ -1,0 +1,123 @@
+"""The pages of a brand's docs that some list or link has named, each once."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from proofboard.checks.inputs import editions
+from proofboard.checks.inputs.docs_scope import DocsScope
+from proofboard.checks.inputs.sample import MOST_LINKED
+from proofboard.checks.inputs.site_urls import names_markdown
+from proofboard.evidence.answers.document import Document
+
+MOST_LISTED = 100_000
+MOST_REFERRERS = 3
+_MOST_SPELLINGS = 3
+_COPY_DEPTH = 3
+
+
+@dataclass(slots=True)
+class KnownPage:
+    """One page, under each URL that has named it."""
+
+    source: str
+    """What named it first: `docs`, `sitemap`, `llms.txt` or `links`."""
+    urls: tuple[str, ...]
+    distance: int = 0
+    """How many links lead to it from the docs page or a list."""
+    referrers: tuple[Document, ...] = ()
+    """The first pages that link it, up to one more than `MOST_REFERRERS`."""
+
+
+class KnownPages:
+    """The pages by their path below the docs' root."""
+
+    def __init__(self, scope: DocsScope) -> None:
+        self.pages: dict[str, KnownPage] = {}
+        self.is_full = False
+        self._scope = scope
+        self._names: dict[str, str | None] = {}
+        self._copies: set[str] = set()
+        self._linked = 0
+        self._size_when_compared = 0
+
+    def add_listed(self, named: Iterable[str], source: str) -> list[str]:
+        """Take in a list's URLs. Gives the names that are new."""
+        new = []
+        for written in named:
+            url = self._scope.page_url(written.partition("#")[0])
+            name = url and self._scope.name(url, is_listed=True)
+            if url and name is not None and self._add(name, KnownPage(source, (url,)), len(self.pages) < MOST_LISTED):
+                new.append(name)
+        return new
+
+    def add_linked(self, links: Iterable[str], referrer: Document, distance: int) -> list[str]:
+        """Take in the links of a page. Gives the names that are new."""
+        new = []
+        for link in links:
+            if link not in self._names:
+                new += self._add_link(link, distance)
+            name = self._names.get(link)
+            page = None if name is None else self.pages.get(name)
+            if page and len(page.referrers) <= MOST_REFERRERS and referrer not in page.referrers:
+                page.referrers += (referrer,)
+        return new
+
+    def drop_copies(self) -> list[str]:
+        """Forget each folder that repeats the pages beside it: another version, or a mirror. Gives the names."""
+        if len(self.pages) <= self._size_when_compared + self._size_when_compared // 20:
+            return []
+        self._size_when_compared = len(self.pages)
+        sizes: Counter[str] = Counter()
+        repeated: Counter[str] = Counter()
+        holds_html = set()
+        for name, page in self.pages.items():
+            parts = name.split("/")
+            for depth in range(1, min(len(parts), _COPY_DEPTH + 1)):
+                folder = "/".join(parts[:depth])
+                sizes[folder] += 1
+                repeated[folder] += "/".join(parts[: depth - 1] + parts[depth:]) in self.pages
+                if not names_markdown(page.urls[0]):
+                    holds_html.add(folder)
+        copies = {one for one in sizes if _is_copy(one, sizes[one], repeated[one], one in holds_html)}
+        self._copies |= copies
+        dropped = [name for name in self.pages if self._is_in_copy(name)] if copies else []
+        for name in dropped:
+            del self.pages[name]
+        self._size_when_compared = len(self.pages)
+        return dropped
+
+    def _add_link(self, link: str, distance: int) -> list[str]:
+        url = self._scope.page_url(link)
+        name = self._scope.name(url) if url else None
+        if len(self._names) < MOST_LISTED:
+            self._names[link] = name
+        if not url or name is None:
+            return []
+        if not self._add(name, KnownPage("links", (url,), distance), self._linked < MOST_LINKED):
+            return []
+        self._linked += 1
+        return [name]
+
+    def _add(self, name: str, page: KnownPage, has_room: bool) -> bool:
+        known = self.pages.get(name)
+        if known:
+            if page.urls[0] not in known.urls and len(known.urls) < _MOST_SPELLINGS:
+                known.urls = tuple(sorted((*known.urls, *page.urls), key=names_markdown))
+            return False
+        if self._is_in_copy(name):
+            return False
+        if has_room:
+            self.pages[name] = page
+        self.is_full |= not has_room
+        return has_room
+
+    def _is_in_copy(self, name: str) -> bool:
+        return any(f"{name}/".startswith(f"{folder}/") for folder in self._copies)
+
+
+def _is_copy(folder: str, size: int, repeated: int, holds_html: bool) -> bool:
+    """Less proof is needed where the folder is named like a version, or holds only Markdown."""
+    if not holds_html or editions.may_be_edition(folder.rpartition("/")[2]):
+        return repeated >= 2 and 2 * repeated >= size
+    return "/" not in folder and repeated >= 5 and 5 * repeated >= 4 * size
