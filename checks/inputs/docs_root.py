@@ -73,7 +73,8 @@ def root_by_pages(root: Root, brand: Brand, start: str, listed: Collection[str],
         default="",
     )
     is_landing = sizes[""] < _PAGES_OF_A_LANDING and (sizes[""] < 3 or links[best] > links[""])
-    if not best or not is_landing or (pages and sizes.total() - sizes[""] <= sizes[""]):
+    begins_deeper = any("/" in path.strip("/") for path in _pages_under(root.url, [start]))
+    if not is_landing or begins_deeper or sizes.total() <= 2 * sizes[""]:
         return root
     inner = Root(f"{root.url}{best}/", "linked_edition")
     return root_by_pages(inner, brand, start, listed, linked)

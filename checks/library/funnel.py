@@ -140,8 +140,7 @@ def reach_delivered(site: BrandEvidence, page: Answer, pages: Sequence[Answer]) 
         return verdict
     if is_sent_home(site, page):
         return failed("sent_home", page, url=url)
-    others = _ending_alike(site, pages)[page_key(without_query(doc.url))] - 1 if _has_lost_its_name(page) else 0
-    if others > 0:
+    if others := _others_ending_there(site, page, pages):
         return failed("sent_elsewhere", page, url=url, target=without_query(doc.url), others=others)
     text = doc.view.content_text
     if len(text) < 2 * _ENOUGH_CONTENT and _PARKED.search(f"{doc.page.title} {text}"):
@@ -173,13 +172,20 @@ def _has_lost_its_name(page: Answer) -> bool:
     return page.is_content and has_left(page) and asked != ended
 
 
-def _ending_alike(site: BrandEvidence, pages: Sequence[Answer]) -> Counter[str]:
-    """How many of the pages were redirected to each other page."""
+def _others_ending_there(site: BrandEvidence, page: Answer, pages: Sequence[Answer]) -> int:
+    """For a page that was sent to another, how many more of the pages were sent to that one."""
+    if not _has_lost_its_name(page):
+        return 0
 
     def count() -> Counter[str]:
-        return Counter(page_key(without_query(page.doc.url)) for page in pages if _has_lost_its_name(page))
+        return Counter(_end(one) for one in pages if _has_lost_its_name(one))
 
-    return site.once(("ending alike", sample_id(pages)), count)
+    return site.once(("ends", sample_id(pages)), count)[_end(page)] - 1
+
+
+def _end(page: Answer) -> str:
+    """Where a page ended. A query there names a page only if one did before, and else says where we came from."""
+    return page_key(page.doc.url if "?" in page.requested else without_query(page.doc.url))
 
 
 def _is_dead(page: Answer) -> bool:
@@ -238,7 +244,10 @@ def reach_readable(site: BrandEvidence, page: Answer, pages: Sequence[Answer]) -
     if not form.doc:
         return failed("shell", doc, *form.tried, url=url)
     credit = _HALF if form.is_copy else Fraction(1)
-    size, saw_all = distinct_content(site, pages, _ENOUGH_CONTENT)
+    own = site.once(
+        ("in place", sample_id(pages)), lambda: [p for p in pages if not _others_ending_there(site, p, pages)]
+    )
+    size, saw_all = distinct_content(site, own, _ENOUGH_CONTENT)
     share = credit * min(Fraction(100 * size // _ENOUGH_CONTENT, 100), Fraction(1))
     if form.is_copy:
         verdict = failed("copy_only", doc, form.doc, url=url, copy=form.doc.url)

@@ -11,8 +11,10 @@ from proofboard.checks.inputs.docs_sample import draw_sample
 from proofboard.checks.inputs.sample import Sample
 from proofboard.checks.scoring import arithmetic
 from proofboard.evidence.answers.brand_evidence import BrandEvidence
+from proofboard.evidence.records.brand import Brand
 from proofboard.evidence.records.draw import Draw
 from proofboard.evidence.records.fetch import Request
+from proofboard.evidence.records.manifest import Manifest
 
 RISE_IN_TENTHS = 20
 LEAST_SAMPLE_SIZE = 10
@@ -24,13 +26,18 @@ def even_rubric(rubrics: Sequence[Rubric]) -> Rubric | None:
     return next((rubric for rubric in rubrics if rubric.draws_evenly), None)
 
 
-def next_draw(rubric: Rubric, size: int, last: Draw | None, sample: Sample | None, random_seed: str) -> Draw:
-    """The draw that a visit begins with, from the last visit's draw and sample."""
+def next_draw(
+    rubric: Rubric, brand: Brand, size: int, random_seed: str, visit: Manifest | None, sample: Sample | None
+) -> Draw:
+    """The draw that a visit begins with. `visit` and `sample` are the last visit's."""
     board_seed = rubric.sampling.seed
+    last = visit and visit.draw
     previous = sample.keys if sample else last.previous if last else ()
     first = Draw(board_seed, rubric.sample_size, board_seed or random_seed, size, previous)
-    if not last or last.board_seed != board_seed:
+    if not visit or not last or last.board_seed != board_seed:
         return first
+    if last.board_size != rubric.sample_size or visit.brand.declared_docs != brand.declared_docs:
+        return replace(first, seed=last.seed)  # the publisher has changed which pages these are
     if not sample or not sample.tenths:
         return replace(first, seed=last.seed, tenths=last.tenths)
     earned, ceiling = sample.tenths

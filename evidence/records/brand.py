@@ -63,6 +63,11 @@ class Brand:
     repo: str | None = None
     scope: Scope | None = None
 
+    @property
+    def declared_docs(self) -> tuple[str, Scope | None]:
+        """All that the board says of which pages are its docs."""
+        return self.docs or self.home, self.scope
+
     def to_json(self) -> Json:
         return {
             "id": self.id,

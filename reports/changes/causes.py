@@ -116,8 +116,7 @@ def _is_unread(verdict: Verdict) -> bool:
 
 def docs_redeclared(before: BrandAtCommit, after: BrandAtCommit) -> bool:
     """Whether the board lists other docs, another scope, or another home page to find them from."""
-    old, new = before.brand, after.brand
-    return (old.docs or old.home, old.scope) != (new.docs or new.home, new.scope)
+    return before.brand.declared_docs != after.brand.declared_docs
 
 
 def _redeclared(check: str, before: BrandAtCommit, after: BrandAtCommit) -> bool:

@@ -1,6 +1,6 @@
 """An invented docs site of any size, as a table of answers, and its score under the default rubric."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 from proofboard.checks.rubrics.registry import RubricRegistry
@@ -54,6 +54,19 @@ def docs_site(count=12, *, root=DOCS, furnished=True, before="", head=""):
         answers |= {f"{HOME}sitemap.xml": urlset(HOME, root, *links), f"{root}llms.txt": index}
         answers |= {f"{url}.md": as_markdown(f"# {url}\n\n{prose(url)}") for url in (f"{root}index", *links)}
     return answers
+
+
+def large_site(count, root=DOCS):
+    """Sound docs of full pages, which only their sitemap names."""
+    links = page_urls(count, root)
+    answers = {HOME: sound_page(HOME, f'<a href="{root}">Docs</a>'), root: docs_page("Welcome", menu(links[:1]))}
+    return answers | {f"{root}sitemap.xml": urlset(*links)} | {url: docs_page(url, sentences=30) for url in links}
+
+
+@cache
+def ten_pages():
+    """The default rubric with the sample of its second version, as a board's rubric that extends that one has it."""
+    return replace(standard(), sample_rules=None)
 
 
 @dataclass

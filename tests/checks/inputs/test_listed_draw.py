@@ -1,4 +1,4 @@
-"""Which pages the docs sample holds, and where it finds the docs."""
+"""Which pages a sample from the site's lists holds, and where it finds the docs."""
 
 from dataclasses import replace
 
@@ -7,9 +7,14 @@ import pytest
 from proofboard.checks.core.rubric import Sampling
 from proofboard.checks.core.runner import wanted
 from proofboard.checks.inputs.docs_sample import draw_sample
-from support.docs_sites import docs_page, docs_site, menu, page_urls, scored, standard
+from support import docs_sites
+from support.docs_sites import docs_page, docs_site, menu, page_urls, ten_pages
 from support.recorded import DOCS, HOME, Reply
 from support.sample_pages import as_markdown, sound_page, urlset
+
+
+def scored(answers, rubric=None, **brand):
+    return docs_sites.scored(answers, rubric or ten_pages(), **brand)
 
 
 def sample_of(links, docs=DOCS, **answers):
@@ -26,7 +31,7 @@ def test_it_draws_from_each_list_in_turn_and_counts_a_markdown_copy_with_its_pag
 def test_it_holds_still_while_the_docs_grow_and_moves_with_the_seed():
     before = set(scored(docs_site(60)).sample.pages)
     assert len(before & set(scored(docs_site(63)).sample.pages)) >= 8
-    assert len(before & set(scored(docs_site(60), replace(standard(), sampling=Sampling("new"))).sample.pages)) <= 5
+    assert len(before & set(scored(docs_site(60), replace(ten_pages(), sampling=Sampling("new"))).sample.pages)) <= 5
 
 
 @pytest.mark.parametrize(
@@ -72,10 +77,10 @@ def test_the_pages_of_a_withheld_list_stay():
     answers = docs_site(30, furnished=False) | {DOCS: docs_page("Welcome", menu(page_urls(3)))}
     before = scored(answers | {"/sitemap.xml": urlset(*page_urls(30))}).sample
     site = scored(answers | {"/sitemap.xml": Reply("", 503)}).site
-    assert len(draw_sample(site, Sampling()).pages) == 4
+    assert len(draw_sample(site, ten_pages()).pages) == 4
     remembering = site.overlaid([])
     remembering.previous_sample = before.keys
-    assert draw_sample(remembering, Sampling()).pages.keys() == before.pages.keys()
+    assert draw_sample(remembering, ten_pages()).pages.keys() == before.pages.keys()
 
 
 @pytest.mark.parametrize("declared", [None, f"{HOME}old-docs/"])
@@ -101,4 +106,4 @@ def test_reach_is_fetched_before_ease_and_ease_before_the_rest():
     roles = [request.role for request in site.documents]
     last_page = max(index for index, role in enumerate(roles) if role == "sample")
     assert last_page < roles.index("pypi") < roles.index("llms-full")
-    assert list(wanted(site, [standard()])) == []
+    assert list(wanted(site, [ten_pages()])) == []
