@@ -10,7 +10,16 @@ from validity import offline
 BENCHMARKS = {
     benchmark.__name__: benchmark
     for benchmark in (
-        *(crawls.quick, crawls.readers, peers.audit, peers.cpu, crawls.floor, crawls.workers, crawls.thousand),
+        *(
+            crawls.quick,
+            crawls.readers,
+            crawls.sampled,
+            peers.audit,
+            peers.cpu,
+            crawls.floor,
+            crawls.workers,
+            crawls.thousand,
+        ),
         *(cluster.cluster, crawls.heavy, crawls.survey, year.churn, year.history, crawls.registries),
         *(reproduce.reproduce, reading.reading, share.share),
     )

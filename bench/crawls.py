@@ -4,8 +4,9 @@ from pathlib import Path
 
 from bench import baselines
 from bench.measure import PROOFBOARD, Cost, median, megabytes_in, run, seconds_to_stop
+from bench.pages import FULL_SAMPLE
 from bench.report import brand_count, report, size
-from bench.world import crawled, reports_id, world
+from bench.world import crawled, reports_id, sampled_pages, world
 from support import debian_docs
 
 
@@ -36,7 +37,7 @@ def _floor(what: str, *, shared: bool) -> None:
     brands = brand_count(100, 4)
     delay = size(20, 1) / 20
     for under, command in baselines.commands().items():
-        with world() as site:
+        with world(paths=FULL_SAMPLE) as site:
             cost = crawled(site.board("floor", brands, shared=shared, delay=delay, command=command), command=command)
             least = (site.busiest() - 1) * delay
             gap = site.shortest_gap()
@@ -45,6 +46,25 @@ def _floor(what: str, *, shared: bool) -> None:
             f"{_shown(cost)}: {cost.seconds / least:.2f} x the floor of {least:g} s. Shortest gap: {gap:.3f} s",
             "" if under else "1.15 x the floor",
             cost.seconds <= 1.15 * least,
+        )
+
+
+def sampled() -> None:
+    """The best of three turns each."""
+    brands = brand_count(100, 4)
+    seconds: dict[str, list[float]] = {under: [] for under in baselines.commands()}
+    for turn in range(size(3, 1)):
+        for under, command in baselines.commands().items():
+            with world(paths=FULL_SAMPLE) as site:
+                board = site.board(f"sampled-{turn}", brands, delay=0, command=command)
+                seconds[under].append(crawled(board, command=command).cpu / sampled_pages(board))
+    for under, turns in seconds.items():
+        share = min(seconds[""]) / min(turns)
+        report(
+            f"CPU for each sampled page of 100 KB in a market of {brands}, all work included{under}",
+            f"{1000 * min(turns):.1f} ms" + (f", of which ours is {share:.0%}" if under else ""),
+            "a third" if under else "",
+            share <= 1 / 3,
         )
 
 

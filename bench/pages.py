@@ -6,6 +6,8 @@ from itertools import accumulate
 
 HOME_PATHS = ("", "pricing", "about", "changelog", "guide")
 PATHS = (*HOME_PATHS, "quickstart", *(f"topic-{n}" for n in range(14)))
+FULL_SAMPLE = (*PATHS, *(f"topic-{n}" for n in range(14, 54)))
+"""Docs with more pages than a sample takes."""
 SITE = '<!--# echo var="site" encoding="none" -->'
 """nginx puts the origin that was asked for here."""
 
@@ -65,9 +67,9 @@ class Page:
         )
 
 
-def listings(sitemap_urls: int = 0) -> dict[str, str]:
+def listings(sitemap_urls: int = 0, served: tuple[str, ...] = PATHS) -> dict[str, str]:
     """robots.txt, llms.txt, and a sitemap that is padded to that many URLs."""
-    paths = [*PATHS, *(f"reference/an-invented-page-with-a-long-name-{n}" for n in range(sitemap_urls - len(PATHS)))]
+    paths = [*served, *(f"reference/an-invented-page-with-a-long-name-{n}" for n in range(sitemap_urls - len(served)))]
     entries = "".join(f"<url><loc>{SITE}/{path}</loc></url>" for path in paths)
     return {
         "robots.txt": f"User-agent: *\nDisallow: /account/\nSitemap: {SITE}/sitemap.xml\n",

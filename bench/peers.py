@@ -26,9 +26,6 @@ def cpu() -> None:
         board = site.board("cpu", brands, delay=0)
         cost = crawled(board)
         ours = cost.cpu / _pages_read(site, per_host=True)
-        sampled = cost.cpu / sum(
-            len(json.loads(path.read_text())["sample"]["pages"]) for path in board.glob("reports/bench/*.json")
-        )
         once, often = (run(geo_check.with_name("python"), "-c", _REPEATED, site.origin, n) for n in (1, 1 + repeats))
         (site.folder / "access.log").write_text("")
         run(geo_check, site.origin, "--pages", 10)
@@ -40,8 +37,7 @@ def cpu() -> None:
         afdocs = (checked.cpu - median(*baselines.afdocs(), "--version").cpu) / _pages_read(site)
     report(
         f"CPU for each 100 KB page read, in a market of {brands}",
-        f"{ours * 1000:.1f} ms ({sampled * 1000:.1f} ms for each sampled page). "
-        f"geo-check: {geo * 1000:.0f} ms. afdocs: {afdocs * 1000:.0f} ms",
+        f"{ours * 1000:.1f} ms. geo-check: {geo * 1000:.0f} ms. afdocs: {afdocs * 1000:.0f} ms",
         "a fifth of geo-check's and a tenth of afdocs'",
         ours <= geo / 5 and ours <= afdocs / 10,
     )

@@ -27,7 +27,7 @@ def crawl_daily(board: Path, web: Web, brands: int, days: int) -> None:
     listed = [web.brand(f"b{n}", docs=True) for n in range(brands)]
     data = {
         "markets": [{"id": "bench", "own": "b0", "brands": listed}],
-        "crawl": {"delay": 0, "per_crawl": 60 * brands},
+        "crawl": {"delay": 0},
         "network": {"routes": {"*": web.origin}},
     }
     init_board(board, data, workflow=False)

@@ -63,7 +63,7 @@ class World:
             "url": "https://boards.example/bench/",
             "rubric": rubric,
             "markets": [{"id": "bench", "own": "b0", "brands": brands}],
-            "crawl": {"delay": delay, "per_crawl": 60 * size},
+            "crawl": {"delay": delay, "per_crawl": 400 * size},
             "network": {"routes": {"*": self.origin}},
         }
         run(command, "init", self.folder / name)
@@ -99,13 +99,15 @@ class World:
 
 
 @contextmanager
-def world(page_bytes: int = 100_000, sitemap_urls: int = 0, also_at: str = "") -> Iterator[World]:
+def world(
+    page_bytes: int = 100_000, sitemap_urls: int = 0, also_at: str = "", paths: tuple[str, ...] = pages.PATHS
+) -> Iterator[World]:
     """`also_at` is a second address and port for the server, and then the one that boards use."""
     with tempfile.TemporaryDirectory(prefix="proofboard-bench-") as scratch:
         folder = Path(scratch)
         for name in ("off", "www", "hosts"):
             (folder / name).mkdir()
-        for name, text in _files(page_bytes, sitemap_urls).items():
+        for name, text in _files(page_bytes, sitemap_urls, paths).items():
             (folder / "www" / name).write_text(text)
         server = _SERVER.format(folder=folder, listen=also_at and f"listen {also_at} backlog=4096;")
         with nginx(folder, {"all": server}) as origins:
@@ -122,12 +124,18 @@ def crawled(board: Path, *flags: object, command: Path = PROOFBOARD) -> Cost:
     return cost
 
 
+def sampled_pages(board: Path) -> int:
+    """How many pages the last crawl's samples hold, under any release."""
+    reports = (json.loads(path.read_text()) for path in board.glob("reports/bench/*.json"))
+    return sum(len((report.get("even_sample") or report["sample"])["pages"]) for report in reports)
+
+
 def reports_id(board: Path) -> str:
     """Equal for two boards exactly when all their reports are."""
     return run("git", "-C", board, "rev-parse", "HEAD:reports").out
 
 
-def _files(page_bytes: int, sitemap_urls: int) -> dict[str, str]:
+def _files(page_bytes: int, sitemap_urls: int, paths: tuple[str, ...]) -> dict[str, str]:
     rng = random.Random(0)
     home = f"https://{_NAME}.example/"
     source = f"{services.GITHUB}/{_NAME}/{_NAME}"
@@ -137,8 +145,8 @@ def _files(page_bytes: int, sitemap_urls: int) -> dict[str, str]:
     pypi = {"info": {"name": "b", "summary": "B", "description": readme, "project_urls": links}}
     npm = {"name": "b", "version": "1", "description": "B", "readme": readme, "homepage": home, "repository": source}
     return {
-        **{f"{path or 'index'}.html": pages.Page.of_size(path, page_bytes, menu, rng).html() for path in pages.PATHS},
-        **pages.listings(sitemap_urls),
+        **{f"{path or 'index'}.html": pages.Page.of_size(path, page_bytes, menu, rng).html() for path in paths},
+        **pages.listings(sitemap_urls, paths),
         "pypi.json": json.dumps(pypi).replace('\\"', '"'),
         "npm.json": json.dumps(npm).replace('\\"', '"'),
         "repo.json": json.dumps({"private": False, "description": "B", "size": 900}),

@@ -11,7 +11,7 @@ from pathlib import Path
 from bench import baselines, pages
 from bench.measure import PROOFBOARD, environment, median, megabytes_in, run
 from bench.report import brand_count, report, size
-from bench.world import World, crawled, world
+from bench.world import World, crawled, sampled_pages, world
 
 DAYS = size(365, 10)
 _START = datetime.now(UTC) - timedelta(days=DAYS)
@@ -39,8 +39,8 @@ class _ChangingSite:
         self._rng = rng = random.Random(brand)
         menu = pages.menu(rng, 300_000)
         self._hosts = {
-            site.folder / "hosts" / host: [pages.Page.of_size(path, 300_000, menu, rng) for path in pages.PATHS]
-            for host in (f"{brand}.example", f"docs.{brand}.example")
+            site.folder / "hosts" / host: [pages.Page.of_size(path, 300_000, menu, rng) for path in paths]
+            for host, paths in ((f"{brand}.example", pages.PATHS), (f"docs.{brand}.example", pages.FULL_SAMPLE))
         }
 
     def publish(self) -> None:
@@ -48,7 +48,7 @@ class _ChangingSite:
         assets = "".join(f'<link rel="preload" href="/assets/{n}.{rng.randbytes(10).hex()}.js">\n' for n in range(40))
         for folder, served in self._hosts.items():
             folder.mkdir(exist_ok=True)
-            for name, text in pages.listings().items():
+            for name, text in pages.listings(served=tuple(page.path for page in served)).items():
                 (folder / name).write_text(text)
             for page in served:
                 page.sections = [
@@ -59,17 +59,21 @@ class _ChangingSite:
 
 def churn() -> None:
     """Each week one brand also gains or loses its llms.txt, so that scores move."""
-    for under, command in baselines.commands().items():
-        _churn(under, command)
+    growth = {under: _churn(under, command) for under, command in baselines.commands().items()}
+    for under, kilobytes in growth.items():
+        share = growth[""] / kilobytes
+        figure = f"{kilobytes:.0f} KB" + (f", of which ours is {share:.0%}" if under else "")
+        report(f"The repository's growth for each sampled page{under}", figure, "half" if under else "", share <= 0.5)
 
 
-def _churn(under: str, command: Path) -> None:
+def _churn(under: str, command: Path) -> float:
+    """Gives the kilobytes that the repository grew by after the first crawl, for each sampled page."""
     brands = brand_count(12, 2)
     rng = random.Random(0)
     with world() as site:
         board = site.board("churn", brands, delay=0, command=command)
         sites = [_ChangingSite(site, f"b{n}") for n in range(brands)]
-        peak = 0.0
+        peak = first = 0.0
         with _crawler(board, command) as crawl_on:
             for day in range(DAYS):
                 if day % 7 == 0:
@@ -77,12 +81,14 @@ def _churn(under: str, command: Path) -> None:
                     for changing in sites:
                         changing.publish()
                 crawl_on(day)
+                first = first or megabytes_in(board / ".git/objects")
                 peak = max(peak, megabytes_in(board / ".git/objects"))
         run(command, "build", "--board", board)
         kept = megabytes_in(board / ".git/objects")
         run("git", "-C", board, "gc", "--quiet", "--aggressive")
         packed = megabytes_in(board / ".git/objects")
         built = megabytes_in(board / "site")
+        growth = 1000 * (kept - first) / sampled_pages(board)
     report(
         f"The repository of {brands} brands after {DAYS} days of churn{under}",
         f"{kept / brands:.2f} MB for each brand, and {peak / brands:.2f} at most on any day: {kept / packed:.2f} x its "
@@ -91,6 +97,7 @@ def _churn(under: str, command: Path) -> None:
         kept <= 1.5 * packed,
     )
     report("  its site", f"{built:.1f} MB")
+    return growth
 
 
 def history() -> None:

@@ -8,7 +8,7 @@ from proofboard.auditing.audit import assess_once
 from proofboard.checks.core.rubric import Sampling
 from proofboard.checks.rubrics.registry import RubricRegistry
 from proofboard.config import to_brand
-from proofboard.config.crawl import CrawlSection
+from proofboard.config.crawl import usual_budget
 from proofboard.config.model import BrandEntry
 from proofboard.crawler.routes import Routes
 from proofboard.crawler.settings import Settings
@@ -46,7 +46,7 @@ def these_pages(pages: list[str]) -> Sampling:
 
 
 def audit(site: Site, rubric_id: str = "standard", sampling: Sampling = DEFAULT_SAMPLE) -> Result:
-    """With a board's default budget of requests, unless the sample is wider than a board's."""
+    """With the budget of requests that a board has by default for a sample of that size."""
     return _audit(site, rubric_id, sampling)
 
 
@@ -54,8 +54,7 @@ def audit(site: Site, rubric_id: str = "standard", sampling: Sampling = DEFAULT_
 def _audit(site: Site, rubric_id: str, sampling: Sampling) -> Result:
     brand = to_brand("site", BrandEntry(domain=SITE_URL, docs=SITE_URL + site.original.docs))
     rubric = replace(RubricRegistry().get(rubric_id), sampling=sampling)
-    size = len(sampling.pages) or sampling.size
-    budget = CrawlSection().per_brand if size <= DEFAULT_SAMPLE.size else 10 * size
+    budget = usual_budget(len(sampling.pages) or rubric.sample_size)
     with serving(site) as server:
         settings = Settings(delay=0, timeout=120, routes=Routes({"*": server.origin}))
         return Result(assess_once(brand, rubric, settings, budget).to_json(), len(server.requests))

@@ -10,7 +10,7 @@ from contextlib import suppress
 from proofboard.checks.inputs import docs_lists
 from proofboard.checks.inputs.docs_root import first_page, root_by_address, root_by_pages
 from proofboard.checks.inputs.docs_scope import DocsScope, included_folders, naming_parameters
-from proofboard.checks.inputs.known_pages import MOST_REFERRERS, KnownPages
+from proofboard.checks.inputs.known_pages import KnownPages
 from proofboard.checks.inputs.page_content import best_form, has_content
 from proofboard.checks.inputs.sample import STRAY, Origin, Sample
 from proofboard.checks.inputs.tool_pages import (
@@ -183,7 +183,7 @@ class EvenDraw:
         """A dead URL that only prose links, and that was no page at the last visit, is a broken link and no page."""
         known = self._known.pages[name]
         was_page = f"links {page.requested}" in self._draw.previous
-        if known.source != "links" or not page.is_absent or was_page or len(known.referrers) > MOST_REFERRERS:
+        if known.source != "links" or not page.is_absent or was_page:
             return known.source
         is_stray = all(links_in_prose_only(doc, known.urls) for doc in known.referrers)
         return STRAY if is_stray else known.source

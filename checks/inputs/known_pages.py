@@ -11,7 +11,7 @@ from proofboard.checks.inputs.site_urls import names_markdown
 from proofboard.evidence.answers.document import Document
 
 MOST_LISTED = 100_000
-MOST_REFERRERS = 3
+_MOST_REFERRERS = 10
 _MOST_SPELLINGS = 3
 _COPY_DEPTH = 3
 
@@ -26,7 +26,7 @@ class KnownPage:
     distance: int = 0
     """How many links lead to it from the docs page or a list."""
     referrers: tuple[Document, ...] = ()
-    """The first pages that link it, up to one more than `MOST_REFERRERS`."""
+    """The first few pages that link it."""
 
 
 class KnownPages:
@@ -59,7 +59,7 @@ class KnownPages:
                 new += self._add_link(link, distance)
             name = self._names.get(link)
             page = None if name is None else self.pages.get(name)
-            if page and len(page.referrers) <= MOST_REFERRERS and referrer not in page.referrers:
+            if page and len(page.referrers) < _MOST_REFERRERS and referrer not in page.referrers:
                 page.referrers += (referrer,)
         return new
 

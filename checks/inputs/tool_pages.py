@@ -1,6 +1,7 @@
 """Asking for a page of the docs as an agent's fetch tool does."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -15,7 +16,8 @@ from proofboard.evidence.records import urls
 from proofboard.evidence.records.fetch import FETCH_TOOL, PLAIN, Request
 from proofboard.evidence.records.urls import page_key
 
-_WORDS_BEFORE = re.compile(r"[^\W\d_]")
+_LETTER = re.compile(r"[^\W\d_]")
+_LINK = re.compile(r"""\[(?:[^\[\]\n]|\[\]){0,300}+\]\(([^\s)]{1,2000}+)(?: "[^"\n]{0,300}+")?\)""")
 
 
 def open_page(site: BrandEvidence, url: str, variant: str = PLAIN) -> Answer:
@@ -87,16 +89,20 @@ def links_of(page: Answer) -> tuple[Document, Iterator[str]]:
 
 
 def links_in_prose_only(doc: Document, targets: Sequence[str]) -> bool:
-    """Whether each link to one of these URLs follows some words on its line, as none in a menu or a list does."""
-    text = doc.view.text
-    found = False
-    for link in re.finditer(r"\[[^\[\]\n]{0,300}\]\(([^\s)]{1,2000})", text):
-        if doc.resolve(link[1].partition("#")[0]) in targets:
-            before = text[max(link.start() - 200, 0) : link.start()].rpartition("\n")[2]
-            if not _WORDS_BEFORE.search(before.rpartition(")")[2] if "](" in before else before):
-                return False
-            found = True
-    return found
+    """Whether each link to one of these URLs stands in a sentence of the content, and not in a menu or a list."""
+    view = doc.view
+    links = [link for link in _LINK.finditer(view.text) if doc.resolve(link[1].partition("#")[0]) in targets]
+    for link in links:
+        passage = bisect_right(view.starts, link.start()) - 1
+        end = view.starts[passage] + view.sizes[passage] if passage >= 0 else 0
+        if link.start() >= end:
+            return False
+        before = _LINK.sub("", view.text[view.starts[passage] : link.start()])
+        after = _LINK.sub("", view.text[link.end() : end])
+        opens_an_entry = before.strip().startswith(("*", "-")) and not _LETTER.search(before)
+        if opens_an_entry or not _LETTER.search(before + after):
+            return False
+    return bool(links)
 
 
 def _with_menus(page: Answer) -> Answer:

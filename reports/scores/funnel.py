@@ -27,7 +27,7 @@ RESULT_LABELS: dict[Result, str] = {
     "unseen": "Not seen by our crawler",
 }
 _STAGE_LABELS = {
-    stages.ADMITTED: "Admitted",
+    stages.ADMITTED: "Admitted by robots.txt",
     stages.DELIVERED: "Delivered",
     stages.READABLE: "Readable",
     stages.WINDOW: "Not cut off",
@@ -112,6 +112,8 @@ def stage_rows(rubric: Rubric, verdicts: Mapping[str, Verdict], catalog: Catalog
         ceiling *= 1 if verdict.ceiling is None else verdict.ceiling
         share = None if verdict.share is None else shown(100 * verdict.share)
         label = _STAGE_LABELS.get(check) or catalog.checks[check].title
+        if check == stages.ADMITTED and rubric.draws_evenly:
+            label = "Admitted"  # by the firewall too
         rows.append(StageRow(check, label, share, shown(remaining) or 0.0, shown(ceiling) or 0.0))
     return rows
 
@@ -149,7 +151,9 @@ def describe_sample(sample: Sample, pages: list[PageRow], scope: Scope | None) -
 
 def _page_row(page: PageResult, catalog: Catalog) -> PageRow:
     stage = page.deciding_stage
-    lost = [(check, one) for check, one in page.stages.items() if one.status is not Status.PASS or one.credit != 1]
+    lost = [
+        (check, one) for check, one in page.stages.items() if one.status is not Status.PASS or "agent" in one.observed
+    ]
     lost.sort(key=lambda pair: pair[0] != stage)
     sentences = (
         catalog.describe(check, Verdict(one.status, one.outcome, observed=one.observed)) for check, one in lost

@@ -56,7 +56,7 @@ def test_the_crawler_table_gives_the_line_the_cost_and_the_managed_block(audit, 
 
 def test_parity_is_tested_for_the_own_brand_only(board, web):
     board.configure(web.brand("acme"), web.brand("bolt"), own="acme", rubric="standard").crawl()
-    tested = [seen for seen in web.log if "testing as" in seen.headers["User-Agent"]]
+    tested = [seen for seen in web.log if "SearchBot" in seen.headers["User-Agent"]]
     assert [seen.url for seen in tested] == [f"{HOME}/"] * 2
     assert all(seen.headers["User-Agent"].startswith("ProofboardBot/") for seen in tested)
     assert board.checks("bolt")["agent-ua-parity"]["reason"] == "not_applicable"

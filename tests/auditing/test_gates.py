@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 
@@ -38,7 +39,11 @@ def test_a_page_that_turns_into_a_shell_is_named_with_its_points(audit, site, ba
     write_site(site, docs_files(BASE, [*NAMES, *(f"new-{number}" for number in range(60))]))
     write_site(site, {"guide-3/index.html": SHELL})
     done = audit("--baseline", baseline, code=1)
-    assert f"{BASE}guide-3/ (reach-readable) went from read (100%) to shell (0%): -10.0 points." in done.err
+    before, after = (
+        audit("--baseline", baseline, "--json", code=1).json["baseline"][key] for key in ("before", "after")
+    )
+    said = re.search(r"guide-3/ \(reach-readable\) went from read \(100%\) to shell \(0%\): (\S+) points", done.err)
+    assert float(said[1]) == pytest.approx(after["overall"] - before["overall"], abs=1) and float(said[1]) < -5
 
 
 @pytest.mark.slow

@@ -16,9 +16,9 @@ def view(web):
 def test_it_marks_the_window_and_the_content(view, web):
     web.pages[PAGE] = docs_page("Start \x1b[2J", MENU, "<script>hidden()</script>")
     done = view()
-    marks = ["A page of the reference", "keeps 50,000 characters stops here", "content starts here", "Step 0 of Start"]
+    marks = ["A page of the reference", "OpenCode stops here", "content starts here", "Step 0 of Start"]
     assert sorted(marks, key=done.out.index) == marks
-    assert "100,000" not in done.out and "hidden()" not in done.out and "\x1b" not in done.out
+    assert "Claude Code" not in done.out and "hidden()" not in done.out and "\x1b" not in done.out
     assert "50% of it lies within the windows" in done.err
     shown = view("--json").json
     assert shown["text"][shown["content_start"] :].startswith("# Start")

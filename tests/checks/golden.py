@@ -12,6 +12,7 @@ from pathlib import Path
 
 sys.path.append(str(Path(__file__).parent.parent))
 
+from proofboard.checks.core.rubric import Sampling
 from proofboard.checks.core.runner import judge
 from proofboard.checks.rubrics.registry import RubricRegistry
 from support.check_cases import NAMED_CASES
@@ -24,7 +25,9 @@ GOLDEN = Path(__file__).with_suffix(".json")
 def only(rubric, entry):
     """The rubric with one check. A stage of reach becomes the only stage, since each stage needs its entry."""
     stages = (entry.check,) if entry.check in rubric.stages else ()
-    return replace(rubric, entries=(entry,), scores=tuple(replace(score, stages=stages) for score in rubric.scores))
+    scores = tuple(replace(score, stages=stages) for score in rubric.scores)
+    sampling = Sampling(pages=(HOME,)) if rubric.draws_evenly else rubric.sampling  # a case is about that page
+    return replace(rubric, entries=(entry,), scores=scores, sampling=sampling)
 
 
 def snapshot(rubric):

@@ -120,7 +120,7 @@ def test_init_from_a_list_and_a_list_in_the_config_give_the_same_board(tmp_path)
     cli("init", tmp_path / "new", "--from", tmp_path / "brands.csv")
     made = config.load(tmp_path / "new")
     assert made.brands == config.load(tmp_path).brands
-    assert made.file.crawl.per_crawl == 23 * made.file.crawl.per_brand
+    assert made.per_crawl == 23 * made.per_brand and "crawl" not in made.file.model_fields_set
 
 
 def test_a_bad_list_leaves_no_half_made_board(tmp_path):

@@ -25,7 +25,7 @@ def test_a_crawl_is_one_commit_of_our_three_folders_and_nothing_of_the_users(boa
     assert board.git("ls-tree", "--name-only", "HEAD").split() == ["evidence", "method", "reports"]
     assert board.git("status", "--porcelain") == before
     for path in board.root.glob("[emr]*/**/*.json"):
-        assert json.loads(path.read_text())["format"] == 2
+        assert json.loads(path.read_text())["format"] == 3
     assert "T0" not in (board.root / "reports/tools/acme.json").read_text()
 
 

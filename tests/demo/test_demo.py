@@ -21,7 +21,7 @@ def test_each_stage_of_reach_stops_some_brand(demo_board):
     assert results["northvane"] == results["quillfern"] == results["plainpine"] == {"read"}
     assert results["acme"] == {"barred"} and results["glasshull"] == {"shell"} and results["flickerbase"] == {"cut"}
     assert results["lostlink-labs"] == {"read", "dead"} and results["newt-vector"] == {"read", "unseen"}
-    assert "login" in results["hushgate"] and len(brands["northvane"]["pages"]) == 10
+    assert "login" in results["hushgate"] and len(brands["northvane"]["pages"]) == 13
     score = {id: brand["scores"]["overall"] for id, brand in brands.items()}
     assert score["northvane"] > score["plainpine"] > score["lostlink-labs"] > score["acme"] > score["glasshull"]
     assert brands["newt-vector"]["ceilings"]["overall"] > score["newt-vector"]

@@ -34,7 +34,10 @@ def test_the_most_points_come_first_whatever_the_severity(owned, web):
 
 
 def test_a_stages_finding_lists_its_pages_and_its_points(owned):
-    assert owned.json("actions")["actions"][0]["points_at_stake"]["overall"] == pytest.approx(10, abs=0.2)
+    card = owned.brands()["acme"]
+    lost = 100 - card["reach"]
+    assert lost == pytest.approx(100 / sum(page["weight"] for page in card["pages"]), abs=0.1)
+    assert owned.json("actions")["actions"][0]["points_at_stake"]["overall"] == pytest.approx(lost, abs=0.3)
     assert [page["url"] for page in owned.json("actions", FINDING)["untrusted"]["pages"]] == [PAGE]
     assert f"{PAGE} arrives without its content" in owned.cli("actions", FINDING).out
 

@@ -16,7 +16,17 @@ from support.manual import live_demo
 
 RECORDED = Path(__file__).with_suffix(".json")
 # Their keys are data, such as the names of scores.
-_OPEN = ("observed", "scores", "grades", "caps", "groups", "outcomes", "points_at_stake", "group_weights")
+_OPEN = (
+    "observed",
+    "scores",
+    "grades",
+    "caps",
+    "groups",
+    "outcomes",
+    "points_at_stake",
+    "group_weights",
+    "sample.pages",
+)
 
 
 def commands(command=None, path="proofboard"):

@@ -6,7 +6,6 @@ from pathlib import Path
 
 import pytest
 
-from proofboard.evidence.records.formats import FORMAT
 from proofboard.verify.engines.pins import shipped_hashes
 from support.boards import Board, git
 
@@ -29,7 +28,7 @@ def within(old, new):
     return new
 
 
-@pytest.mark.parametrize("format", range(1, FORMAT + 1))
+@pytest.mark.parametrize("format", sorted(bundle.stem[-1] for bundle in HERE.glob("format-*.bundle")))
 def test_a_released_board_opens_shows_reproduces_and_takes_a_new_crawl(format, web, tmp_path):
     git(tmp_path, "clone", "--quiet", HERE / f"format-{format}.bundle", "board")
     board = Board(tmp_path / "board", web)

@@ -29,7 +29,7 @@ def test_the_leaderboard_shows_what_the_terminal_shows(demo):
         for b in brands
         if b["rank"]
     ]
-    assert "standard v2" in demo.text(MARKET, "//caption")
+    assert "standard v3" in demo.text(MARKET, "//caption")
     assert "Ironmoat unranked The home page was not read" in demo.text(MARKET, "//ul[@class='pb-apart']")
     assert "Routed." in demo.text(MARKET)
 
@@ -59,7 +59,7 @@ def test_the_matrix_and_the_adoption_count_the_same_verdicts(demo):
 def test_a_scorecard_leads_with_problems_and_each_reaches_its_bytes(demo):
     path, check = f"{MARKET}brands/acme/", demo.board.checks("acme")["robots-allows-agents"]
     assert demo.page(path).xpath("//article//h2/@id")[:5] == ["pages", "problems", "unscored", "passed", "not-measured"]
-    assert len(demo.page(path).xpath("//table[contains(@class, 'pb-pages')]/tbody/tr")) == 10
+    assert len(demo.page(path).xpath("//table[contains(@class, 'pb-pages')]/tbody/tr")) == 13
     problem = demo.text(path, "//section[@id='robots-allows-agents']")
     cited = check["evidence"][0]
     for words in (check["summary"], check["evidence_level"], "points at stake", "Fix:", cited["text"]):
@@ -88,7 +88,7 @@ def test_no_line_crosses_a_change_of_method(demo):
     lines = [[float(dot.split(",")[0]) for dot in points.split()] for points in chart.xpath(".//polyline/@points")]
     assert marks and len(lines) > 1
     assert not any(min(line) < mark < max(line) for line in lines for mark in marks)
-    assert "method: standard v2" in chart.text_content()
+    assert "method: standard v3" in chart.text_content()
 
 
 def test_a_crawls_page_gives_each_part_of_each_move(demo):

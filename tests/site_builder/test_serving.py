@@ -65,7 +65,7 @@ def test_a_link_out_of_the_site_gets_the_sites_own_404_page(tmp_path):
 def test_the_demo_site_passes_its_own_audit(demo, serving, flags):
     route = f"https://boards.example={serving(demo.board).origin}"
     card = cli("audit", PUBLISHED, *flags, "--route", route, "--delay", "0", "--json").json
-    assert card["rubric"] == {"id": "standard", "version": 2} and len(card["pages"]) == 10
+    assert card["rubric"] == {"id": "standard", "version": 3} and len(card["pages"]) >= 10
     assert card["scores"]["overall"] >= 90 and card["coverage"] == 100
 
 

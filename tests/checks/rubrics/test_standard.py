@@ -3,7 +3,6 @@
 import os
 import random
 from dataclasses import replace
-from fractions import Fraction
 from math import prod
 
 import pytest
@@ -33,7 +32,7 @@ def spoiled(answer, pages=PAGES):
 def test_sound_docs_score_high_and_the_optional_files_matter():
     furnished, plain = scored(docs_site()), scored(docs_site(furnished=False))
     assert furnished.score >= 95 and 45 <= plain.score <= min(85, furnished.score - 8)
-    assert furnished.results == plain.results == ["read"] * 10
+    assert furnished.results == plain.results == ["read"] * 13
     assert (plain.row.reach, plain.ceiling, plain.row.coverage) == (100, plain.score, 100)
 
 
@@ -62,17 +61,17 @@ def test_a_site_that_we_saw_fail_scores_low_and_keeps_its_rank(answers, most, re
     assert result in found.results and "unseen" not in found.results
 
 
-def test_content_after_a_huge_menu_is_lost_unless_markdown_comes_on_request():
-    answers = docs_site(furnished=False) | {DOCS: docs_page("Welcome", BIG_MENU)}
-    only = replace(standard(), sampling=Sampling(size=1))
-    assert (scored(answers, only).score, scored(answers, only).results) == (0, ["cut"])
+def test_content_after_a_huge_menu_is_half_lost_unless_markdown_comes_on_request():
+    answers = docs_site(furnished=False) | {DOCS: docs_page("Welcome", BIG_MENU, sentences=30)}
+    only = replace(standard(), sampling=Sampling(pages=(DOCS,)))
+    assert (scored(answers, only).row.reach, scored(answers, only).results) == (50, ["cut"])
     text = "# Welcome\n\n" + "".join(f"Paragraph {n} says how to store and find a vector.\n\n" for n in range(50))
-    assert scored(answers | {f"markdown {DOCS}": as_markdown(text)}, only).row.reach == 100
+    assert scored(answers | {f"tool {DOCS}": as_markdown(text)}, only).row.reach == 100
 
 
 def test_markdown_files_behind_an_app_that_routes_in_the_browser_earn_half():
     found = scored(docs_site() | dict.fromkeys(PAGES, GONE) | {DOCS: SHELL, f"{HOME}sitemap.xml": GONE})
-    assert found.row.reach == 45 and found.results == ["shell", *["copy_only"] * 9]
+    assert 40 < found.row.reach < 50 and found.results == ["shell", *["copy_only"] * 12]
 
 
 def test_a_parked_domain_scores_nothing():
@@ -91,7 +90,11 @@ def test_a_withheld_page_earns_nothing_raises_the_ceiling_and_fails_no_check():
     sound = scored(docs_site())
     hidden = list(sound.sample.pages)[-2:]
     found = scored(docs_site() | dict.fromkeys(hidden, Reply("", 503)))
-    assert found.row.reach == 80 and found.score < 80 and found.ceiling == sound.score
+    assert (
+        found.row.reach == round(100 * 11 * 6 / (11 * 6 + 2 * 15), 1)
+        and found.score < 70
+        and found.ceiling == sound.score
+    )
     assert [url for url, one in found.pages.items() if one.result == "unseen"] == hidden
     assert [check for check in standard().stages if found.verdicts[check].status != "pass"] == []
 
@@ -104,7 +107,7 @@ def test_withholding_most_pages_takes_the_rank_away():
 def test_a_page_that_our_own_network_lost_leaves_the_denominator():
     sound = scored(docs_site())
     found = scored(docs_site() | {list(sound.sample.pages)[-1]: ErrorCause.NETWORK_DOWN})
-    assert found.row.reach == 100 and len(found.pages) == 9
+    assert found.row.reach == 100 and len(found.pages) == 12
 
 
 def test_checks_that_build_on_a_missing_file_stay_in_the_denominator():
@@ -114,7 +117,7 @@ def test_checks_that_build_on_a_missing_file_stay_in_the_denominator():
 
 
 @pytest.mark.parametrize("furnished", [True, False])
-def test_it_fits_the_default_budget(furnished):
+def test_a_small_site_takes_few_requests(furnished):
     assert requests_sent(scored(PLAIN_SITE | docs_site(furnished=furnished), **EVERY_SURFACE).site) <= 58
 
 
@@ -154,9 +157,10 @@ def test_the_stages_multiply_to_the_mean_credit_and_a_repair_never_lowers_the_sc
     rng = random.Random(seed)
     sound, broken = damaged_site(rng)
     before = scored(sound | broken, **EVERY_SURFACE)
+    pages = before.pages.values()
     shares = (before.verdicts[check].share for check in standard().stages)
-    assert prod(share for share in shares if share is not None) == Fraction(
-        sum(p.credit for p in before.pages.values()), 10
+    assert prod(share for share in shares if share is not None) == sum(p.credit * p.weight for p in pages) / sum(
+        p.weight for p in pages
     )
     rubric = pinned(before)
     for url in broken:

@@ -1,9 +1,8 @@
 """What answers mean for a whole site: soft 404s, challenges, and pages past the size limit."""
 
-from dataclasses import replace
-
 import pytest
 
+from proofboard.auditing.audit import Audit
 from proofboard.checks.core.rubric import Sampling
 from proofboard.checks.core.runner import judge
 from proofboard.checks.method.catalog import Catalog
@@ -119,6 +118,6 @@ def test_keeping_the_made_up_url_from_us_passes_no_error_page(text, outcome):
 
 @pytest.mark.parametrize(("size", "tried"), [(10, 5), (12, 12), (10**6, 30)])
 def test_a_wider_sample_tries_more_links(size, tried):
-    rubric = replace(CHECKLIST, sampling=Sampling(size=size))
+    rubric = Audit("acme.example", rubric_id="checklist", sampling=Sampling(size=size)).rubric
     site = record(llms_txt(*(f"{n}.md" for n in range(30))), [rubric])
     assert judge(site, rubric)["llms-txt-links-resolve"].observed["tried"] == tried
