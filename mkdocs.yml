@@ -9,7 +9,7 @@ validation: {anchors: warn, omitted_files: warn}
 nav:
   - Start: index.md
   - Publish a leaderboard: [publishing.md, config.md, site.md, editorial.md, own-rubric.md]
-  - Check or dispute a score: [proof.md, trust.md, scoring.md, heuristics.md, crawler.md]
+  - Check or dispute a score: [proof.md, trust.md, scoring.md, sample.md, heuristics.md, crawler.md]
   - Fix your own brand: [audit.md, fixing.md]
   - Measure share of answers: [share.md, share-import.md, share-results.md]
   - Run at scale: [scale.md]

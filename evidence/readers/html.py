@@ -47,7 +47,7 @@ def read_page(source: str) -> Page:
     root.remove("script, style, template > *")
 
     mark_content_outside_main(root)
-    mark_consent_notices(root, source)
+    mark_consent_notices(root)
     structure = read_structure(root, source)
     root.strip_tags(_BARE_SPANS)
     root.normalize()

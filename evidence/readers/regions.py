@@ -14,6 +14,7 @@ _MOST_TRIED = 50
 _NOTICE_DEPTH = 4
 _ABOUT_CONSENT = re.compile(r"cookie|consent|gdpr|privacy", re.I)
 _NAMED_NOTICES = "[id*=ookie], [class*=ookie], [id*=onsent], [class*=onsent], [id*=gdpr], [class*=gdpr]"
+_BUTTONS = "button, [role=button]"
 _AGREES = re.compile(r"\W*(?:i )?(?:accept|agree|allow|reject|decline|got it|ok)\b", re.I)
 _CONTENT = f"{MAIN}, article, h1, pre"
 _EMBEDS = "iframe[src], frame[src], embed[src], object[data]"
@@ -26,18 +27,18 @@ def mark_content_outside_main(root: Element) -> None:
     mains = root.select(MAIN)[:_MOST_TRIED]
     if not mains:
         return
-    is_blank = all(texts.is_placeholder(text_of(main)) for main in mains)
+    is_blank = all(texts.is_placeholder(" ".join(islice(main.stripped_strings, _MOST_TRIED))) for main in mains)
     candidates = "article, body > [hidden][id]" if is_blank else "body > [hidden][id^='S:']"
     for element in root.select(candidates)[:_MOST_TRIED]:
         if not element.closest(f"{ASIDE}, {MAIN}") and len(text_of(element)) >= _LEAST_ARTICLE:
             element.attrs["role"] = "main"
 
 
-def mark_consent_notices(root: Element, source: str) -> None:
+def mark_consent_notices(root: Element) -> None:
     """Make each a dialog. Docs about cookies have the words too, so a notice must have a button and no content."""
-    if not any(word in source for word in ("ookie", "onsent", "gdpr", "rivacy")):
+    if root.select_one(_BUTTONS) is None:
         return
-    notices = [one for one in root.select(_NAMED_NOTICES)[:_MOST_TRIED] if one.select_one("button, [role=button]")]
+    notices = [one for one in root.select(_NAMED_NOTICES)[:_MOST_TRIED] if one.select_one(_BUTTONS)]
     for button in root.select("button")[:_MOST_TRIED]:
         if _AGREES.match(button.text[:40]):
             around = (one for one in islice(button.ancestors, _NOTICE_DEPTH) if isinstance(one, Element))

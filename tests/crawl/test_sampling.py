@@ -4,11 +4,19 @@ import pytest
 
 from proofboard.checks.inputs.even_draw import _hash
 from support.docs_sites import docs_page, large_site, page_urls
+from support.forging import forge
 from support.recorded import DOCS, HOME
 from support.sample_pages import SHELL, urlset
 
 PAGES = page_urls(240)
 BROKEN = PAGES[1::2]
+TEN_PAGES = """
+id: ten
+version: 1
+extends: standard
+sample: null
+changes: [{version: 1, date: 2026-12-25, note: First.}]
+"""
 ACME = {"id": "acme", "domain": HOME, "docs": DOCS}
 
 
@@ -83,6 +91,17 @@ def test_a_repair_of_the_whole_site_shows_at_once_and_closes_the_finding(half_br
     half_broken.cli("verify", "--live", "--route", f"*={web.origin}", "--delay", 0)
 
 
+@pytest.mark.parametrize(
+    ("forged", "what"),
+    [({"tenths": 1000}, "the draw's tenths"), ({"size": 3}, "the draw's size"), ({"replaced_seed": "a"}, "the sample")],
+)
+def test_a_forged_draw_does_not_reproduce(forged, what, half_broken):
+    half_broken.crawl()
+    forge(half_broken, "evidence/acme/manifest.json", lambda data: data["draw"].update(forged), amend=True)
+    (commit,) = half_broken.json("reproduce", code=1)["commits"]
+    assert what in [one["what"] for one in commit["differences"]]
+
+
 @pytest.mark.parametrize("per_brand", [40, 60, 100])
 def test_a_small_budget_gives_a_smaller_sample_and_costs_no_points(per_brand, board, web):
     web.pages |= large_site(240)
@@ -124,6 +143,20 @@ def test_a_scope_is_a_declaration_that_the_scorecard_shows(half_broken):
     assert "leaves out https://docs.acme.example/guide-*" in " ".join(half_broken.cli("show", "acme").out.split())
     half_broken.configure(ACME | {"scope": {"exclude": "api"}}, rubric="standard")
     assert "'api' is not a glob" in half_broken.cli("crawl", code=2).err
+
+
+def test_a_board_with_ten_page_samples_upgrades_and_nobody_loses_a_rank(board, web):
+    web.pages |= large_site(240) | dict.fromkeys(BROKEN, SHELL)
+    board.write("rubrics/ten.yml", TEN_PAGES)
+    board.configure(ACME, rubric="ten", crawl={"per_brand": 60, "per_crawl": 450})
+    first = board.crawl()
+    board.configure(ACME, rubric="standard", crawl={"per_brand": 60, "per_crawl": 450})
+    bridge = board.json("crawl")["bridge"]
+    between = board.brands("--at", bridge)["acme"]
+    assert between["rank"] == acme(board)["rank"] == 1 and between["sample"]["provisional"]
+    assert not acme(board)["sample"]["provisional"]
+    assert {cause for cause, points in causes(board, first).items() if points} == {"method"}
+    board.cli("reproduce", "--all")
 
 
 def test_the_agents_name_goes_once_to_every_brand_and_says_whose_test_it_is(board, web):
