@@ -1,7 +1,6 @@
 """Asking for a page of the docs as an agent's fetch tool does."""
 
 import re
-from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -11,12 +10,14 @@ from proofboard.evidence.answers.answer import Answer
 from proofboard.evidence.answers.brand_evidence import BrandEvidence
 from proofboard.evidence.answers.document import Document
 from proofboard.evidence.answers.soft_404 import has_moved
+from proofboard.evidence.readers.fetch_view import FetchView
 from proofboard.evidence.readers.llms_txt import read_outline
 from proofboard.evidence.records import urls
 from proofboard.evidence.records.fetch import FETCH_TOOL, PLAIN, Request
 from proofboard.evidence.records.urls import page_key
 
-_LETTER = re.compile(r"[^\W\d_]")
+_WORD = re.compile(r"[^\W\d_]+")
+_WORDS_OF_A_SENTENCE = 5  # "Next: A, Previous: B, Up: C" is none
 _LINK = re.compile(r"""\[(?:[^\[\]\n]|\[\]){0,300}+\]\(([^\s)]{1,2000}+)(?: "[^"\n]{0,300}+")?\)""")
 
 
@@ -89,20 +90,19 @@ def links_of(page: Answer) -> tuple[Document, Iterator[str]]:
 
 
 def links_in_prose_only(doc: Document, targets: Sequence[str]) -> bool:
-    """Whether each link to one of these URLs stands in a sentence of the content, and not in a menu or a list."""
-    view = doc.view
-    links = [link for link in _LINK.finditer(view.text) if doc.resolve(link[1].partition("#")[0]) in targets]
-    for link in links:
-        passage = bisect_right(view.starts, link.start()) - 1
-        end = view.starts[passage] + view.sizes[passage] if passage >= 0 else 0
-        if link.start() >= end:
-            return False
-        before = _LINK.sub("", view.text[view.starts[passage] : link.start()])
-        after = _LINK.sub("", view.text[link.end() : end])
-        opens_an_entry = before.strip().startswith(("*", "-")) and not _LETTER.search(before)
-        if opens_an_entry or not _LETTER.search(before + after):
-            return False
-    return bool(links)
+    """Whether each link to one of these URLs stands in a sentence, and not in a menu or a list."""
+    links = [link for link in _LINK.finditer(doc.view.text) if doc.resolve(link[1].partition("#")[0]) in targets]
+    return bool(links) and all(_is_in_sentence(doc.view, link) for link in links)
+
+
+def _is_in_sentence(view: FetchView, link: re.Match[str]) -> bool:
+    start = view.text.rfind("\n", 0, link.start()) + 1
+    before = _LINK.sub("", view.text[start : link.start()])
+    after = _LINK.sub("", view.text[link.end() : link.end() + 2000].partition("\n")[0])
+    if before.strip().startswith(("*", "-")) and not _WORD.search(before):
+        return False
+    is_content = view.content_start <= link.start() < view.content_end
+    return len(_WORD.findall(f"{before} {after}")) >= (1 if is_content else _WORDS_OF_A_SENTENCE)
 
 
 def _with_menus(page: Answer) -> Answer:

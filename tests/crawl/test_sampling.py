@@ -10,13 +10,6 @@ from support.sample_pages import SHELL, urlset
 
 PAGES = page_urls(240)
 BROKEN = PAGES[1::2]
-TEN_PAGES = """
-id: ten
-version: 1
-extends: standard
-sample: null
-changes: [{version: 1, date: 2026-12-25, note: First.}]
-"""
 ACME = {"id": "acme", "domain": HOME, "docs": DOCS}
 
 
@@ -147,8 +140,7 @@ def test_a_scope_is_a_declaration_that_the_scorecard_shows(half_broken):
 
 def test_a_board_with_ten_page_samples_upgrades_and_nobody_loses_a_rank(board, web):
     web.pages |= large_site(240) | dict.fromkeys(BROKEN, SHELL)
-    board.write("rubrics/ten.yml", TEN_PAGES)
-    board.configure(ACME, rubric="ten", crawl={"per_brand": 60, "per_crawl": 450})
+    board.configure(ACME, rubric="agent-docs", crawl={"per_brand": 60, "per_crawl": 450})
     first = board.crawl()
     board.configure(ACME, rubric="standard", crawl={"per_brand": 60, "per_crawl": 450})
     bridge = board.json("crawl")["bridge"]

@@ -60,7 +60,7 @@ def test_diff_names_each_page_with_its_own_points(board, web):
         assert {lines["url"].split()[-1] for lines in one["evidence"]} == {one["pages"][0]["url"]}
     assert pages[3] in board.cli("diff").out
     [row] = csv.DictReader(io.StringIO(board.cli("export", "--format", "csv").out))
-    assert list(row)[15:19] == ["unranked", "reach", "ease", "ceiling"] and row["reach"] == row["group_reach"] == "47.1"
+    assert list(row)[15:19] == ["unranked", "reach", "ease", "ceiling"] and row["reach"] == row["group_reach"] == "48.3"
     assert float(row["ceiling"]) > float(row["score"])
     assert "reach-" in board.cli("history", "acme").out and DOCS in board.cli("history", "acme").out
 
