@@ -43,8 +43,8 @@ def compare(referee: Referee, site: Site) -> list[Comparison]:
     return found
 
 
-def report(referee: Referee) -> list[str]:
-    real = [one for site in study.real_sites() for one in compare(referee, site)]
+def report(referee: Referee, sites: list[Site]) -> list[str]:
+    real = [one for site in sites for one in compare(referee, site)]
     spoiled = [one for site in study.spoiled_copies() for one in compare(referee, site)]
     groups = {"Real sites": real, "Spoiled copies": spoiled}
     header = ["Pages of", "Unreadable, says the referee", "We agree", "Length within 15% of Turndown's"]

@@ -1,10 +1,11 @@
 """Site by site, whether each tool's score follows the share of content that arrives."""
 
-from collections.abc import Callable, Sequence
-from statistics import correlation, fmean
+from collections.abc import Callable
+from statistics import fmean
 
 from proofboard.checks.core.rubric import Sampling
 from validity import ours, peers, study
+from validity.correlation import rank_correlation
 from validity.referee import Referee, refereed_pages
 from validity.sites import Site
 from validity.tables import print_table
@@ -16,7 +17,6 @@ _SCORES: dict[str, Callable[[Site], float | None]] = {
     _SAME_PAGES: lambda site: ours.audit(site, sampling=_same_pages(site)).reach,
     "`standard`": lambda site: ours.audit(site).score,
     "`checklist`": lambda site: ours.audit(site, "checklist").score,
-    **peers.SCORES,
 }
 
 
@@ -24,25 +24,16 @@ def _same_pages(site: Site) -> Sampling:
     return ours.these_pages(refereed_pages(site.original))
 
 
-def rank_correlation(first: Sequence[float], second: Sequence[float]) -> float:
-    """Spearman's coefficient. Equal values share the mean of their ranks."""
-    return correlation(_ranks(first), _ranks(second))
-
-
-def _ranks(values: Sequence[float]) -> list[float]:
-    return [sum(other < value for other in values) + (values.count(value) + 1) / 2 for value in values]
-
-
 def arrives(referee: Referee, site: Site) -> float:
     """The mean share of a page's content that arrives, in whole percent: the referee is no more exact than that."""
     return round(100 * fmean(referee.rule(site, page).arrives for page in refereed_pages(site.original)), 0)
 
 
-def report(referee: Referee) -> list[str]:
-    real = study.real_sites()
+def report(referee: Referee, real: list[Site], with_peers: bool = False) -> list[str]:
     sites = real + study.spoiled_copies()
     truth = [arrives(referee, site) for site in sites]
-    scores = {name: [score(site) for site in sites] for name, score in _SCORES.items()}
+    scorers = _SCORES | (peers.SCORES if with_peers else {})
+    scores = {name: [score(site) for site in sites] for name, score in scorers.items()}
     rows = zip((site.name for site in sites), truth, *scores.values(), strict=True)
     print_table("Sites", ["Site", "Content that arrives, %", *scores], rows)
 

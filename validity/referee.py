@@ -7,19 +7,20 @@ import json
 import re
 import shutil
 import subprocess
+from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from statistics import fmean
 
-from playwright.sync_api import Page, sync_playwright
+from playwright.sync_api import Browser, Page, sync_playwright
 
 from validity import offline, tools
 from validity.cache import cached_value, digest
 from validity.originals import Original
 from validity.server import Server, serving
-from validity.sites import Answer, Site
+from validity.sites import Answer, Site, parse
 
 PAGES_PER_SITE = 30
 _CONVERTERS = Path(__file__).parent / "converters"
@@ -34,6 +35,17 @@ _TEXT_OF = """path => {
   const parts = Array.from({length: found.snapshotLength}, (_, index) => found.snapshotItem(index));
   return (parts.length ? parts : [document.body]).map(part => part.innerText ?? "").join("\\n");
 }"""
+_NO_ASSETS = """<!doctype html>
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">"""
+_STATIC_TEXT_OF = """([html, path]) => {
+  // Only the content is laid out, which is most of the saving over loading the page.
+  const page = new DOMParser().parseFromString(html, "text/html");
+  const found = page.evaluate(path, page, null, XPathResult.ORDERED_NODE_SNAPSHOT_TYPE);
+  const parts = Array.from({length: found.snapshotLength}, (_, index) => found.snapshotItem(index));
+  document.body.replaceChildren(...(parts.length ? parts : [page.body]));
+  return Array.from(document.body.children, part => part.innerText ?? "").join("\\n");
+}"""
+_BARS_SEARCH = {"noindex", "none", "nosnippet", "max-snippet:0"}
 DRAWN_BY_SCRIPT = {"docsify": "article :is(h1, h2)", "swagger-ui": ".opblock"}
 
 
@@ -56,6 +68,20 @@ class Ruling:
         return self.present >= 0.5
 
 
+@dataclass(frozen=True)
+class Measurement:
+    """What a census needs to know of one page, from Chromium and Turndown alone."""
+
+    content_length: int
+    """In characters, with each run of white space counted as one."""
+    present: float
+    """The share of the content that is anywhere in Turndown's output."""
+    arrives: float
+    """The share that is within a tool's window, as the mean over Claude Code and OpenCode."""
+    is_barred_from_search: bool
+    """By noindex or nosnippet."""
+
+
 def refereed_pages(original: Original) -> list[str]:
     """A fixed draw, which has nothing to do with Proofboard's sample."""
     return sorted(original.pages, key=lambda page: digest("referee", page))[:PAGES_PER_SITE]
@@ -63,18 +89,41 @@ def refereed_pages(original: Original) -> list[str]:
 
 def share_found(content: str, received: str) -> float:
     """The share of the content's letters and digits that are in `received`, matched in short runs within each line."""
+    return shares_within(content, received, [received])[0]
+
+
+def shares_within(content: str, received: str, beginnings: Sequence[str]) -> list[float]:
+    """For each beginning of `received`, the share of the content that lies in it.
+
+    Each run is placed once, in reading order, so words that a long page repeats do not count as having come early.
+    """
     pieces = [piece for line in content.splitlines() for piece in _PIECE.findall(_letters(line))]
     text = _letters(received)
     position = 0
-    found = 0
+    placed = []
     for piece in pieces:
         # The next piece is nearly always close to the last one, which saves searching a long page from its start.
         at = text.find(piece, position, position + 2000)
         at = text.find(piece) if at < 0 else at
         if at >= 0:
-            position = at
-            found = found + len(piece)
-    return found / (sum(map(len, pieces)) or 1)
+            position = at + len(piece)
+            placed.append((position, len(piece)))
+    total = sum(map(len, pieces)) or 1
+    limits = [len(_letters(beginning)) for beginning in beginnings]
+    return [sum(length for end, length in placed if end <= limit) / total for limit in limits]
+
+
+def windows(text: str) -> list[str]:
+    """What Claude Code and OpenCode hand on of a converted page."""
+    return [text[:100_000], "\n".join(text.encode()[:51_200].decode(errors="ignore").split("\n")[:2000])]
+
+
+def _is_barred_from_search(answer: Answer) -> bool:
+    values = [answer.headers.get("X-Robots-Tag", "")]
+    if answer.media_type == "text/html" and re.search(rb"(?i)name=.?robots", answer.body):
+        metas = parse(answer.body).iter("meta")
+        values += [meta.get("content", "") for meta in metas if meta.get("name", "").lower() == "robots"]
+    return not _BARS_SEARCH.isdisjoint(",".join(values).lower().replace(" ", "").split(","))
 
 
 def _letters(text: str) -> str:
@@ -92,9 +141,7 @@ class Referee(ExitStack):
         paged = self._convert("mcp-server-fetch", plain)
 
         def shares() -> list[float]:
-            claude_code = turndown[:100_000]
-            opencode = "\n".join(turndown.encode()[:51_200].decode(errors="ignore").split("\n")[:2000])
-            return [share_found(content, text) for text in (turndown, claude_code, opencode, paged) if text is not None]
+            return [share_found(content, text) for text in (turndown, *windows(turndown), paged) if text is not None]
 
         uncut, *handed_on = cached_value(
             "shares", (content, turndown, paged, _PIECE.pattern, _LINK_TARGET.pattern), shares
@@ -102,6 +149,21 @@ class Referee(ExitStack):
         converted = asked.status == 200 and asked.media_type == "text/html"
         length = len(turndown) if converted else None
         return Ruling(len(content), length, max(uncut, *handed_on), fmean(handed_on), len(handed_on))
+
+    def measure(self, site: Site, page: str) -> Measurement:
+        """Much cheaper than a ruling. A spoiled copy is held to the content of the real page here too."""
+        original = site.original
+        content = self.content(original, page) if original.name in DRAWN_BY_SCRIPT else self._static(original, page)
+        answer = fetch(site, page, "text/markdown, text/html, */*")
+        text = self._convert("turndown", answer) or ""
+        present, *within = shares_within(content, text, [text, *windows(text)])
+        return Measurement(len(" ".join(content.split())), present, fmean(within), _is_barred_from_search(answer))
+
+    def _static(self, original: Original, page: str) -> str:
+        """The content as Chromium shows it with none of the page's scripts, style sheets or images."""
+        answer = fetch(Site(original), page, "text/html")
+        inputs = [answer.body.decode(errors="replace"), original.content]
+        return cached_value("chromium-static", inputs, lambda: str(self._blank_tab.evaluate(_STATIC_TEXT_OF, inputs)))
 
     def content(self, original: Original, page: str) -> str:
         inputs = original.name, page, original.content, Site(original).answer(page).body
@@ -136,11 +198,20 @@ class Referee(ExitStack):
         return self.enter_context(serving(Site.named("git")))
 
     @cached_property
-    def _tab(self) -> Page:
+    def _browser(self) -> Browser:
         offline.require()
         chromium = self.enter_context(sync_playwright()).chromium
-        browser = self.enter_context(chromium.launch(executable_path=shutil.which("chromium")))
-        tab = browser.new_page()
+        return self.enter_context(chromium.launch(executable_path=shutil.which("chromium")))
+
+    @cached_property
+    def _blank_tab(self) -> Page:
+        tab = self._browser.new_page()
+        tab.set_content(_NO_ASSETS)
+        return tab
+
+    @cached_property
+    def _tab(self) -> Page:
+        tab = self._browser.new_page()
         tab.set_default_timeout(180_000)
         tab.route(_NOT_NEEDED, lambda route: route.abort())
         return tab

@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from pathlib import Path
-from urllib.parse import unquote, urlsplit
+from urllib.parse import quote, unquote, urlsplit
 
 import lxml.etree
 import lxml.html
@@ -13,7 +13,7 @@ from markdownify import markdownify
 
 from validity.cache import digest
 from validity.generators import SITE_URL
-from validity.originals import ORIGINALS, Original, page_of
+from validity.originals import ORIGINALS, Original, compressed, read
 from validity.rendering import render
 
 
@@ -62,8 +62,10 @@ VARIANTS = {
 }
 _MENU_BYTES = {"long-menu": 75_000, "huge-menu": 300_000}
 _LISTINGS = re.compile(r"/(sitemap[\w-]*\.xml(\.gz)?|llms(-full)?\.txt|robots\.txt)")
-# MkDocs' own manual names its real host in its sitemap and canonical links.
-_OWN_URLS = re.compile(f"{re.escape(SITE_URL)}|https://www\\.mkdocs\\.org".encode())
+# Two manuals name their real hosts in their sitemaps and canonical links.
+_OWN_URLS = re.compile(f"{re.escape(SITE_URL)}|https://www\\.(mkdocs|django-rest-framework)\\.org".encode())
+# Debian points links to other projects' docs at their packages' files. On the web they lead to other hosts.
+_OTHER_PACKAGES = re.compile(rb'(?<=href=")(?=/usr/share/)')
 
 
 @dataclass(frozen=True)
@@ -111,38 +113,58 @@ class Site:
     def answer(self, target: str, accept: str = "*/*", origin: str = SITE_URL) -> Answer:
         """What a static host would answer for that path, with the site's own absolute URLs moved to `origin`."""
         found = self._answer(unquote(urlsplit(target).path), "text/markdown" in accept)
-        return replace(found, body=_OWN_URLS.sub(origin.encode(), found.body))
+        return replace(found, body=found.body.replace(SITE_URL.encode(), origin.encode()))
 
     def _answer(self, path: str, wants_markdown: bool) -> Answer:
-        variant, pages = self.variant, self.original.pages
+        variant, layout = self.variant, self.original.layout
         if variant.damage == "parked":
             return _html("parked")
         if variant.damage == "login" and path == "/login":
             return _html("login")
         if variant.listings is not None and _LISTINGS.fullmatch(path):
             return self._listing(path[1:])
+        if layout.sitemap and path in ("/sitemap.xml", "/robots.txt"):
+            return self._platform_listing(path[1:])
         if variant.markdown and path in self._copies:
             return self._markdown(self._copies[path])
-        file = self._file(path)
+        if layout.leads_to_first_page(path):
+            return _redirect(302, self.original.first_page)
+        folder = layout.folder_of(path)
+        return self._answer_from(folder, path, wants_markdown) if folder else _html("not-found", status=404)
+
+    def _answer_from(self, folder: str, path: str, wants_markdown: bool) -> Answer:
+        layout = self.original.layout
+        file = self._file(path[len(folder) - 1 :])
         if file is None:
             return _html("not-found", status=404)
         if file.is_dir():
-            return Answer(b"", status=301, headers={"Location": f"{path}/"})
-        page = page_of(f"/{file.relative_to(self.original.root)}")
-        if variant.markdown and wants_markdown and page in pages:
+            return _redirect(301, f"{path}/")
+        page = layout.address(f"/{file.relative_to(self.original.root)}", folder)
+        if layout.clean_urls and path != page:
+            return _redirect(308, page)
+        if self.variant.markdown and wants_markdown and page in self.original.pages:
             return self._markdown(page)
+        body = _OWN_URLS.sub((SITE_URL + folder.rstrip("/")).encode(), read(file))
+        body = _OTHER_PACKAGES.sub(b"https://elsewhere.invalid", body)
         if page in self.damaged_pages:
-            return self._damaged(page, file.read_bytes())
-        return Answer(file.read_bytes(), mimetypes.guess_type(file)[0] or "application/octet-stream")
+            return self._damaged(page, body)
+        return Answer(body, mimetypes.guess_type(file)[0] or "application/octet-stream")
 
     def _file(self, path: str) -> Path | None:
         if ".." in path.split("/") or "\0" in path:
             return None
         if path == "/" and not (self.original.root / "index.html").exists():
-            path = self.original.docs
+            path = self.original.start
         names = [f"{path}index.html"] if path.endswith("/") else [path, f"{path}.html"]
         files = (self.original.root / name.lstrip("/") for name in names)
-        return next(filter(Path.exists, files), None)
+        return next((file for file in files if file.exists() or compressed(file).exists()), None)
+
+    def _platform_listing(self, name: str) -> Answer:
+        layout = self.original.layout
+        files = self.original.page_files if layout.sitemap == "pages" else ["/"]
+        links = [quote(layout.address(file, folder)) for folder in layout.folders for file in files]
+        text = render(f"copies/{name}", url=SITE_URL, links=links, barred=())
+        return Answer(text.encode(), "application/xml" if name == "sitemap.xml" else "text/plain")
 
     def _listing(self, name: str) -> Answer:
         media_type = {"sitemap.xml": "application/xml", "llms.txt": "text/plain", "robots.txt": "text/plain"}.get(name)
@@ -189,22 +211,26 @@ def _html(name: str, status: int = 200) -> Answer:
     return Answer(render(f"copies/{name}.html").encode(), status=status)
 
 
+def _redirect(status: int, path: str) -> Answer:
+    return Answer(b"", status=status, headers={"Location": quote(path)})
+
+
 def _copy_of(page: str) -> str:
     return f"{page}index.md" if page.endswith("/") else f"{page.removesuffix('.html')}.md"
 
 
-def _parse(html: bytes) -> lxml.html.HtmlElement:
+def parse(html: bytes) -> lxml.html.HtmlElement:
     return lxml.html.document_fromstring(html, lxml.html.HTMLParser(encoding="utf-8"))
 
 
 @lru_cache(maxsize=2000)
 def _as_markdown(html: bytes, content: str) -> str:
-    parts = [lxml.html.tostring(part, encoding="unicode", with_tail=False) for part in _parse(html).xpath(content)]
+    parts = [lxml.html.tostring(part, encoding="unicode", with_tail=False) for part in parse(html).xpath(content)]
     return markdownify("".join(parts), heading_style="atx").strip() + "\n"
 
 
 def _with_content(html: bytes, content: str, replacement: str) -> bytes:
-    tree = _parse(html)
+    tree = parse(html)
     parts = tree.xpath(content) or [tree.body]
     for part in parts:
         part.text = None
@@ -215,7 +241,7 @@ def _with_content(html: bytes, content: str, replacement: str) -> bytes:
 
 def _as_plain_divs(html: bytes) -> bytes:
     """The same page with no tag, role or class that says which part is a menu, and a line of text at its top."""
-    tree = _parse(_after_tag(b"body", render("copies/site-name.html"), html))
+    tree = parse(_after_tag(b"body", render("copies/site-name.html"), html))
     for element in tree.iter(lxml.etree.Element):
         for name in ("class", "role"):
             element.attrib.pop(name, None)

@@ -3,8 +3,8 @@
 import pytest
 
 from validity import ours
+from validity.correlation import rank_correlation
 from validity.originals import Original
-from validity.ranking import rank_correlation
 from validity.referee import fetch, share_found
 from validity.sites import Site
 
