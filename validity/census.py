@@ -17,7 +17,10 @@ from validity.walk import walk
 
 FULL_WEIGHT = 1500
 _DEAD_IN_PROSE = FULL_WEIGHT // 15
-_RULES = ("census.py", "layouts.py", "originals.py", "referee.py", "sites.py", "walk.py")
+_RULES = [
+    Path(__file__).with_name(f"{name}.py").read_text()
+    for name in ("census", "layouts", "originals", "referee", "sites", "walk")
+]
 """A change to one of these takes every census again, from the pages' cached conversions."""
 
 
@@ -62,8 +65,7 @@ class Census:
 
 
 def census(referee: Referee, site: Site) -> Census:
-    rules = [Path(__file__).with_name(name).read_text() for name in _RULES]
-    inputs = site.fingerprint, site.original.layout, tools.NPM["turndown"], rules
+    inputs = site.fingerprint, site.original.layout, tools.NPM["turndown"], _RULES
     stored = cached_value("census", inputs, lambda: asdict(take_census(referee, site)))
     return Census([Entry(**entry) for entry in stored["entries"]], stored["indexes"])
 

@@ -13,7 +13,7 @@ from validity.layouts import Layout
 _NOT_DOCS = re.compile(
     r"/(_\w+|vendor|class-use|src-html|legal)/|/(404|search|oauth2-redirect)\.html$|(_source|-members)\.html$"
 )
-_GENERATED_INDEXES = re.compile(r"/(genindex|py-modindex|index-all)\.html$")
+_GENERATED_INDEXES = re.compile(r"/(genindex|py-modindex|bookindex|api-index-full|index-all)\.html$")
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,9 @@ class Original:
     indexes: str | None = None
     """A pattern for this site's generated indexes, which lead to pages and are not pages."""
     excluded: str | None = None
-    """A pattern for what else in the scope is not docs: source listings, other languages, what Debian left out."""
+    """A pattern for what else in the scope is not docs: source listings and examples' files."""
+    unpackaged: str | None = None
+    """A pattern for the links that only Debian's packaging broke. They are served as links to another host."""
     layout: Layout = layouts.PLAIN
     routes: Callable[[], list[str]] | None = None
     """The pages of a site that has no file for each."""
@@ -100,7 +102,7 @@ def compressed(file: Path) -> Path:
 
 def _is_page(file: Path) -> bool:
     """A file that only forwards to a page's new address is not one."""
-    return file.is_file() and not (file.stat().st_size < 2000 and b'http-equiv="refresh"' in file.read_bytes().lower())
+    return file.is_file() and not (file.stat().st_size < 3500 and b'http-equiv="refresh"' in file.read_bytes().lower())
 
 
 def _generated(name: str) -> Callable[[], Path]:
@@ -128,8 +130,9 @@ _DOCBOOK = "/html/body/*[not(contains(@class, 'nav'))]"
 _DOXYGEN = "//*[@class='header' or @class='contents']"
 _DOXYGEN_INDEXES = (
     r"/(annotated|classes|files|hierarchy|inherits|modules|pages|namespaces|dir_\w+)\.html$"
-    r"|/(functions|globals|namespacemembers)\w*\.html$"
+    r"|/(functions|globals|namespacemembers)[\w~]*\.html$"
 )
+_JAVADOC_INDEXES = r"/(all[\w-]+|\w+-tree|package-use|deprecated-list|constant-values|serialized-form)\.html$"
 _ASCIIDOC = "//*[@id='header' or @id='content']"
 
 _TUNED = (
@@ -140,22 +143,46 @@ _TUNED = (
     Original("docusaurus", _generated("docusaurus"), _with_class("theme-doc-markdown"), "/docs/"),
     Original("docsify", _generated("docsify"), "//article", routes=_docsify_routes),
     Original("swagger-ui", _generated("swagger-ui"), "//*[@id='swagger-ui']"),
-    Original("flask", _installed("python-flask-doc/html"), _MAIN_ROLE),
+    Original("flask", _installed("python-flask-doc/html"), _MAIN_ROLE, unpackaged=r"license\.html"),
     Original("requests", _installed("python-requests-doc/html"), _MAIN_ROLE),
-    Original("mkdocs", _installed("mkdocs/html"), _MAIN_ROLE),
-    Original("sqlite", _installed("sqlite3"), "/html/body", "/docs.html"),
-    Original("git", _installed("git-doc"), _ASCIIDOC),
+    Original(
+        "mkdocs",
+        _installed("mkdocs/html"),
+        _MAIN_ROLE,
+        # Debian builds it without directory URLs, which links written by hand still use.
+        unpackaged=rf"({generators.SITE_URL})?/?((about|user-guide|dev-guide)/[\w-]+|getting-started)/",
+    ),
+    Original(
+        "sqlite", _installed("sqlite3"), "/html/body", "/docs.html", indexes=r"_crossref\.html$", unpackaged="matrix/"
+    ),
+    Original("git", _installed("git-doc"), _ASCIIDOC, unpackaged=r"git-p4\.html"),
     Original("postgresql", _installed("postgresql-doc-15/html"), _DOCBOOK),
     Original("apache", _unpacked("apache2-doc", "doc/apache2-doc/manual"), "//*[@id='page-content']", "/en/"),
     Original("django", _unpacked("python-django-doc", "doc/python-django-doc/html"), "//*[@id='yui-main']"),
     Original("attrs", _unpacked("python-attr-doc", "doc/python-attr-doc/html"), _MAIN_ROLE),
     Original("nodejs", _unpacked("nodejs-doc", "doc/nodejs/api"), "//*[@id='apicontent']"),
-    Original("glib", _unpacked("libglib2.0-doc", "gtk-doc/html/glib"), f"{_DOCBOOK}[not(@class='footer')]"),
+    Original(
+        "glib",
+        _unpacked("libglib2.0-doc", "gtk-doc/html/glib"),
+        f"{_DOCBOOK}[not(@class='footer')]",
+        unpackaged="api-index-(?!full)",
+    ),
     Original("jsoncpp", _unpacked("libjsoncpp-doc", "doc/libjsoncpp-doc"), _DOXYGEN, indexes=_DOXYGEN_INDEXES),
-    Original("commons-io", _unpacked("libcommons-io-java-doc", "doc/libcommons-io-java/api"), "//main"),
+    Original(
+        "commons-io",
+        _unpacked("libcommons-io-java-doc", "doc/libcommons-io-java/api"),
+        "//main",
+        indexes=_JAVADOC_INDEXES,
+    ),
     Original("debian-zh", _unpacked("debian-reference-zh-cn", "debian-reference"), _DOCBOOK, "/index.zh-cn.html"),
     Original("debian-ja", _unpacked("maint-guide-ja", "doc/maint-guide-ja/html"), _DOCBOOK, "/index.ja.html"),
-    Original("cargo", _unpacked("cargo-web-doc", "doc/cargo-web/book"), "//main"),
+    Original(
+        "cargo",
+        _unpacked("cargo-web-doc", "doc/cargo-web/book"),
+        "//main",
+        indexes=r"^/toc\.html$",
+        layout=Layout("/cargo/"),
+    ),
     Original("cmake", _unpacked("cmake-doc", "doc/cmake-data/html"), _MAIN_ROLE),
     Original(
         "tornado",
@@ -182,6 +209,7 @@ _TUNED = (
         _unpacked("installation-guide-amd64", "doc/installation-guide-amd64"),
         _DOCBOOK,
         "/en/",
+        unpackaged=r"install\.\w+\.html",
         layout=replace(layouts.LANGUAGES, clean_urls=True),
     ),
 )
@@ -228,7 +256,9 @@ _SET_ASIDE = (
         indexes="/doc-index",
         excluded="^/src/",
     ),
-    Original("json-glib", _unpacked("libjson-glib-doc", "doc/json-glib-1.0"), "//*[@id='main']"),
+    Original(
+        "json-glib", _unpacked("libjson-glib-doc", "doc/json-glib-1.0"), "//*[@id='main']", indexes="/classes_hierarchy"
+    ),
     Original(
         "cargo-test-support",
         _unpacked("cargo-web-doc", "doc/cargo-web/reference"),

@@ -65,7 +65,7 @@ _LISTINGS = re.compile(r"/(sitemap[\w-]*\.xml(\.gz)?|llms(-full)?\.txt|robots\.t
 # Two manuals name their real hosts in their sitemaps and canonical links.
 _OWN_URLS = re.compile(f"{re.escape(SITE_URL)}|https://www\\.(mkdocs|django-rest-framework)\\.org".encode())
 # Debian points links to other projects' docs at their packages' files. On the web they lead to other hosts.
-_OTHER_PACKAGES = re.compile(rb'(?<=href=")(?=/usr/share/)')
+_OTHER_PACKAGES = "/usr/share/"
 
 
 @dataclass(frozen=True)
@@ -145,7 +145,7 @@ class Site:
         if self.variant.markdown and wants_markdown and page in self.original.pages:
             return self._markdown(page)
         body = _OWN_URLS.sub((SITE_URL + folder.rstrip("/")).encode(), read(file))
-        body = _OTHER_PACKAGES.sub(b"https://elsewhere.invalid", body)
+        body = _without_unpackaged_links(body, self.original.unpackaged)
         if page in self.damaged_pages:
             return self._damaged(page, body)
         return Answer(body, mimetypes.guess_type(file)[0] or "application/octet-stream")
@@ -213,6 +213,11 @@ def _html(name: str, status: int = 200) -> Answer:
 
 def _redirect(status: int, path: str) -> Answer:
     return Answer(b"", status=status, headers={"Location": quote(path)})
+
+
+def _without_unpackaged_links(html: bytes, unpackaged: str | None) -> bytes:
+    targets = "|".join(filter(None, (_OTHER_PACKAGES, unpackaged)))
+    return re.sub(f"""(href=["'])(?={targets})/?""".encode(), rb"\1https://elsewhere.invalid/", html)
 
 
 def _copy_of(page: str) -> str:

@@ -102,7 +102,7 @@ def _follow_links(site: Site, found: Walk) -> None:
         path = waiting.popleft()
         tree = _tree(site, path)
         (found.indexes if _is_index(site, path, tree) else found.linked).add(path)
-        content = tree.xpath(site.original.content)
+        content = _content(site, tree)
         for link in tree.xpath("//a[@href] | //area[@href]"):
             end = _docs_page(site, _address(link, path))
             if end is None or end.path in seen:
@@ -125,11 +125,15 @@ def _tree(site: Site, path: str) -> HtmlElement:
     return parse(site.answer(quote(path)).body or b"<html></html>")
 
 
+def _content(site: Site, tree: HtmlElement) -> list[HtmlElement]:
+    return tree.xpath(site.original.content) or [tree]
+
+
 def _is_index(site: Site, path: str, tree: HtmlElement) -> bool:
     """A generated index, or a page whose content is little but a long list of links."""
     if site.original.is_generated_index(path):
         return True
-    content = tree.xpath(site.original.content)
+    content = _content(site, tree)
     links = [link for part in content for link in part.xpath(".//a[@href]")]
     return len(links) >= _INDEX_LINKS and sum(map(_letters, links)) >= _INDEX_SHARE * sum(map(_letters, content))
 
