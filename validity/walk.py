@@ -78,6 +78,9 @@ def _visit(site: Site, path: str) -> tuple[Destination, str | None]:
     answer = site.answer(quote(path))
     is_html = answer.media_type == "text/html"
     onward = answer.headers.get("Location") or (_stub_target(answer.body) if is_html else None)
+    if answer.status == 200 and f"{path}.html" in site.original.pages:
+        # The host also serves a page without its suffix, and that is no second page.
+        path = f"{path}.html"
     return Destination(page_of(path), answer.status, is_html), onward
 
 
