@@ -26,7 +26,7 @@ PAGES_PER_SITE = 30
 _CONVERTERS = Path(__file__).parent / "converters"
 _PIECE = re.compile(r".{1,47}$|.{24}")
 """The end of a line joins the piece before it, since a few letters would be found anywhere."""
-_LINK_TARGET = re.compile(r"""!\[[^\]\n]*\]|(?<=\])\((?:\\.|[^()\s])*(?: "(?:\\.|[^"])*")?\)""")
+_LINK_TARGET = re.compile(r"""!\[[^\]\n]*\]|(?<=\])\((?:<[^>\n]*>|(?:\\.|[^()\s])*)(?: "(?:\\.|[^"])*")?\)""")
 _NOT_NEEDED = re.compile(r"\.(png|jpe?g|gif|svg|ico|woff2?|ttf)(\?|$)|search[^/]*\.js(on)?$|/pagefind/")
 _TEXT_OF = """path => {
   // A theme may put off drawing what is out of view, which would leave it out of innerText.
