@@ -170,7 +170,7 @@ def _sitemap_urls(site: Site) -> list[str]:
         if sitemap in read or answer.status != 200:
             continue
         read.add(sitemap)
-        tree = lxml.html.fromstring(answer.body)
+        tree: HtmlElement = lxml.html.fromstring(answer.body)
         waiting += [text.strip() for text in tree.xpath("//sitemap/loc/text()")]
         urls += [text.strip() for text in tree.xpath("//url/loc/text()")]
     return urls
