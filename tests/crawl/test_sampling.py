@@ -1,8 +1,12 @@
 """The sample over a board's life: redraws, small budgets, declared scopes and upgrades."""
 
+import re
+from pathlib import Path
+
 import pytest
 
 from proofboard.checks.inputs.even_draw import _hash
+from proofboard.checks.rubrics import registry
 from support.docs_sites import docs_page, large_site, page_urls
 from support.forging import forge
 from support.recorded import DOCS, HOME
@@ -140,7 +144,9 @@ def test_a_scope_is_a_declaration_that_the_scorecard_shows(half_broken):
 
 def test_a_board_with_ten_page_samples_upgrades_and_nobody_loses_a_rank(board, web):
     web.pages |= large_site(240) | dict.fromkeys(BROKEN, SHELL)
-    board.configure(ACME, rubric="agent-docs", crawl={"per_brand": 60, "per_crawl": 450})
+    written = (Path(registry.__file__).parent / "data/rubrics/standard.yml").read_text()
+    board.write("rubrics/ten.yml", re.sub(r"\nsample: .*", "", written).replace("id: standard", "id: ten"))
+    board.configure(ACME, rubric="ten", crawl={"per_brand": 60, "per_crawl": 450})
     first = board.crawl()
     board.configure(ACME, rubric="standard", crawl={"per_brand": 60, "per_crawl": 450})
     bridge = board.json("crawl")["bridge"]
