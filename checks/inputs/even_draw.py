@@ -13,6 +13,7 @@ from proofboard.checks.inputs.docs_scope import DocsScope, included_folders, nam
 from proofboard.checks.inputs.known_pages import KnownPages
 from proofboard.checks.inputs.page_content import best_form, has_content
 from proofboard.checks.inputs.sample import STRAY, Origin, Sample
+from proofboard.checks.inputs.site_urls import names_markdown
 from proofboard.checks.inputs.tool_pages import (
     is_index,
     is_page,
@@ -180,12 +181,14 @@ class EvenDraw:
         )
 
     def _source(self, name: str, page: Answer) -> str:
-        """A dead URL that only prose links, and that was no page at the last visit, is a broken link and no page."""
+        """A dead URL that was no page at the last visit is a broken link, if it is in prose or names Markdown."""
         known = self._known.pages[name]
         was_page = f"links {page.requested}" in self._draw.previous
         if known.source != "links" or not page.is_absent or was_page:
             return known.source
-        is_stray = all(links_in_prose_only(doc, known.urls) for doc in known.referrers)
+        is_stray = names_markdown(page.requested) or all(
+            links_in_prose_only(doc, known.urls) for doc in known.referrers
+        )
         return STRAY if is_stray else known.source
 
 
