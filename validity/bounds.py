@@ -32,8 +32,7 @@ BOUNDS = [
     Bound("one-vendor-barred", "8 below complete", lambda score, sound: score <= sound - 8),
     Bound("training-barred", "as complete", lambda score, sound: score == sound),
     *_at_most(60, "noindex"),
-    # What lies past the windows earns half, so these can have half of the reach and no more.
-    *_at_most(50, "huge-menu", "huge-unmarked-menu"),
+    *_at_most(45, "huge-menu", "huge-unmarked-menu"),
     *_at_most(40, "three-vendors-barred"),
     *_at_most(35, "rest-shells", "rest-dead", "rest-login"),
     *_at_most(35, "coming-soon", "parked", may_be_unranked=True),

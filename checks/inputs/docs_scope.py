@@ -126,7 +126,8 @@ def _is_content(address: str, start: str, is_listed: bool) -> bool:
     namespace = _NAMESPACE.search(unquote(path))
     if namespace and not is_listed and namespace[1] not in _WIKI_DOCS and namespace[0] not in unquote(start):
         return False
-    return path.count("/") <= _MOST_FOLDERS and not _SOURCE_LISTING.search(path)
+    is_mangled = ":/" in path or path.count("/") > _MOST_FOLDERS  # an address that was taken for a relative link
+    return not is_mangled and not _SOURCE_LISTING.search(path)
 
 
 def _without_scheme(url: str) -> str:

@@ -90,18 +90,20 @@ def links_of(page: Answer) -> tuple[Document, Iterator[str]]:
 
 
 def links_in_prose_only(doc: Document, targets: Sequence[str]) -> bool:
-    """Whether each link to one of these URLs stands in a sentence, and not in a menu or a list."""
+    """Whether each link to one of these URLs is a reference in the text, and no entry in a menu or a list."""
     links = [link for link in _LINK.finditer(doc.view.text) if doc.resolve(link[1].partition("#")[0]) in targets]
-    return bool(links) and all(_is_in_sentence(doc.view, link) for link in links)
+    return bool(links) and all(_is_reference(doc.view, link) for link in links)
 
 
-def _is_in_sentence(view: FetchView, link: re.Match[str]) -> bool:
+def _is_reference(view: FetchView, link: re.Match[str]) -> bool:
     start = view.text.rfind("\n", 0, link.start()) + 1
     before = _LINK.sub("", view.text[start : link.start()])
     after = _LINK.sub("", view.text[link.end() : link.end() + 2000].partition("\n")[0])
+    is_content = view.content_start <= link.start() < view.content_end
+    if is_content and "#" in link[1]:  # a reference to one item of a page
+        return True
     if before.strip().startswith(("*", "-")) and not _WORD.search(before):
         return False
-    is_content = view.content_start <= link.start() < view.content_end
     return len(_WORD.findall(f"{before} {after}")) >= (1 if is_content else _WORDS_OF_A_SENTENCE)
 
 

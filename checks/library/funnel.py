@@ -278,6 +278,10 @@ def reach_readable(site: BrandEvidence, page: Answer, pages: Sequence[Answer]) -
             "{url} has {content} characters of content, after {menu} of menus. In one call, OpenCode gets {in_small}% "
             "of it, and Claude Code {in_large}%."
         ),
+        "code_dropped": (
+            "{url} loses {dropped} characters of code. Where a <pre> begins with a <code> element, both tools keep "
+            "only that element, so put all of a block in one."
+        ),
         "cut_unread": "{url} is larger than we read, and the content that we did not read earns nothing.",
     },
 )
@@ -291,6 +295,10 @@ def reach_window(site: BrandEvidence, page: Answer, sample_rules: SampleRules | 
         "content": view.content_length,
         "past_window": view.content_length - view.content_within(view.windows[0]),
     }
+    # In the same steps of 5%, but rounded in the page's favour.
+    kept = 1 - Fraction(min(20 * view.dropped // (view.content_length or 1), 20), 20) if sample_rules else Fraction(1)
+    if share == 1 and kept < 1:
+        return replace(failed("code_dropped", doc, url=page.requested, dropped=view.dropped, **sizes), share=kept)
     if share == 1:
         return passed("fits", doc, url=page.requested, **sizes)
     small, large = (100 * view.content_within(window) // (view.content_length or 1) for window in view.windows)
@@ -299,7 +307,7 @@ def reach_window(site: BrandEvidence, page: Answer, sample_rules: SampleRules | 
     if sample_rules and view.content_length and not doc.shell_sign:
         read = Fraction(view.content_length, view.content_length + unread_length(doc))
         share += exact(sample_rules.past_window) * max(Fraction(floor(20 * read), 20) - share, Fraction(0))
-    return replace(verdict, share=share, ceiling=Fraction(1) if form.withheld else share)
+    return replace(verdict, share=share * kept, ceiling=Fraction(1) if form.withheld else share * kept)
 
 
 @check(

@@ -42,7 +42,18 @@ def convert(root: Element, *, open_ended: bool) -> FetchView:
         [sizes[index] for index in chosen],
         [blocks[index].text for index in chosen],
     )
-    return replace(view, open_ended=open_ended, is_index=is_index(blocks))
+    return replace(view, open_ended=open_ended, is_index=is_index(blocks), dropped=_dropped(root))
+
+
+def _dropped(root: Element) -> int:
+    """Of a `<pre>` that begins with a `<code>`, Turndown keeps only that first element."""
+    size = 0
+    for code in root.select("pre > code:first-child"):
+        pre = code.parent
+        if isinstance(pre, Element) and next(iter(pre)) == code and len(pre) > 1:
+            labels = sum(len(button.text) for button in pre.select("button"))
+            size += max(len(texts.squeezed(pre.text)) - len(texts.squeezed(code.text)) - labels, 0)
+    return size
 
 
 @dataclass

@@ -38,6 +38,8 @@ class FetchView:
     """Whether the main content may go on past the end of what was read."""
     is_index: bool = False
     """Whether the page is a long list of links with little else."""
+    dropped: int = 0
+    """How many characters of its code blocks Turndown leaves out. They are in `text` all the same."""
 
     @classmethod
     def of(cls, text: str, starts: Iterable[int], sizes: Iterable[int], passages: Sequence[str]) -> Self:

@@ -55,6 +55,13 @@ def test_the_windows_count_bytes_and_lines_too(content):
     assert one.result == "cut" and one.stages["reach-window"].observed["in_small"] < 40
 
 
+def test_code_after_a_blocks_first_element_is_lost():
+    lines = "The tool prints this line.\n" * 30
+    assert judged(docs_page("a").replace("</main>", f"<pre><code>$ run\n{lines}</code></pre></main>")).credit == 1
+    split = judged(docs_page("a").replace("</main>", f"<pre><code>$ </code><code>run\n{lines}</code></pre></main>"))
+    assert split.stages["reach-window"].outcome == "code_dropped" and 0.4 < split.credit < 0.5
+
+
 @pytest.mark.parametrize("start", [SHELL, page("<h1>Acme</h1><main>Loading…</main>", SCRIPT)])
 def test_a_shell_gains_nothing_by_being_larger_than_we_read(start):
     assert judged(Reply(start.removesuffix("</body></html>") + "<!--" + "x" * 5000, cut=True)).credit == 0
