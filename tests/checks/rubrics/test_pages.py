@@ -59,7 +59,7 @@ def test_code_after_a_blocks_first_element_is_lost():
     lines = "The tool prints this line.\n" * 30
     assert judged(docs_page("a").replace("</main>", f"<pre><code>$ run\n{lines}</code></pre></main>")).credit == 1
     split = judged(docs_page("a").replace("</main>", f"<pre><code>$ </code><code>run\n{lines}</code></pre></main>"))
-    assert split.stages["reach-window"].outcome == "code_dropped" and 0.4 < split.credit < 0.5
+    assert split.stages["reach-window"].outcome == "code_dropped" and split.credit == Fraction(2, 5)
 
 
 @pytest.mark.parametrize("start", [SHELL, page("<h1>Acme</h1><main>Loading…</main>", SCRIPT)])
