@@ -14,6 +14,7 @@ Number = int | float
 DOCS_SAMPLE = "docs-sample"
 LISTED_SAMPLE_SIZE = 10
 EVEN_SAMPLE_SIZE = 50
+MOST_SAMPLE_SIZE = 5000
 METHOD = "method/method.json"
 _LATER_KEYS = {"first": None, "warn_credit": None, "scaled_by": (), "stages": (), "base": 0, "share": None}
 

@@ -16,8 +16,10 @@ from proofboard.checks.core.verdict import Status, Verdict, unmeasured
 from proofboard.checks.inputs import pages
 from proofboard.checks.inputs.docs_location import with_located_docs
 from proofboard.checks.inputs.docs_sample import draw_sample, sampled_pages
+from proofboard.checks.inputs.page_weights import STEP
+from proofboard.checks.inputs.sample import STRAY
 from proofboard.checks.library import CHECKS
-from proofboard.checks.library.funnel import page_weight
+from proofboard.checks.library.funnel import page_weights
 from proofboard.evidence.answers.answer import Answer, Reason
 from proofboard.evidence.answers.brand_evidence import BrandEvidence, NotFetched
 from proofboard.evidence.records.errors import ProofboardError
@@ -121,7 +123,8 @@ def _stage(site: BrandEvidence, rubric: Rubric, index: int) -> tuple[Verdict, di
         else:
             # A page that our own network or a shared service lost leaves the sample.
             counted = [page for page in sample.values() if not _is_excused(site, page)]
-            flows = {page.requested: Flow(weight=_weight(site, rubric, supplied, page)) for page in counted}
+            weights = _weights(site, rubric, supplied)
+            flows = {page.requested: Flow(weight=weights[page.requested]) for page in counted}
             if not flows:
                 return unread(site, supplied["pages"][0]), {}
         return judge_stage(flows, [(url, _judge_page(rubric, entry, supplied, sample[url])) for url in flows])
@@ -129,12 +132,13 @@ def _stage(site: BrandEvidence, rubric: Rubric, index: int) -> tuple[Verdict, di
     return site.once(("stage", rubric.digest, rubric.sampling, index), run)
 
 
-def _weight(site: BrandEvidence, rubric: Rubric, supplied: dict[str, Any], page: Answer) -> Fraction:
-    if not rubric.sample_rules:
-        return Fraction(1)
-    source = draw_sample(site, rubric).pages[page.requested]
-    weigh = partial(page_weight, supplied["site"], page, supplied["pages"], source, rubric.sample_rules)
-    return site.once(("weight", rubric.sample_key, page.requested), weigh)
+def _weights(site: BrandEvidence, rubric: Rubric, supplied: dict[str, Any]) -> dict[str, Fraction]:
+    """A broken link is no page, and weighs the least that anything does."""
+    rules = rubric.sample_rules
+    weights = page_weights(supplied["site"], supplied["pages"], rules)
+    sources = draw_sample(site, rubric).pages
+    stray = [page.requested for page in supplied["pages"] if page.is_absent and sources[page.requested] == STRAY]
+    return weights | dict.fromkeys(stray, Fraction(STEP, rules.full_weight)) if rules else weights
 
 
 def _is_excused(site: BrandEvidence, page: Answer) -> bool:

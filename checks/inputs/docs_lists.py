@@ -12,7 +12,7 @@ from proofboard.checks.inputs.llms_files import docs_llms_places, llms_places, s
 from proofboard.checks.inputs.site_urls import home_folder
 from proofboard.checks.inputs.sitemaps import SitemapFile
 from proofboard.checks.inputs.text_files import look_for
-from proofboard.evidence.answers.answer import Unread
+from proofboard.evidence.answers.answer import Answer, Unread
 from proofboard.evidence.answers.brand_evidence import BrandEvidence
 from proofboard.evidence.answers.document import Document
 from proofboard.evidence.records import urls
@@ -33,6 +33,8 @@ class Listed:
     urls: list[str] = field(default_factory=list)
     is_partial: bool = False
     """Whether some of it was withheld from us, or cut by our limits."""
+    withheld: Answer | None = None
+    """For llms.txt, the answer that we could not read."""
 
 
 def in_sitemaps(site: BrandEvidence, docs: Document, folder: str) -> Listed:
@@ -54,8 +56,8 @@ def in_llms_files(site: BrandEvidence, docs: Document, folder: str) -> Listed:
     """The links of the docs' llms.txt, or else of the site's, and of those that it links in turn."""
     try:
         lookup = look_for(site, chain(docs_llms_places(site, docs), llms_places(site)), "llms-txt")
-    except Unread:
-        return Listed(is_partial=True)
+    except Unread as missed:
+        return Listed(is_partial=True, withheld=missed.answer)
     found = Listed()
     queue = [lookup.answer.doc.fetch.request.url] if lookup.found else []
     for place, url in enumerate(queue):

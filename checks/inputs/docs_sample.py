@@ -3,10 +3,11 @@
 from dataclasses import replace
 from functools import partial
 
-from proofboard.checks.core.rubric import Rubric, Sampling
+from proofboard.checks.core.rubric import EVEN_SAMPLE_SIZE, Rubric, Sampling
 from proofboard.checks.inputs.docs_location import locate_docs, with_located_docs
 from proofboard.checks.inputs.docs_root import root_by_address
 from proofboard.checks.inputs.even_draw import EvenDraw
+from proofboard.checks.inputs.link_walk import Walked
 from proofboard.checks.inputs.listed_draw import draw_from_lists, is_in_lists
 from proofboard.checks.inputs.sample import STRAY, Sample
 from proofboard.checks.inputs.tool_pages import open_as_tool, open_page
@@ -39,12 +40,18 @@ def is_listed(site: BrandEvidence, rubric: Rubric, url: str) -> bool:
     """Whether the site still names a page, or may do so in a list that was withheld."""
     if not rubric.draws_evenly or not site.draw:
         return is_in_lists(site, url)
-    draw = _even_draw(site, site.draw)
-    return draw.sample().limit == "lists" or draw.knows(url)
+    draw = _even_draw(with_located_docs(site))
+    return draw.sample(locate_docs(site)[1]).limit == "lists" or draw.knows(url)
 
 
-def _even_draw(site: BrandEvidence, draw: Draw) -> EvenDraw:
-    return site.once(("even draw",), lambda: EvenDraw(with_located_docs(site), draw, *locate_docs(site)))
+def walk_from_docs(site: BrandEvidence) -> Walked:
+    """How far links lead from the docs page, in evidence that has one."""
+    return _even_draw(site).walk()
+
+
+def _even_draw(view: BrandEvidence) -> EvenDraw:
+    draw = view.draw or Draw("", EVEN_SAMPLE_SIZE, "", EVEN_SAMPLE_SIZE)
+    return view.once(("even draw",), lambda: EvenDraw(view, draw, view.brand.docs or view.brand.home))
 
 
 def _draw(site: BrandEvidence, rubric: Rubric) -> Sample:
@@ -63,7 +70,7 @@ def _draw(site: BrandEvidence, rubric: Rubric) -> Sample:
         earlier = draw_from_lists(view, Sampling(sampling.seed), docs, origin)
         root = root_by_address(view.brand, open_page(view, docs))
         return replace(earlier, root=root.url, why=root.why, provisional=True)
-    sample = _even_draw(site, draw).sample()
+    sample = _even_draw(view).sample(origin)
     is_outdated = (draw.board_seed, draw.board_size) != (sampling.seed, rubric.sample_size)
     limit = "budget" if draw.size < draw.board_size and sample.listed > draw.size else sample.limit
     return replace(sample, provisional=is_outdated, redrawn=draw.replaced_seed is not None, limit=limit)

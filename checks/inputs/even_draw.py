@@ -5,15 +5,17 @@ Each page that is read may name more, so the draw goes on until no known page ha
 
 import heapq
 from bisect import insort
-from contextlib import suppress
+from itertools import chain
 
 from proofboard.checks.inputs import docs_lists
 from proofboard.checks.inputs.docs_root import first_page, root_by_address, root_by_pages
 from proofboard.checks.inputs.docs_scope import DocsScope, included_folders, naming_parameters
 from proofboard.checks.inputs.known_pages import KnownPages
-from proofboard.checks.inputs.page_content import best_form, has_content
+from proofboard.checks.inputs.link_walk import MOST_FETCHES, PAGES_WANTED, LinkWalk, Walked
+from proofboard.checks.inputs.logins import needs_login
+from proofboard.checks.inputs.page_content import best_form, content_id, has_content
 from proofboard.checks.inputs.sample import STRAY, Origin, Sample
-from proofboard.checks.inputs.site_urls import names_markdown
+from proofboard.checks.inputs.site_urls import has_left, names_markdown
 from proofboard.checks.inputs.tool_pages import (
     is_index,
     is_page,
@@ -21,8 +23,9 @@ from proofboard.checks.inputs.tool_pages import (
     links_of,
     open_page,
     open_spellings,
+    with_menus,
 )
-from proofboard.evidence.answers.answer import Answer, Reason, Unread
+from proofboard.evidence.answers.answer import Answer, Reason
 from proofboard.evidence.answers.brand_evidence import BrandEvidence
 from proofboard.evidence.records.brand import Scope
 from proofboard.evidence.records.draw import Draw
@@ -41,35 +44,57 @@ _MOST_INCLUDED_FOLDERS = 5
 class EvenDraw:
     """One draw in progress. A step that lacks a fetch raises before it changes anything, so it can be taken again."""
 
-    def __init__(self, site: BrandEvidence, draw: Draw, docs_url: str, origin: Origin) -> None:
+    def __init__(self, site: BrandEvidence, draw: Draw, docs_url: str) -> None:
         self._site = site
         self._draw = draw
-        self._origin = origin
         self._docs = open_page(site, docs_url)
         self._opened: dict[str, Answer | None] = {}
         self._indexes: dict[str, str] = {}
         self._drawn: list[tuple[str, str]] = []
         self._by_hash: list[tuple[str, str]] = []
         self._by_depth: list[tuple[int, int, bool, str]] = []
+        self._contents: dict[str, str] = {}
+        self._drawn_content: dict[str, str] = {}
         self._is_out_of_requests = False
+        self._withheld: Answer | None = None
+        self._walked: Walked | None = None
         self._learn_from_lists()
 
-    def sample(self) -> Sample:
+    def walk(self) -> Walked:
+        """Follow links from the docs page as an agent would, until they lead to enough pages."""
+        walk = self._walk
+        enough = min(PAGES_WANTED, self._draw.size) if self._draw.size < self._draw.board_size else PAGES_WANTED
+        while not self._walked and (name := walk.next_page()) is not None:
+            if walk.fetches >= MOST_FETCHES * enough // PAGES_WANTED or walk.reached >= enough or not self._read(name):
+                break
+            page = self._opened.get(name)
+            walk.step(self._known.names(links_of(page)) if page else ())
+            if page and page.reason:
+                self._withheld = page
+        if not self._walked:
+            others = len(self._known.pages) - (self._first in self._known.pages)
+            wanted = min(walk.reached if self._is_out_of_requests else enough, others)
+            self._walked = Walked(min(walk.reached, wanted), wanted, self._withheld)
+        return self._walked
+
+    def sample(self, origin: Origin) -> Sample:
         """Read the shallowest pages while they may name many more, and then those with the lowest hashes."""
+        self.walk()
         known = self._known.pages
         size = self._draw.size
-        while self._by_depth and not self._is_out_of_requests:
-            if len(self._opened) >= self._sections and len(known) > size:
+        while self._by_depth and (len(self._opened) < self._sections or len(known) <= size):
+            if not self._read(self._by_depth[0][-1]):
                 break
-            self._read(self._by_depth[0][-1], self._by_depth)
-        while self._by_hash and not self._is_out_of_requests and len(self._opened) < self._sections + 2 * size:
+            heapq.heappop(self._by_depth)
+        while self._by_hash and len(self._opened) < MOST_FETCHES + 2 * size:
             key, name = self._by_hash[0]
-            if len(self._drawn) >= size and key > self._drawn[size - 1][0]:
+            if (len(self._drawn) >= size and key > self._drawn[size - 1][0]) or not self._read(name):
                 break
-            self._read(name, self._by_hash)
-            if self._is_content(name):
+            heapq.heappop(self._by_hash)
+            # A copy of a drawn page takes no place, so that planting many cannot crowd out the others.
+            if self._is_content(name) and self._drawn_content.setdefault(self._contents.get(name, name), name) == name:
                 insort(self._drawn, (key, name))
-        return self._result()
+        return self._result(origin)
 
     def knows(self, url: str) -> bool:
         """Whether a list, or a page that was read, names this page."""
@@ -81,8 +106,7 @@ class EvenDraw:
         start = first_page(docs)
         declared = site.brand.scope or Scope()
         root = root_by_address(site.brand, docs)
-        referrer, found = links_of(docs)
-        links = list(found)
+        links = list(links_of(docs))
         sitemap = docs_lists.in_sitemaps(site, docs.doc, root.url)
         llms = docs_lists.in_llms_files(site, docs.doc, root.url)
         corrected = root_by_pages(root, site.brand, start, sitemap.urls + llms.urls, links)
@@ -101,6 +125,7 @@ class EvenDraw:
         self._known = KnownPages(self._scope)
         self._lists_are_partial = sitemap.is_partial or (llms.is_partial and not sitemap.urls)
         names = self._known.add_listed([start], "docs")
+        self._first = next(iter(names), None)
         for name in names:
             self._known.pages[name].urls = (docs.requested,)
         names += self._known.add_listed(sitemap.urls, "sitemap")
@@ -109,48 +134,51 @@ class EvenDraw:
         if sitemap.is_partial or llms.is_partial:
             for source, _, url in (key.partition(" ") for key in self._draw.previous):
                 names += self._known.add_listed([url], source) if source != STRAY else []
-        unlisted = self._known.add_linked(links, referrer, 1)
+        unlisted = self._known.add_linked(links, docs.doc, 1)
         is_whole = listed > 1 and not sitemap.is_partial and 10 * len(unlisted) <= listed and not others
         self._sections = 0 if is_whole else min(MOST_SECTIONS, 2 * self._draw.size // 5)
         self._queue(names + unlisted)
+        self._withheld = llms.withheld
+        way_in = llms.urls + (links if self._first is None else [])  # a scope may leave the docs page out
+        self._walk = LinkWalk(self._known, self._first, self._known.names(way_in))
 
     def _queue(self, names: list[str]) -> None:
         dropped = set(self._known.drop_copies())
         if dropped:
             self._drawn = [one for one in self._drawn if one[1] not in dropped]
         for name in names:
-            page = self._known.pages.get(name)
-            if page:
+            if name in self._known.pages:
                 heapq.heappush(self._by_hash, (_hash(self._draw.seed, name), name))
-                is_folder = page.urls[0].endswith(("/", "/index.html"))
-                heapq.heappush(self._by_depth, (name.count("/"), page.distance, not is_folder, name))
+                heapq.heappush(self._by_depth, self._known.shallowness(name))
 
-    def _read(self, name: str, queue: list[tuple[str, str]] | list[tuple[int, int, bool, str]]) -> None:
-        """Read the page at the head of a queue, unless it was read already or has been dropped."""
+    def _read(self, name: str) -> bool:
+        """Read a page, unless it was read already or has been dropped. False if the budget has no room for it."""
         known = self._known.pages.get(name)
         if not known or name in self._opened:
-            heapq.heappop(queue)  # type: ignore[misc]
-            return
+            return True
+        if self._is_out_of_requests:
+            return False
         page = open_spellings(self._site, [url for url in known.urls if self._site.is_own(url)])
         if page and page.reason is Reason.BUDGET_EXHAUSTED:
             self._is_out_of_requests = True
-            return
-        if page and not is_page(page):
-            page = None
-        if page:
-            _ask_for_the_rest(self._site, page)
-        heapq.heappop(queue)  # type: ignore[misc]
+            return False
+        if not page or not is_page(page):
+            self._opened[name] = None
+            return True
+        if _gives_own_content(self._site, page):
+            self._contents[name] = content_id(page.doc)
         self._opened[name] = page
-        if page:
-            if is_index(page):
-                self._indexes[name] = page.requested
-            referrer, links = links_of(page)
-            self._queue(self._known.add_linked(links, referrer, known.distance + 1))
+        if is_index(page):
+            self._indexes[name] = page.requested
+        shown = with_menus(page)
+        links = chain(links_of(shown), links_of(page) if shown is not page else ())
+        self._queue(self._known.add_linked(links, shown.doc, known.distance + 1))
+        return True
 
     def _is_content(self, name: str) -> bool:
         return bool(self._opened.get(name)) and name not in self._indexes and name in self._known.pages
 
-    def _result(self) -> Sample:
+    def _result(self, origin: Origin) -> Sample:
         size = self._draw.size
         known = self._known.pages
         read = list(filter(self._is_content, self._opened))
@@ -169,7 +197,7 @@ class EvenDraw:
         saw_all = bool(answers) and not any(page and page.reason for page in self._opened.values())
         return Sample(
             docs=self._docs.requested,
-            origin=self._origin,
+            origin=origin,
             pages=pages,
             listed=listed,
             complete=listed == len(pages) and saw_all and not limit and not is_cut_short,
@@ -192,13 +220,15 @@ class EvenDraw:
         return STRAY if is_stray else known.source
 
 
-def _ask_for_the_rest(site: BrandEvidence, page: Answer) -> None:
-    """Ask at once for all that the stages need of a page, so that the budget runs out between two pages."""
-    if page.is_content and site.is_own(page.doc.url):
-        with suppress(Unread):
-            if has_content(page.doc):
-                site.answer(page.doc.fetch.request.url, "sample", FETCH_TOOL)
-            best_form(site, page.doc)
+def _gives_own_content(site: BrandEvidence, page: Answer) -> bool:
+    """This also asks for all that the stages need of a page, so that the budget runs out between two pages."""
+    doc = page.doc
+    if not page.is_content or not site.is_own(doc.url):
+        return False
+    best_form(site, doc)
+    if not has_content(doc) or not site.answer(doc.fetch.request.url, "sample", FETCH_TOOL).is_content:
+        return False
+    return not has_left(page) and not needs_login(page)
 
 
 def _hash(seed: str, name: str) -> str:

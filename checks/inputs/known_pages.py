@@ -63,6 +63,16 @@ class KnownPages:
                 page.referrers += (referrer,)
         return new
 
+    def names(self, urls: Iterable[str]) -> list[str]:
+        """The names of those URLs that could be pages of the docs."""
+        found = (self._names[url] if url in self._names else self._name(url) for url in urls)
+        return [name for name in found if name is not None]
+
+    def shallowness(self, name: str) -> tuple[int, int, bool, str]:
+        """Sorts the pages that are likeliest to link many others first."""
+        page = self.pages[name]
+        return name.count("/"), page.distance, not page.urls[0].endswith(("/", "/index.html")), name
+
     def drop_copies(self) -> list[str]:
         """Forget each folder that repeats the pages beside it: another version, or a mirror. Gives the names."""
         if len(self.pages) <= self._size_when_compared + self._size_when_compared // 20:
@@ -86,6 +96,10 @@ class KnownPages:
             del self.pages[name]
         self._size_when_compared = len(self.pages)
         return dropped
+
+    def _name(self, written: str) -> str | None:
+        url = self._scope.page_url(written.partition("#")[0])
+        return self._scope.name(url, is_listed=True) if url else None
 
     def _add_link(self, link: str, distance: int) -> list[str]:
         url = self._scope.page_url(link)

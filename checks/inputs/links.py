@@ -6,8 +6,9 @@ from itertools import islice
 
 from proofboard.checks.core.subjects import attempt
 from proofboard.checks.core.unread import seen
-from proofboard.checks.core.verdict import Source, Status, Verdict, failed, passed, unmeasured
+from proofboard.checks.core.verdict import Source, Status, Verdict, at_text, failed, passed, unmeasured
 from proofboard.checks.inputs.logins import is_login_wall
+from proofboard.checks.inputs.site_urls import names_page
 from proofboard.evidence.answers.answer import Reason
 from proofboard.evidence.answers.brand_evidence import BrandEvidence
 from proofboard.evidence.answers.document import Document
@@ -52,6 +53,18 @@ def follow_any(
         if results[-1].status is Status.PASS:
             return results[-1]
     return min(results, key=lambda verdict: (not verdict.unseen, verdict.measured), default=None)
+
+
+def follow_own(site: BrandEvidence, written: Iterable[str], doc: Document) -> Verdict | None:
+    """Like `follow_any`, for those URLs of a shared service's answer that are pages of the brand's own."""
+    links = {url: text for text in written if (url := urls.normalize(text)) and names_page(url)}
+    declared = (site.brand.home, site.brand.docs or site.brand.home)
+    own = (
+        url
+        for url in links
+        if site.is_own(url) and (not services.is_shared(url) or any(urls.lies_under(url, one) for one in declared))
+    )
+    return follow_any(site, ((url, at_text(doc, links[url].rstrip("/"))) for url in own))
 
 
 def matching(doc: Document, pattern: re.Pattern[str]) -> Iterator[tuple[str, Anchor]]:

@@ -13,6 +13,7 @@ from proofboard.evidence.answers.brand_evidence import BrandEvidence
 from proofboard.evidence.answers.document import Document
 from proofboard.evidence.readers import text as texts
 from proofboard.evidence.records.fetch import FETCH_TOOL
+from proofboard.evidence.records.formats import sha256
 
 _FULL_PAGE = 1500
 
@@ -33,6 +34,11 @@ def has_content(doc: Document) -> bool:
     """Whether a page has main content without JavaScript. One that we read in part may have it in the rest."""
     view = doc.view
     return doc.fetch.cut or (bool(view.starts) and not doc.shell_sign)
+
+
+def content_id(doc: Document) -> str:
+    """The same for two pages exactly when their main content is."""
+    return sha256(doc.view.content_text.encode(errors="replace"))
 
 
 def window_share(doc: Document) -> Fraction:

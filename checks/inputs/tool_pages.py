@@ -73,20 +73,19 @@ def is_page(page: Answer) -> bool:
 
 def is_index(page: Answer) -> bool:
     """Whether a page is a long list of links, and so a way to pages and not content."""
-    doc = _with_menus(page).doc
+    doc = with_menus(page).doc
     return page.is_content and doc.view.is_index and not doc.shell_sign and not has_moved(doc)
 
 
-def links_of(page: Answer) -> tuple[Document, Iterator[str]]:
-    """The form of a page that has its menus, and where each of its links leads."""
-    shown = _with_menus(page)
-    doc = shown.doc
-    if not shown.is_content:
-        return doc, iter(())
+def links_of(page: Answer) -> Iterator[str]:
+    """Where each link of an answer leads."""
+    doc = page.doc
+    if not page.is_content:
+        return iter(())
     if doc.is_html:
         hrefs = dict.fromkeys(anchor.href.partition("#")[0] for anchor in doc.page.anchors)
-        return doc, filter(None, (doc.resolve(href) for href in hrefs if href))
-    return doc, filter(None, (urls.normalize(link.target, doc.url) for link in doc.read(read_outline).links))
+        return filter(None, (doc.resolve(href) for href in hrefs if href))
+    return filter(None, (urls.normalize(link.target, doc.url) for link in doc.read(read_outline).links))
 
 
 def links_in_prose_only(doc: Document, targets: Sequence[str]) -> bool:
@@ -107,5 +106,6 @@ def _is_reference(view: FetchView, link: re.Match[str]) -> bool:
     return len(_WORD.findall(f"{before} {after}")) >= (1 if is_content else _WORDS_OF_A_SENTENCE)
 
 
-def _with_menus(page: Answer) -> Answer:
+def with_menus(page: Answer) -> Answer:
+    """The page's HTML, if it gave Markdown too."""
     return page.html if page.html and page.html.is_content else page

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
-from math import ceil, floor
+from math import floor
 
 from proofboard.checks.core import stages
 from proofboard.checks.core.registry import Level, check
@@ -24,8 +24,8 @@ from proofboard.checks.inputs.page_content import (
     unread_length,
     window_share,
 )
+from proofboard.checks.inputs.page_weights import content_weights
 from proofboard.checks.inputs.pages import arrived, sample_id
-from proofboard.checks.inputs.sample import STRAY
 from proofboard.checks.inputs.site_urls import has_left, is_sent_home, names_markdown
 from proofboard.checks.inputs.tool_pages import is_index
 from proofboard.checks.library.indexing import page_indexable
@@ -34,7 +34,7 @@ from proofboard.checks.library.robots import barred_by, deciding_lines
 from proofboard.evidence.answers import soft_404
 from proofboard.evidence.answers.answer import Answer, Unread
 from proofboard.evidence.answers.brand_evidence import BrandEvidence
-from proofboard.evidence.readers import text as texts
+from proofboard.evidence.answers.document import Document
 from proofboard.evidence.readers.directives import Directive
 from proofboard.evidence.readers.fetch_view import CLAUDE_CODE_CHARACTERS, OPENCODE_BYTES, OPENCODE_LINES
 from proofboard.evidence.records import urls
@@ -43,7 +43,6 @@ from proofboard.evidence.records.urls import page_key, without_query
 
 _HALF = Fraction(1, 2)
 _ENOUGH_CONTENT = 1500
-_WEIGHT_STEP = 100
 _PARKED = re.compile(
     r"\bdomain(?: name)?(?: \S+)? (?:is|may be|has been) (?:for sale|parked)|\bbuy this domain\b", re.I
 )
@@ -150,20 +149,25 @@ def reach_delivered(site: BrandEvidence, page: Answer, pages: Sequence[Answer]) 
     return passed("delivered", page, url=url)
 
 
-def page_weight(
-    site: BrandEvidence, page: Answer, pages: Sequence[Answer], source: str, rules: SampleRules
-) -> Fraction:
-    """A page weighs by its content, in steps of 100 characters. One whose content we did not get weighs in full."""
-    step = Fraction(_WEIGHT_STEP, rules.full_weight)
-    if source == STRAY and page.is_absent:
-        return step
-    if attempt(site, reach_delivered, site, page, pages).status is not Status.PASS:
-        return Fraction(1)
-    doc = best_form(site, page.doc).doc
-    if not doc or doc.fetch.cut or page.doc.refresh:
-        return Fraction(1)
-    size = texts.length(doc.view.content_text[: rules.full_weight])
-    return min(step * max(ceil(Fraction(size, _WEIGHT_STEP)), 1), Fraction(1))
+def content_forms(site: BrandEvidence, pages: Sequence[Answer]) -> dict[str, Document]:
+    """The best form of each page that was delivered with content, by the page's URL."""
+
+    def collect() -> dict[str, Document]:
+        delivered = (one for one in pages if attempt(site, reach_delivered, site, one, pages).status is Status.PASS)
+        forms = {page.requested: best_form(site, page.doc).doc for page in delivered if not page.doc.refresh}
+        return {url: doc for url, doc in forms.items() if doc}
+
+    return site.once(("content forms", sample_id(pages)), collect)
+
+
+def page_weights(site: BrandEvidence, pages: Sequence[Answer], rules: SampleRules | None) -> dict[str, Fraction]:
+    """Each page's weight. One whose content we did not get weighs in full."""
+
+    def weigh() -> dict[str, Fraction]:
+        weights = {page.requested: Fraction(1) for page in pages}
+        return weights | content_weights(content_forms(site, pages), rules.full_weight) if rules else weights
+
+    return site.once(("weights", sample_id(pages), rules), weigh)
 
 
 def _has_lost_its_name(page: Answer) -> bool:
@@ -217,7 +221,8 @@ def _is_soft_404(site: BrandEvidence, page: Answer, pages: Sequence[Answer]) -> 
     rule=(
         "The page's main content is in its raw HTML, or comes as Markdown when asked for. Menus and loading messages "
         "are not content. The page earns half when only a Markdown copy, named by llms.txt or a link, has it. A sample "
-        f"with under {_ENOUGH_CONTENT:,} characters of distinct content in all earns in proportion."
+        f"with under {_ENOUGH_CONTENT:,} characters of distinct content in all earns in proportion, as does "
+        "Markdown on request that is under half as long as the content."
     ),
     reason=_NO_SCRIPTS,
     severity="high",
@@ -227,6 +232,7 @@ def _is_soft_404(site: BrandEvidence, page: Answer, pages: Sequence[Answer]) -> 
         "readable": "The content of {url} arrives without JavaScript.",
         "shell": "{url} arrives without its content. An agent gets only menus, a loading message or nothing.",
         "copy_only": "The page arrives without its content. Only the Markdown file {copy} has it.",
+        "markdown_short": "{url} gives a fetch tool Markdown that is only about {percent}% as long as its content.",
         "thin": "The sampled pages hold only {characters} characters of distinct content in all.",
     },
 )
@@ -249,6 +255,11 @@ def reach_readable(site: BrandEvidence, page: Answer, pages: Sequence[Answer]) -
     )
     size, saw_all = distinct_content(site, own, _ENOUGH_CONTENT)
     share = credit * min(Fraction(100 * size // _ENOUGH_CONTENT, 100), Fraction(1))
+    kept = _kept_in_markdown(page)
+    if kept < 1:
+        return replace(
+            failed("markdown_short", doc, page.html, url=url, percent=int(100 * kept) // 2), share=share * kept
+        )
     if form.is_copy:
         verdict = failed("copy_only", doc, form.doc, url=url, copy=form.doc.url)
     elif share < credit and saw_all:
@@ -257,6 +268,14 @@ def reach_readable(site: BrandEvidence, page: Answer, pages: Sequence[Answer]) -
         verdict = passed("readable", form.doc, url=url)
     best = Fraction(1) if form.withheld else credit
     return replace(verdict, share=share, ceiling=share * best / credit if saw_all else best)
+
+
+def _kept_in_markdown(page: Answer) -> Fraction:
+    """Markdown with under half the words of the HTML's content is a summary or a stub, and earns in proportion."""
+    if not page.html or not page.html.is_content or not has_content(page.html.doc):
+        return Fraction(1)
+    usual = len(page.html.doc.view.content_text)
+    return Fraction(min(40 * len(page.doc.view.text) // usual, 20), 20) if usual >= _ENOUGH_CONTENT else Fraction(1)
 
 
 @check(

@@ -2,7 +2,8 @@
 
 from proofboard.checks.core.registry import Level, check, fixture
 from proofboard.checks.core.unread import not_understood, prerequisite, seen
-from proofboard.checks.core.verdict import Unmeasured, Verdict, at_text, failed, passed, unmeasured
+from proofboard.checks.core.verdict import Status, Unmeasured, Verdict, at_text, failed, passed, unmeasured
+from proofboard.checks.inputs.links import follow_own
 from proofboard.evidence.answers.answer import Answer, Reason
 from proofboard.evidence.answers.brand_evidence import BrandEvidence
 from proofboard.evidence.answers.document import Document
@@ -90,3 +91,27 @@ def github_description_present(repo: Document) -> Verdict:
     description = str(repo.read(read_members)["description"] or "").strip()
     line = at_text(repo, '"description"')
     return passed("described", line, description=description[:200]) if description else failed("empty", line)
+
+
+@check(
+    title="The repository leads to the docs",
+    rule="The repository's website, or a link on its page, is a page that exists on the brand's site or docs.",
+    reason="An agent that meets the repository first needs a way from there to the documentation.",
+    severity="low",
+    level=Level.UNPROVEN,
+    surface="repo",
+    outcomes=_NOT_PUBLIC
+    | {
+        "no_link": "Neither the repository's website nor its README links the brand's site or docs.",
+        "resolves": "It links {url}, which answers with HTTP {status}.",
+        "dead_link": "It links {url}, which does not exist.",
+    },
+)
+def github_links_docs(site: BrandEvidence, repo_page: Answer, repo: Document) -> Verdict:
+    """Fill in the website under About on the repository's page, or link the docs from the README."""
+    website = str(repo.read(read_members).get("homepage") or "").strip()
+    by_website = follow_own(site, [website if "://" in website else f"https://{website}"], repo)
+    if by_website and by_website.status is Status.PASS:
+        return by_website
+    links = [url for url, _ in repo_page.doc.links] if repo_page.exists else []
+    return follow_own(site, links, repo_page.doc) or by_website or failed("no_link", repo, repo_page)

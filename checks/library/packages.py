@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from proofboard.checks.core.registry import Level, check, fixture
 from proofboard.checks.core.unread import not_understood, prerequisite
 from proofboard.checks.core.verdict import Citation, Verdict, at_text, failed, not_applicable, passed
-from proofboard.checks.inputs.links import follow, follow_any
+from proofboard.checks.inputs.links import follow, follow_any, follow_own
 from proofboard.evidence.answers.brand_evidence import BrandEvidence
 from proofboard.evidence.answers.document import Document
 from proofboard.evidence.readers import text as texts
@@ -16,6 +16,7 @@ from proofboard.evidence.records.brand import Package
 _README_LENGTH = 200
 # Badges, link targets and tags are no text.
 _MARKUP = re.compile(r"!\[[^\[\]]*+\]|\]?\([a-z]{1,9}://[^()\s]*+\)|</?[a-zA-Z][^<>]*+>|https?://\S++")
+_URL = re.compile(r"""https?://[^\s<>()\[\]"']+(?<![.,;])""")
 _UNPUBLISHED = {"no_package": "{package} is not published, so there is nothing to judge."}
 
 
@@ -133,6 +134,26 @@ def package_homepage_linked(site: BrandEvidence, release: Release) -> Verdict:
     """Add `Homepage` under `[project.urls]` in pyproject.toml, or `homepage` in package.json, and publish a release."""
     links = ((url, at_text(release.doc, url.rstrip("/"))) for url in release.facts.pages)
     return follow_any(site, links) or failed("no_link", release.doc, package=release.package)
+
+
+@check(
+    title="The packages lead to the docs",
+    rule="Each package's metadata or readme links a page that exists on the brand's site or docs.",
+    reason="An agent that meets a package first needs a way from there to its documentation.",
+    severity="low",
+    level=Level.UNPROVEN,
+    surface="packages",
+    outcomes=_UNPUBLISHED
+    | {
+        "no_link": "Neither the metadata nor the readme of {package} links the brand's site or docs.",
+        "resolves": "It links {url}, which answers with HTTP {status}.",
+        "dead_link": "It links {url}, which does not exist.",
+    },
+)
+def package_links_docs(site: BrandEvidence, release: Release) -> Verdict:
+    """Add `Documentation` under `[project.urls]` in pyproject.toml, or `homepage` in package.json, and publish."""
+    named = [*release.facts.pages, *_URL.findall(release.facts.readme or "")]
+    return follow_own(site, named, release.doc) or failed("no_link", release.doc, package=release.package)
 
 
 @check(

@@ -1,5 +1,6 @@
 """Scores, coverage and ranks, in exact fractions rounded once at the end."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
@@ -76,6 +77,8 @@ def _proven(rubric: Rubric, verdict: Verdict) -> tuple[Fraction | None, Fraction
         if verdict.gap == "excused" and (measured or not counted):
             return None, None
         return Fraction(0), Fraction(withheld + measured, counted)
+    if verdict.ceiling is not None:
+        return earned, verdict.ceiling
     if not rubric.shares:
         proven = earned if measured == counted else Fraction(0)
         most = earned if measured + withheld == counted else Fraction(0)
@@ -164,6 +167,14 @@ def ranks(keys: Sequence[tuple[float, ...]]) -> list[int]:
     for place, key in enumerate(sorted(keys, reverse=True), 1):
         first.setdefault(key, place)
     return [first[key] for key in keys]
+
+
+def rank_ranges(bounds: Sequence[tuple[tuple[float, ...], tuple[float, ...]]]) -> list[tuple[int, int]]:
+    """From one more than those that are surely above, to all but those surely below. Each has a least and a most."""
+    lows = sorted(low for low, _ in bounds)
+    highs = sorted(high for _, high in bounds)
+    count = len(bounds)
+    return [(1 + count - bisect_right(lows, high), count - bisect_left(highs, low)) for low, high in bounds]
 
 
 def _weighted(pairs: Sequence[tuple[Fraction, Fraction]]) -> Fraction | None:

@@ -3,12 +3,14 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from math import inf
 from typing import Self
 
 from proofboard.checks.core.rubric import Number, Rubric
 from proofboard.checks.core.verdict import Status, Verdict
 from proofboard.checks.inputs.sample import Sample
 from proofboard.checks.scoring import arithmetic
+from proofboard.checks.scoring.intervals import Interval, Spread
 from proofboard.evidence.answers.answer import Reason
 from proofboard.evidence.records import formats, urls
 from proofboard.evidence.records.crawl import EXCLUDED, Market
@@ -19,6 +21,7 @@ HOME_UNREAD = "home_unread"
 LOW_COVERAGE = "low_coverage"
 FORWARDS = "forwards"
 AWAITING_CRAWL = "awaiting_crawl"
+LEAN = "docs-lean"
 _STORED_DIGEST = "gist"  # the key that released boards use
 
 
@@ -55,6 +58,12 @@ class BrandScore:
     """Where the home page now ends, if that is on another domain."""
     redrawn: bool = False
     """Whether the visit drew a fresh sample, because the pages of the last one had risen."""
+    intervals: dict[str, Interval] = field(default_factory=dict)
+    """For each sampled score, the 95% interval of what a census of the known pages would give."""
+    rank_range: tuple[int, int] | None = None
+    """The best and the worst rank that the intervals allow."""
+    cost: dict[str, int] | None = None
+    """The estimated `tokens` of a typical page, and how many of them are `wasted` on what is not content."""
 
     @property
     def score(self) -> float | None:
@@ -65,9 +74,8 @@ class BrandScore:
         """The same row with no scores and no rank."""
         scores = dict.fromkeys(self.scores)
         groups = dict.fromkeys(self.groups)
-        return replace(
-            self, unranked=reason, scores=scores, ceilings=scores, groups=groups, grades={}, reach=None, ease=None
-        )
+        blank = replace(self, scores=scores, ceilings=scores, groups=groups, grades={}, intervals={}, cost=None)
+        return replace(blank, unranked=reason, reach=None, ease=None)
 
     def to_json(self) -> formats.Json:
         return {_STORED_DIGEST if key == "digest" else key: value for key, value in vars(self).items()}
@@ -75,6 +83,8 @@ class BrandScore:
     @classmethod
     def from_json(cls, data: formats.Json) -> Self:
         data = {"ceilings": data["scores"]} | data  # the first release stored none
+        data["intervals"] = {name: tuple(ends) for name, ends in data.get("intervals", {}).items()}
+        data["rank_range"] = tuple(data["rank_range"]) if data.get("rank_range") else None
         return cls(**{"digest" if key == _STORED_DIGEST else key: value for key, value in data.items()})
 
 
@@ -90,6 +100,7 @@ def score_brand(
     ceilings: dict[str, float | None] = {}
     caps: dict[str, float] = {}
     groups: dict[str, float | None] = {}
+    intervals: dict[str, Interval] = {}
     reach = ease = None
     for score in rubric.scores:
         terms = arithmetic.terms(rubric, score, verdicts).values()
@@ -98,6 +109,9 @@ def score_brand(
         is_withheld = unranked and not fired
         scores[score.id] = None if is_withheld else arithmetic.shown(arithmetic.value(score, terms))
         ceilings[score.id] = None if is_withheld else arithmetic.shown(arithmetic.ceiling(score, terms))
+        spread = Spread.of(rubric, score, verdicts, sample) if sample and not is_withheld else None
+        if spread and not rubric.sampling.pages:  # pages that were named are no sample
+            intervals[score.id] = spread.interval()
         if score.stages and not unranked and reach is None:
             reach, ease = _percent(arithmetic.reach(terms)), _percent(arithmetic.ease(terms))
         for group in score.groups:
@@ -125,7 +139,13 @@ def score_brand(
         reach=reach,
         ease=ease,
         redrawn=bool(sample and sample.redrawn),
+        intervals=intervals,
+        cost=None if unranked else _cost(verdicts.get(LEAN)),
     )
+
+
+def _cost(lean: Verdict | None) -> dict[str, int] | None:
+    return {key: lean.observed[key] for key in ("tokens", "wasted")} if lean and lean.measured else None
 
 
 def _why_unranked(rubric: Rubric, verdicts: Mapping[str, Verdict], home: str, coverage: Fraction) -> str | None:
@@ -149,10 +169,25 @@ def rank(brand_scores: Iterable[BrandScore]) -> list[BrandScore]:
     rivals = [brand_score for brand_score in listed if not brand_score.unranked and brand_score.score is not None]
     keys = [tuple(-1 if score is None else score for score in rival.scores.values()) for rival in rivals]
     places = dict(zip((rival.id for rival in rivals), arithmetic.ranks(keys), strict=True))
-    ranked = [replace(brand_score, rank=places.get(brand_score.id)) for brand_score in listed]
+    # A score that is no sample's is exact, and then the later scores break its ties.
+    ends = [rival.intervals.get(next(iter(rival.scores))) for rival in rivals]
+    bounds = [((end[0],), (end[1], inf)) if end else (key, key) for key, end in zip(keys, ends, strict=True)]
+    ranges = dict(zip((rival.id for rival in rivals), arithmetic.rank_ranges(bounds), strict=True))
+    ranked = [replace(row, rank=places.get(row.id), rank_range=ranges.get(row.id)) for row in listed]
     return sorted(
         ranked, key=lambda brand_score: (brand_score.rank is None, brand_score.rank or 0, bool(brand_score.unranked))
     )
+
+
+def sure_leader(rows: Iterable[BrandScore]) -> BrandScore | None:
+    """The one brand that could be first, if there is only one."""
+    group = could_lead(rows)
+    return group[0] if len(group) == 1 else None
+
+
+def could_lead(rows: Iterable[BrandScore]) -> list[BrandScore]:
+    """The brands whose range includes first place. A commit that has no ranges has only its ranks to go by."""
+    return [row for row in rows if (row.rank_range[0] if row.rank_range else row.rank) == 1]
 
 
 def _grade(grades: Mapping[str, Number], score: float) -> str:

@@ -71,6 +71,12 @@ class FetchView:
             return 0
         return sum(self.sizes[:last]) + min(self.sizes[last], window - self.starts[last])
 
+    def beside_content(self, window: int) -> str:
+        """All that is not main content in the first `window` characters."""
+        ends = [0, *(start + size for start, size in zip(self.starts, self.sizes, strict=True))]
+        gaps = zip(ends, [*self.starts, len(self.text)], strict=True)
+        return "".join(self.text[start : min(end, window)] for start, end in gaps if start < end)
+
     def passages(self) -> Iterator[str]:
         """The visible words of each."""
         start = 0

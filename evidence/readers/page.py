@@ -83,6 +83,8 @@ class Page:
     """How many characters of `content` lie outside navigation, sidebars and footers."""
     concealed: int
     """How many characters of the text an inline `display: none` hides."""
+    concealed_content: int
+    """Those of them that are in the main content."""
     view: FetchView
     structure: Structure
 

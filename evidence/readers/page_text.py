@@ -43,6 +43,7 @@ class Texts(NamedTuple):
     opening: str
     outside_menus: int
     concealed: int
+    concealed_content: int
     list_items: int
     table_rows: int
 
@@ -72,6 +73,8 @@ def read_texts(root: Element) -> Texts:
 
     has_main = root.select_one(MAIN) is not None
     has_menus = root.select_one(ASIDE) is not None
+    in_content = (one for one in outermost(hidden) if not one.closest(ASIDE) and (not has_main or one.closest(MAIN)))
+    concealed_content = sum(len(_words(element)) for element in in_content)
     root.remove(ASIDE)
     main = " ".join(filter(None, map(_words, outermost(root.select(MAIN)))))
     content = main
@@ -85,6 +88,7 @@ def read_texts(root: Element) -> Texts:
         opening=_opening(root),
         outside_menus=len(content),
         concealed=concealed,
+        concealed_content=concealed_content,
         list_items=len(root.select("li, dt")),
         table_rows=len(root.select("tr")),
     )

@@ -63,6 +63,9 @@ class Audit:
     """A build folder that answers for `url`."""
     sampling: Sampling | None = None
     """Which pages to read, if not the usual sample."""
+    include: Sequence[str] = ()
+    exclude: Sequence[str] = ()
+    """The brand's scope, as a board would declare it."""
 
     @cached_property
     def rubric(self) -> Rubric:
@@ -76,7 +79,8 @@ class Audit:
     @cached_property
     def brand(self) -> Brand:
         written = {"domain": self.url, "docs": self.docs, "packages": list(self.packages), "repo": self.repo}
-        entry = validate(BrandEntry, written, "audit")
+        scope = {"include": list(self.include), "exclude": list(self.exclude)}
+        entry = validate(BrandEntry, written | {"scope": scope}, "audit")
         return to_brand(default_id(entry), entry)
 
     @cached_property

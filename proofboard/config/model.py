@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from proofboard.checks.core.rubric import EVEN_SAMPLE_SIZE
+from proofboard.checks.core.rubric import EVEN_SAMPLE_SIZE, MOST_SAMPLE_SIZE
 from proofboard.config.crawl import CrawlSection, NetworkSection
 from proofboard.config.share import AgentEntry, PromptEntry, ShareSection
 from proofboard.config.surfaces import parse_glob, parse_id, parse_package, parse_repo, parse_url, slug
@@ -170,7 +170,7 @@ class ConfigFile(Strict):
     rubric: str | None = None
     also: Names = []
     sample_seed: Name = ""
-    sample_size: int = Field(default=EVEN_SAMPLE_SIZE, ge=1, le=5000)
+    sample_size: int = Field(default=EVEN_SAMPLE_SIZE, ge=1, le=MOST_SAMPLE_SIZE)
     withdrawn: Ids = []
     editions: list[EditionEntry] = []
     markets: list[MarketEntry] = Field(min_length=1)

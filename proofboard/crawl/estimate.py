@@ -21,7 +21,7 @@ from proofboard.evidence.records.brand import Brand, Package
 from proofboard.evidence.records.fetch import RENDERED, Body, ErrorCause, Fetch, FetchError, Request
 
 REDIRECTS = 2
-_AFTER_THE_SAMPLE = 8  # the test of a firewall, and the search for two pages' Markdown
+_AFTER_THE_SAMPLE = 4  # the test of a firewall, and what the stages need of the last page
 _HOME = "https://site.example/"
 _PATHS: tuple[str, ...] = ("docs/quickstart", "pricing", "api/reference", "about", "blog/post", "guide", "glossary")
 _PATHS += tuple(f"docs/page-{n}" for n in range(12))  # enough to fill the docs sample

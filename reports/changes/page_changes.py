@@ -46,11 +46,18 @@ class PageStep:
 def page_steps(rubric: Rubric, old: Verdicts, new: Verdicts, before: Terms, after: Terms) -> list[PageStep]:
     """The steps from one set of verdicts to another under one rubric. A check with no step changes as a whole."""
     stages = [check for check, term in after.items() if term.is_stage]
-    steps = _reach_steps(page_results(rubric, old), page_results(rubric, new), stages, after) if stages else []
+    was, now = page_results(rubric, old), page_results(rubric, new)
+    steps = _reach_steps(was, now, stages, after) if stages else []
+    earlier = {page.url: page for page in was}
+    moves = {
+        page.url: _cause(*page.stages.values(), *earlier[page.url].stages.values())
+        for page in now
+        if page.url in earlier
+    }
     for entry in rubric.entries:
         check = entry.check
         if DOCS_SAMPLE in entry.pages and check not in rubric.stages and check in after and check in before:
-            steps += _check_steps(check, old[check], new[check], before[check], after[check])
+            steps += _check_steps(check, old[check], new[check], before[check], after[check], moves)
     return steps
 
 
@@ -122,8 +129,13 @@ def _cause(*subjects: Subject | None) -> CauseKind:
     return "coverage" if any(one and (one.unseen or one.gap == "excused") for one in subjects) else "site"
 
 
-def _check_steps(check: str, old: Verdict, new: Verdict, before: Term, after: Term) -> Iterator[PageStep]:
-    """For a check that is no stage, and whose credit is a mean over the sampled pages."""
+def _check_steps(
+    check: str, old: Verdict, new: Verdict, before: Term, after: Term, moves: Mapping[str, CauseKind]
+) -> Iterator[PageStep]:
+    """For a check that is no stage, and whose credit is a mean over the sampled pages.
+
+    `moves` has each page of both samples, with the cause to give if the check takes it in or leaves it out.
+    """
     was, now = _by_name(old), _by_name(new)
     if not was or not now or before == after:
         return
@@ -133,15 +145,34 @@ def _check_steps(check: str, old: Verdict, new: Verdict, before: Term, after: Te
     causes = dict.fromkeys(_cause(was[url], now[url]) for url in changed)
     for place, cause in enumerate(causes, 1):
         own = [url for url in changed if _cause(was[url], now[url]) == cause]
-        gained = sum(CREDIT.get(now[url].status, 0) - CREDIT.get(was[url].status, 0) for url in own)
-        credit = min(max(credit + Fraction(gained) / len(was), Fraction(0)), Fraction(1))
+        gained = sum((_earned(now[url]) - _earned(was[url])) * (was[url].weight or 1) for url in own)
+        total = sum(one.weight or 1 for one in was.values())
+        credit = min(max(credit + Fraction(gained) / total, Fraction(0)), Fraction(1))
         term = after if place == len(causes) and not is_resampled else replace(after, credit=credit)
         pages = tuple(PageChange(url, was[url].outcome, now[url].outcome) for url in own)
         yield PageStep(check, cause, pages, {check: term})
-    if is_resampled:
-        entered = (PageChange(url, None, one.outcome) for url, one in now.items() if url not in was)
-        left = (PageChange(url, one.outcome, None) for url, one in was.items() if url not in now)
-        yield PageStep(check, "sample", (*entered, *left), {check: after})
+    entered = [PageChange(url, None, one.outcome) for url, one in now.items() if url not in was]
+    left = [PageChange(url, one.outcome, None) for url, one in was.items() if url not in now]
+    # A check may leave out a page that is in the sample, as when it has no content. That is no change of sample.
+    for cause in dict.fromkeys(
+        moves.get(page.url, "sample") for page in sorted(entered + left, key=lambda p: p.url not in moves)
+    ):
+        moved = tuple(page for page in entered + left if moves.get(page.url, "sample") == cause)
+        is_last = cause == "sample" or all(page.url in moves for page in entered + left)
+        yield PageStep(
+            check, cause, moved, {check: after if is_last else replace(after, credit=_mean(now, moves, was))}
+        )
+
+
+def _mean(now: Mapping[str, Subject], moves: Mapping[str, CauseKind], was: Mapping[str, Subject]) -> Fraction | None:
+    """The check's credit over the old sample, once the pages of both samples have changed."""
+    subjects = [one for url, one in (dict(was) | dict(now)).items() if (url in now if url in moves else url in was)]
+    total = sum(one.weight or 1 for one in subjects)
+    return sum((_earned(one) * (one.weight or 1) for one in subjects), Fraction()) / total if total else None
+
+
+def _earned(subject: Subject) -> Fraction:
+    return CREDIT.get(subject.status, Fraction()) if subject.credit is None else subject.credit
 
 
 def _by_name(verdict: Verdict) -> dict[str, Subject]:

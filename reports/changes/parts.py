@@ -157,7 +157,9 @@ def _pages_summary(check: str, pages: Sequence[PageChange], end: BrandAtCommit) 
     first, *others = pages
     subject = next((one for one in end.verdicts[check].subjects if one.name == first.url), None)
     said = f"{first.url} " + f"went from {first.before} to {first.after}.".replace("_", " ")
-    if subject and subject.observed:
+    if not first.before or not first.after:
+        said = f"{first.url} {'no longer has' if first.before else 'now has'} content to judge."
+    elif subject and subject.observed:
         verdict = Verdict(subject.status, subject.outcome, observed={"url": first.url, **subject.observed})
         said = end.snapshot.catalog.describe(check, verdict)
     return f"{said} Also changed: {_listed(others)}." if others else said

@@ -1,19 +1,22 @@
 """A brand's result under one rubric, with its prose and evidence. The terminal, JSON, the site and MCP render this."""
 
+import shlex
 from dataclasses import asdict, dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 from typing import Self
 
 from proofboard.checks.core.registry import SEVERITIES
-from proofboard.checks.core.rubric import DOCS_SAMPLE, Rubric, RubricEntry, Score
+from proofboard.checks.core.rubric import DOCS_SAMPLE, MOST_SAMPLE_SIZE, Rubric, RubricEntry, Score
 from proofboard.checks.core.runner import Verdicts
 from proofboard.checks.core.verdict import Status, Subject, Verdict
 from proofboard.checks.inputs.sample import Sample
 from proofboard.checks.method.catalog import Catalog, CheckInfo
 from proofboard.checks.scoring import arithmetic
 from proofboard.checks.scoring.brand_score import AWAITING_CRAWL, FORWARDS, HOME_UNREAD, BrandScore
+from proofboard.checks.scoring.intervals import Spread, size_to_separate
 from proofboard.evidence.answers.brand_evidence import BrandEvidence
+from proofboard.evidence.records.brand import Scope
 from proofboard.evidence.records.crawl import EXCLUDED
 from proofboard.evidence.records.errors import CorruptEvidence
 from proofboard.evidence.records.fetch import ErrorCause, Fetch
@@ -133,6 +136,33 @@ class Scorecard:
     @cached_property
     def pages(self) -> list[PageRow]:
         return page_rows(self.rubric, self.verdicts, self.catalog)
+
+    @cached_property
+    def spread(self) -> Spread | None:
+        """What the interval of the score that ranks follows from, if it has one."""
+        score = next((one for one in self.rubric.scores[:1] if one.id in self.brand_score.intervals), None)
+        return Spread.of(self.rubric, score, self.verdicts, self.sample) if score and self.sample else None
+
+    def size_to_separate(self, other: "Scorecard") -> int | None:
+        """The `sample_size` at which two brands' intervals would part, if their scores stayed. None if none would."""
+        return size_to_separate(self.spread, other.spread, MOST_SAMPLE_SIZE) if self.spread and other.spread else None
+
+    @property
+    def census_command(self) -> str | None:
+        """The command with which a brand reads all its pages, unless this sample has. It holds declared text."""
+        if not self.rubric.draws_evenly or not self.sample or self.sample.complete:
+            return None
+        brand = self.manifest.brand
+        scope = brand.scope or Scope()
+        flags = {
+            "--docs": [brand.docs],
+            "--package": list(map(str, brand.packages)),
+            "--repo": [brand.repo],
+            "--include": scope.include,
+            "--exclude": scope.exclude,
+        }
+        words = [word for flag, values in flags.items() for value in values if value for word in (flag, value)]
+        return shlex.join(["proofboard", "audit", brand.home, *words, "--pages", "all"])
 
     @property
     def sample_summary(self) -> str | None:

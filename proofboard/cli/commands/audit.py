@@ -26,6 +26,12 @@ def audit(
     docs: Annotated[str | None, typer.Option(metavar="URL", help="The documentation's first page.")] = None,
     package: Annotated[list[str] | None, typer.Option(metavar="ID", help="pypi:NAME or npm:NAME. Repeatable.")] = None,
     repo: Annotated[str | None, typer.Option(metavar="OWNER/NAME", help="The GitHub repository.")] = None,
+    include: Annotated[
+        list[str] | None, typer.Option(metavar="GLOB", help="URLs to take for the docs, as in `scope`. Repeatable.")
+    ] = None,
+    exclude: Annotated[
+        list[str] | None, typer.Option(metavar="GLOB", help="URLs to leave out of the docs. Repeatable.")
+    ] = None,
     rubric: RubricId = None,
     folder: Annotated[
         Path | None, typer.Option("--dir", metavar="BUILD", help="Read the site from this build folder.")
@@ -57,7 +63,20 @@ def audit(
     from proofboard.cli.render.audit import markdown, print_audit, status_line
     from proofboard.crawler.routes import Routes
 
-    job = Audit(url, docs, package or (), repo, rubric, Routes.from_flags(route or ()), delay, timeout, folder)
+    routes = Routes.from_flags(route or ())
+    job = Audit(
+        url,
+        docs,
+        package or (),
+        repo,
+        rubric,
+        routes,
+        delay,
+        timeout,
+        folder,
+        include=include or (),
+        exclude=exclude or (),
+    )
     with status_line() as progress:
         report = run_audit(
             job,

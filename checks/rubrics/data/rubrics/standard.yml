@@ -3,8 +3,8 @@ version: 3
 title: Standard
 summary: >-
   How much of a brand's docs does an agent really get? A sample of its pages goes through five stages, whose product
-  is reach. The other checks make up ease, which is how easy the docs are to find and use. The score is
-  reach x (60 + 40 x ease).
+  is reach. Ease is how little else an agent is handed, whether links lead to the pages, and whether the home page,
+  packages and repository lead to the docs. The score is reach x (60 + 40 x ease).
   What our crawler could not see earns nothing, and is never called a failure. Blocking training crawlers costs nothing.
 pages: [home, docs]
 agents: [search, obeying-user]
@@ -25,32 +25,34 @@ groups:
     reach-readable: {pages: docs-sample}
     reach-window: {pages: docs-sample}
     reach-indexable: {pages: docs-sample}
-  discovery:
-    sitemap-present: 3
-    sitemap-valid: 1
-    llms-txt-present: 3
-    llms-txt-structured: 1
-    llms-txt-links-resolve: 2
-  docs:
-    markdown-available: {weight: 5, pages: docs-sample, first: 2}
-    content-starts-early: {weight: 3, pages: docs-sample}
-    docs-quickstart-linked: 2
-  home:
+  lean:
+    docs-lean: {weight: 40, pages: docs-sample}
+  linked:
+    docs-linked: 20
+  ways-in:
+    home-links-docs: 8
     page-static-text: {weight: 2, pages: home}
-    home-links-docs: 2
-    robots-allows-agents: 1
-    unknown-url-404: 1
-  packaging:
-    package-published: 2
-    package-description: 1
-    package-repository-linked: 1
-    package-homepage-linked: 1
-    package-readme: 1
-  github:
+    unknown-url-404: 6
+    package-published: 1
+    package-links-docs: 3
     github-repo-resolves: 1
-    github-readme-present: 1
-    github-description-present: 1
+    github-links-docs: 3
   reported:
+    sitemap-present: 0
+    sitemap-valid: 0
+    llms-txt-present: 0
+    llms-txt-structured: 0
+    llms-txt-links-resolve: 0
+    markdown-available: {weight: 0, pages: docs-sample, first: 2}
+    content-starts-early: {weight: 0, pages: docs-sample}
+    docs-quickstart-linked: 0
+    robots-allows-agents: 0
+    package-description: 0
+    package-repository-linked: 0
+    package-homepage-linked: 0
+    package-readme: 0
+    github-readme-present: 0
+    github-description-present: 0
     site-reachable: 0
     robots-search-engines: 0
     page-indexable: 0
@@ -85,4 +87,5 @@ changes:
     note: >-
       The sample is drawn evenly from all known pages of the docs, and a rise is confirmed on fresh pages. Pages are
       asked for as a fetch tool asks, and weigh by their content. What lies past a tool's window earns half. A firewall
-      that refuses Claude-User costs that vendor's share.
+      that refuses Claude-User costs that vendor's share. Ease is measured as lean, linked and ways in, so a file earns
+      points only by what it changes for an agent.
