@@ -5,7 +5,7 @@ import sys
 from collections.abc import Callable
 from functools import partial
 
-from validity import accuracy, bounds, census, discovery, moves, offline, order, pages, ranking, study
+from validity import accuracy, bounds, census, certainty, cost, discovery, moves, offline, order, pages, ranking, study
 from validity.referee import Referee
 
 
@@ -25,6 +25,8 @@ def main() -> str | None:
             "accuracy": partial(accuracy.report, referee, sites),
             "order": partial(order.report, referee, sites),
             "discovery": partial(discovery.report, referee, sites),
+            "certainty": partial(certainty.report, sites),
+            "cost": partial(cost.report, referee, sites),
             "moves": moves.report,
         }
         if unknown := set(arguments.measurements) - set(reports):

@@ -9,7 +9,7 @@ from validity.referee import Referee
 from validity.sites import Site
 from validity.tables import print_table, share
 
-_SEEDS = ("", *map(str, range(1, 10)))
+SEEDS = ("", *map(str, range(1, 10)))
 _POINTS = 4
 _TARGET = 0.9
 
@@ -17,7 +17,7 @@ _TARGET = 0.9
 def errors(referee: Referee, site: Site) -> list[float]:
     """One for each seed. It is positive where we give more than the referee does."""
     truth = census(referee, site).reach
-    return [ours.audit(site, sampling=Sampling(seed)).reach - truth for seed in _SEEDS]
+    return [ours.audit(site, sampling=Sampling(seed)).reach - truth for seed in SEEDS]
 
 
 def report(referee: Referee, sites: list[Site]) -> list[str]:

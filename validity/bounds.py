@@ -25,8 +25,9 @@ def _at_most(limit: int, *variants: str, may_be_unranked: bool = False) -> list[
 
 BOUNDS = [
     Bound("complete", "80 or more", lambda score, _: score >= 80),
-    Bound("bare", "45 to 85, and 8 below complete", lambda score, sound: 45 <= score <= min(85, sound - 8)),
-    Bound("listed", "45 or more, and no more than complete", lambda score, sound: 45 <= score <= sound),
+    # These docs are static and well linked, so files for agents change nothing but what Markdown saves of the menus.
+    Bound("bare", "85 or more", lambda score, _: score >= 85),
+    Bound("listed", "within 2 of bare", lambda score, sound: abs(score - sound) < 2, "bare"),
     Bound("half-shells", "10 below listed", lambda score, sound: score <= sound - 10, "listed"),
     Bound("half-menus-only", "10 below listed", lambda score, sound: score <= sound - 10, "listed"),
     Bound("one-vendor-barred", "8 below complete", lambda score, sound: score <= sound - 8),

@@ -32,6 +32,12 @@ class Result:
         return score
 
     @property
+    def interval(self) -> tuple[float, float]:
+        """A site with no score counts as the lowest."""
+        low, high = self.card["intervals"].get("overall", (0, 0))
+        return low, high
+
+    @property
     def reach(self) -> float:
         return float(self.card["reach"] or 0)
 

@@ -14,6 +14,7 @@ from functools import cached_property
 from pathlib import Path
 from statistics import fmean
 
+import lxml.html
 from playwright.sync_api import Browser, Page, sync_playwright
 
 from validity import offline, tools
@@ -158,6 +159,21 @@ class Referee(ExitStack):
         text = self._convert("turndown", answer) or ""
         present, *within = shares_within(content, text, [text, *windows(text)])
         return Measurement(len(" ".join(content.split())), present, fmean(within), _is_barred_from_search(answer))
+
+    def handed_on(self, site: Site, page: str) -> str:
+        """Turndown's whole output for the page's HTML."""
+        return self._convert("turndown", fetch(site, page, "text/html")) or ""
+
+    def beside_content(self, site: Site, page: str) -> int:
+        """How much longer that is than its output for the elements in which the theme keeps the content."""
+        tree = lxml.html.document_fromstring(
+            fetch(site, page, "text/html").body, lxml.html.HTMLParser(encoding="utf-8")
+        )
+        parts = (
+            lxml.html.tostring(part, with_tail=False, encoding="utf-8") for part in tree.xpath(site.original.content)
+        )
+        alone = self._convert("turndown", Answer(b"".join(parts))) or ""
+        return max(len(self.handed_on(site, page)) - len(alone), 0)
 
     def _static(self, original: Original, page: str) -> str:
         """The content as Chromium shows it with none of the page's scripts, style sheets or images."""

@@ -20,6 +20,7 @@ NPM = {
     "swagger-ui": ["swagger-ui-dist@5.36.0"],
     "prose": ["fastify@5.12.10", "npm@12.2.3", "pino@10.4.0", "undici@8.14.1", "@readme/oas-examples@8.2.2"],
     "turndown": ["turndown@7.2.5"],
+    "js-tiktoken": ["js-tiktoken@1.0.21"],
     "afdocs": ["afdocs@0.24.0"],
     "vercel": ["@vercel/agent-readability@0.7.0"],
 }

@@ -48,7 +48,8 @@ def root_by_address(brand: Brand, docs: Answer) -> Root:
     # The last name may be a page's, unless a slash follows it.
     folders = names if urls.path(start).endswith("/") else urls.path(start).split("/")[1:-1]
     for place in range(depth, len(names)):
-        if editions.is_edition(names[place]) or (place < len(folders) and editions.may_be_edition(names[place])):
+        is_next_folder = place == depth and place < len(folders)
+        if editions.is_edition(names[place]) or (is_next_folder and editions.may_be_edition(names[place])):
             depth = place + 1
             why = "edition"
         elif why == "edition":
@@ -60,11 +61,8 @@ def root_by_pages(root: Root, brand: Brand, start: str, listed: Collection[str],
     """Correct a root by the pages that the site names. It may be one page, or only a way into several editions."""
     linked_pages = _pages_under(root.url, linked)
     pages = _pages_under(root.url, listed) | linked_pages
-    if not pages and root.url == urls.folder(start) and not urls.path(start).endswith(("/", ".html")):
-        parent = _folder_url(start, _folder_names(root.url)[:-1])
-        return (
-            root if lies_under(brand.home, parent) else Root(parent, "folder" if urls.path(parent) != "/" else "host")
-        )
+    if not pages and root.why == "folder" and root.url == urls.folder(start):
+        return _widened(root, brand, start, linked)
     sizes = Counter(map(_edition_of, pages))
     links = Counter(map(_edition_of, linked_pages))
     best = max(
@@ -72,12 +70,33 @@ def root_by_pages(root: Root, brand: Brand, start: str, listed: Collection[str],
         key=lambda name: (links[name], editions.preference(name), sizes[name], name),
         default="",
     )
-    is_landing = sizes[""] < _PAGES_OF_A_LANDING and (sizes[""] < 3 or links[best] > links[""])
+    leads_to_one_of_several = len(sizes.keys() - {""}) > 1 and links[best] > links[""]
+    is_landing = sizes[""] < (_PAGES_OF_A_LANDING if leads_to_one_of_several else 3)
     begins_deeper = any("/" in path.strip("/") for path in _pages_under(root.url, [start]))
     if not is_landing or begins_deeper or sizes.total() <= 2 * sizes[""]:
         return root
+    if not editions.is_edition(best) and not _is_repeated(best, pages, sizes):
+        return root
     inner = Root(f"{root.url}{best}/", "linked_edition")
     return root_by_pages(inner, brand, start, listed, linked)
+
+
+def _widened(root: Root, brand: Brand, start: str, linked: Collection[str]) -> Root:
+    """The address was one page's, if that page links others beside it. A site's root may hold more than its docs."""
+    parent = _folder_url(start, _folder_names(root.url)[:-1])
+    is_host = urls.path(parent) == "/"
+    holds_home = lies_under(brand.home, parent) and page_key(brand.home) != page_key(start)
+    may_be_project = is_host and urls.path(start).endswith("/") and not urls.host(start).startswith("doc")
+    if holds_home or may_be_project or len(_pages_under(parent, [start, *linked])) < 2:
+        return root
+    return Root(parent, "host" if is_host else "folder")
+
+
+def _is_repeated(edition: str, pages: set[str], sizes: Counter[str]) -> bool:
+    """Whether a folder is the only one of its kind, or has pages of the same names as another. Chapters do not."""
+    others = sizes.keys() - {"", edition}
+    own = (path.partition("/")[2] for path in pages if path.startswith(f"{edition}/"))
+    return not others or any(f"{other}/{path}" in pages for path in own for other in others)
 
 
 def _depth_of_docs(brand: Brand, names: list[str], depth: int, *, is_shared_host: bool) -> int:

@@ -72,5 +72,5 @@ def _draw(site: BrandEvidence, rubric: Rubric) -> Sample:
         return replace(earlier, root=root.url, why=root.why, provisional=True)
     sample = _even_draw(view).sample(origin)
     is_outdated = (draw.board_seed, draw.board_size) != (sampling.seed, rubric.sample_size)
-    limit = "budget" if draw.size < draw.board_size and sample.listed > draw.size else sample.limit
+    limit = "budget" if draw.size < draw.board_size and sample.listed > draw.size and not sample.limit else sample.limit
     return replace(sample, provisional=is_outdated, redrawn=draw.replaced_seed is not None, limit=limit)

@@ -19,7 +19,8 @@ _MOST_FOLDERS = 20
 _VALUES_OF_A_PAGE_NAME = 5
 _SEARCH_PARAMETERS = ("q", "s", "query", "search", "highlight")
 # A wiki keeps its tools, its users and its files apart from its pages, as in `Special:Search`.
-_NAMESPACE = re.compile(r"/([A-Z]\w*):(?!:)")
+_NAMESPACE = re.compile(r"(?<=[/=])([A-Z]\w*):(?!:)")
+_PATH_PARAMETER = re.compile(r";\w+=[^/]*")
 _WIKI_DOCS = ("Manual", "Help", "API")
 _SOURCE_LISTING = re.compile(r"/(?:src|source)/.*\.(?:rs|py|c|cpp|h|java|js|ts|go|rb|hs)\.html$")
 
@@ -35,13 +36,11 @@ class DocsScope:
     """The query parameters that name a page."""
     declared: Scope
 
-    def page_url(self, url: str) -> str | None:
-        """A URL without a query that only picks a tab, a search or a session. None if it names a page and does more."""
+    def page_url(self, url: str) -> str:
+        """A URL without the parameters that only pick a tab, a search, an action or a session."""
         address, _, query = url.partition("?")
-        names = {piece.partition("=")[0] for piece in query.split("&")}
-        if self.parameters.isdisjoint(names):
-            return address
-        return url if names <= self.parameters else None
+        kept = "&".join(piece for piece in query.split("&") if piece.partition("=")[0] in self.parameters)
+        return _PATH_PARAMETER.sub("", address) + (f"?{kept}" if kept else "")
 
     def name(self, url: str, *, is_listed: bool = False) -> str | None:
         """A page's path below the root, or None if it is no page of the docs."""
@@ -54,7 +53,7 @@ class DocsScope:
             return f"//{key}" if path is None else path
         if path is None or self._is_narrowed or not self._is_this_edition(address, path):
             return None
-        return path if _is_content(address, self.start, is_listed) else None
+        return path if _is_content(url, self.start, is_listed) else None
 
     def _below_root(self, key: str) -> str | None:
         rest = key.removeprefix(self._root_key)
@@ -86,7 +85,8 @@ def matches_any(url: str, globs: Iterable[str]) -> bool:
     for glob in globs:
         address = unquote(urls.target(url) if glob.startswith("/") else _without_scheme(url))
         pattern = unquote(_without_scheme(glob))
-        pattern += "*" if pattern.endswith("/") else ""
+        if pattern.endswith("/") or "*" not in pattern:  # a folder stands for all that is in it
+            pattern = f"{pattern.removesuffix('/')}/*"
         forms = (address, f"{address}/", address.removesuffix("/"), address.removesuffix(".md"))
         if any(fnmatchcase(form, pattern) for form in forms):
             return True
@@ -121,9 +121,9 @@ def naming_parameters(root: Root, start: str, named: Iterable[str]) -> frozenset
     return frozenset(names | own if names else ())
 
 
-def _is_content(address: str, start: str, is_listed: bool) -> bool:
-    path = urls.path(address)
-    namespace = _NAMESPACE.search(unquote(path))
+def _is_content(url: str, start: str, is_listed: bool) -> bool:
+    path = urls.path(url)
+    namespace = _NAMESPACE.search(unquote(urls.target(url)))
     if namespace and not is_listed and namespace[1] not in _WIKI_DOCS and namespace[0] not in unquote(start):
         return False
     is_mangled = ":/" in path or path.count("/") > _MOST_FOLDERS  # an address that was taken for a relative link
@@ -131,4 +131,4 @@ def _is_content(address: str, start: str, is_listed: bool) -> bool:
 
 
 def _without_scheme(url: str) -> str:
-    return url if url.startswith("/") else url.partition("://")[2].removeprefix("www.")
+    return url if url.startswith(("/", "*")) else url.partition("://")[2].removeprefix("www.")

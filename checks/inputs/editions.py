@@ -8,10 +8,10 @@ _LANGUAGES = (
 )
 LANGUAGE = re.compile(rf"(?:{_LANGUAGES.replace(' ', '|')})(?:[-_][a-z]{{2,4}})?", re.I)
 _RELEASE = r"\d{1,4}(?:\.[\dx]{1,4}){1,3}(?:[-.]?[a-z]{1,9}[-.]?\d{0,3})?"
-_VERSION = re.compile(rf"v\d{{1,3}}|v?{_RELEASE}|latest|stable|nightly|master|trunk|unstable", re.I)
-# Each of these is also the name of a page or a chapter: `next`, `2`, `id`, `oauth-2.0`, `no-code`.
+_VERSION = re.compile(rf"v?{_RELEASE}|latest|stable|nightly|master|trunk|unstable", re.I)
+# Each of these is also the name of a page or a chapter: `next`, `2`, an API's `v1`, `id`, `oauth-2.0`, `no-code`.
 _DOUBTFUL = re.compile(
-    rf"main|next|current|dev|devel|canary|beta|head|\d{{1,4}}|id|[a-z]{{2}}[-_](?!han[st])[a-z]{{3,4}}"
+    rf"main|next|current|dev|devel|canary|beta|head|old|legacy|archive|v?\d{{1,4}}|id|[a-z]{{2}}[-_](?!han[st])[a-z]{{3,4}}"
     rf"|[a-z][\w-]{{0,40}}[-_]v?{_RELEASE}",
     re.I,
 )

@@ -73,7 +73,9 @@ class EvenDraw:
                 self._withheld = page
         if not self._walked:
             others = len(self._known.pages) - (self._first in self._known.pages)
-            wanted = min(walk.reached if self._is_out_of_requests else enough, others)
+            # Where a small budget ended the walk early, less is asked of it.
+            goal = walk.reached if self._is_out_of_requests else PAGES_WANTED if walk.next_page() is None else enough
+            wanted = min(goal, others)
             self._walked = Walked(min(walk.reached, wanted), wanted, self._withheld)
         return self._walked
 
@@ -131,7 +133,8 @@ class EvenDraw:
         names += self._known.add_listed(sitemap.urls, "sitemap")
         listed = len(names)
         names += self._known.add_listed(llms.urls, "llms.txt")
-        if sitemap.is_partial or llms.is_partial:
+        # A redraw must not come upon the old pages just because they are all that is left to know.
+        if (sitemap.is_partial or llms.is_partial) and self._draw.replaced_seed is None:
             for source, _, url in (key.partition(" ") for key in self._draw.previous):
                 names += self._known.add_listed([url], source) if source != STRAY else []
         unlisted = self._known.add_linked(links, docs.doc, 1)
@@ -193,8 +196,11 @@ class EvenDraw:
         pages = dict(sorted(pages.items(), key=lambda one: one[1] != "docs")) or {self._docs.requested: "docs"}
         listed = max(len(read) + unread, len(pages))
         limit = "pages" if self._known.is_full else "lists" if self._lists_are_partial else None
+        if self._site.brand.scope and not answers and not self._is_out_of_requests:
+            limit = "scope"
         is_cut_short = self._is_out_of_requests and len(pages) < size
         saw_all = bool(answers) and not any(page and page.reason for page in self._opened.values())
+        knows_too_few = limit == "scope" or (self._lists_are_partial and listed < LEAST_KNOWN)
         return Sample(
             docs=self._docs.requested,
             origin=origin,
@@ -205,7 +211,7 @@ class EvenDraw:
             why=self._scope.root.why,
             indexes=sorted(url for url in self._indexes.values() if url not in pages),
             limit="budget" if is_cut_short else limit,
-            too_small=len(answers) < LEAST_READ if is_cut_short else self._lists_are_partial and listed < LEAST_KNOWN,
+            too_small=len(answers) < LEAST_READ if is_cut_short else knows_too_few,
         )
 
     def _source(self, name: str, page: Answer) -> str:

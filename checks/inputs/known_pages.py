@@ -1,6 +1,6 @@
 """The pages of a brand's docs that some list or link has named, each once."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -46,8 +46,8 @@ class KnownPages:
         new = []
         for written in named:
             url = self._scope.page_url(written.partition("#")[0])
-            name = url and self._scope.name(url, is_listed=True)
-            if url and name is not None and self._add(name, KnownPage(source, (url,)), len(self.pages) < MOST_LISTED):
+            name = self._scope.name(url, is_listed=True)
+            if name is not None and self._add(name, KnownPage(source, (url,)), len(self.pages) < MOST_LISTED):
                 new.append(name)
         return new
 
@@ -74,22 +74,20 @@ class KnownPages:
         return name.count("/"), page.distance, not page.urls[0].endswith(("/", "/index.html")), name
 
     def drop_copies(self) -> list[str]:
-        """Forget each folder that repeats the pages beside it: another version, or a mirror. Gives the names."""
+        """Forget each folder that its name and pages show to be another version or a mirror. Gives the names."""
         if len(self.pages) <= self._size_when_compared + self._size_when_compared // 20:
             return []
         self._size_when_compared = len(self.pages)
-        sizes: Counter[str] = Counter()
-        repeated: Counter[str] = Counter()
-        holds_html = set()
-        for name, page in self.pages.items():
+        inside: dict[str, list[str]] = defaultdict(list)
+        for name in self.pages:
             parts = name.split("/")
             for depth in range(1, min(len(parts), _COPY_DEPTH + 1)):
-                folder = "/".join(parts[:depth])
-                sizes[folder] += 1
-                repeated[folder] += "/".join(parts[: depth - 1] + parts[depth:]) in self.pages
-                if not names_markdown(page.urls[0]):
-                    holds_html.add(folder)
-        copies = {one for one in sizes if _is_copy(one, sizes[one], repeated[one], one in holds_html)}
+                inside["/".join(parts[:depth])].append("/".join(parts[depth:]))
+        versions = [folder for folder in inside if editions.may_be_edition(folder.rpartition("/")[2])]
+        mirrors = [
+            one for one in inside if all(names_markdown(self.pages[f"{one}/{path}"].urls[0]) for path in inside[one])
+        ]
+        copies = {folder for folder in (*versions, *mirrors) if self._is_copy(folder, inside[folder], versions)}
         self._copies |= copies
         dropped = [name for name in self.pages if self._is_in_copy(name)] if copies else []
         for name in dropped:
@@ -97,16 +95,24 @@ class KnownPages:
         self._size_when_compared = len(self.pages)
         return dropped
 
+    def _is_copy(self, folder: str, paths: list[str], versions: list[str]) -> bool:
+        """Whether half of a folder's pages are also beside it, or in a newer version beside it."""
+        parent, slash, name = folder.rpartition("/")
+        siblings = (one.rpartition("/")[2] for one in versions if one.rpartition("/")[0] == parent)
+        newest = max(siblings, key=lambda one: (editions.preference(one), one), default=name)
+        places = [parent + slash, *([f"{parent}{slash}{newest}/"] if folder in versions and newest != name else [])]
+        repeated = sum(any(place + path in self.pages for place in places) for path in paths)
+        return 2 * repeated >= len(paths) and (repeated >= 2 or (len(paths) == 1 and name[-1].isdigit()))
+
     def _name(self, written: str) -> str | None:
-        url = self._scope.page_url(written.partition("#")[0])
-        return self._scope.name(url, is_listed=True) if url else None
+        return self._scope.name(self._scope.page_url(written.partition("#")[0]), is_listed=True)
 
     def _add_link(self, link: str, distance: int) -> list[str]:
         url = self._scope.page_url(link)
-        name = self._scope.name(url) if url else None
+        name = self._scope.name(url)
         if len(self._names) < MOST_LISTED:
             self._names[link] = name
-        if not url or name is None:
+        if name is None:
             return []
         if not self._add(name, KnownPage("links", (url,), distance), self._linked < MOST_LINKED):
             return []
@@ -128,10 +134,3 @@ class KnownPages:
 
     def _is_in_copy(self, name: str) -> bool:
         return any(f"{name}/".startswith(f"{folder}/") for folder in self._copies)
-
-
-def _is_copy(folder: str, size: int, repeated: int, holds_html: bool) -> bool:
-    """Less proof is needed where the folder is named like a version, or holds only Markdown."""
-    if not holds_html or editions.may_be_edition(folder.rpartition("/")[2]):
-        return repeated >= 2 and 2 * repeated >= size
-    return "/" not in folder and repeated >= 5 and 5 * repeated >= 4 * size

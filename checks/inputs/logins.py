@@ -16,7 +16,7 @@ _LOGIN_PAGE = re.compile(rf"(?<![a-z]){_LOG_IN}(?:\.\w+)?/?$", re.I)
 _LOGIN_TITLE = re.compile(
     rf"(?<![a-z])(?:{_LOG_IN}|anmelden|connexion|iniciar sesión|登录|ログイン|로그인)(?![a-z])", re.I
 )
-_SIGN_IN_PATH = re.compile(r"/(?:log-?in|sign[-_]?in|sso|saml2?|o?auth2?|authorize)(?:[/.]|$)", re.I)
+_SIGN_IN_PATH = re.compile(r"/(?:log-?in|sign[-_]?in|sso|saml2?|authorize)(?:[/.]|$)|^/o?auth2?(?:[/.]|$)", re.I)
 
 
 def is_login_wall(doc: Document) -> bool:

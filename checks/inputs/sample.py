@@ -31,7 +31,7 @@ class Sample:
     indexes: list[str] = field(default_factory=list)
     """The pages that were read and are only lists of links."""
     limit: str | None = None
-    """What kept us from knowing or reading more: `lists`, `pages` or `budget`."""
+    """What kept us from knowing or reading more: `lists`, `pages`, `scope` or `budget`."""
     too_small: bool = False
     """Whether that limit left too few pages for a rank."""
     provisional: bool = False

@@ -18,6 +18,7 @@ from proofboard.checks.inputs.firewall import firewall_test
 from proofboard.checks.inputs.logins import needs_login
 from proofboard.checks.inputs.page_content import (
     best_form,
+    content_id,
     distinct_content,
     has_content,
     readable_form,
@@ -26,7 +27,7 @@ from proofboard.checks.inputs.page_content import (
 )
 from proofboard.checks.inputs.page_weights import content_weights
 from proofboard.checks.inputs.pages import arrived, sample_id
-from proofboard.checks.inputs.site_urls import has_left, is_sent_home, names_markdown
+from proofboard.checks.inputs.site_urls import docs_folder, has_left, home_folder, is_sent_home, names_markdown
 from proofboard.checks.inputs.tool_pages import is_index
 from proofboard.checks.library.indexing import page_indexable
 from proofboard.checks.library.reachability import reached
@@ -39,7 +40,7 @@ from proofboard.evidence.readers.directives import Directive
 from proofboard.evidence.readers.fetch_view import CLAUDE_CODE_CHARACTERS, OPENCODE_BYTES, OPENCODE_LINES
 from proofboard.evidence.records import urls
 from proofboard.evidence.records.fetch import FIREWALL_AGENT
-from proofboard.evidence.records.urls import page_key, without_query
+from proofboard.evidence.records.urls import lies_under, page_key, without_query
 
 _HALF = Fraction(1, 2)
 _ENOUGH_CONTENT = 1500
@@ -65,7 +66,7 @@ _NO_SCRIPTS = "Agents' fetch tools run no JavaScript, so text that a script adds
     outcomes={
         "admitted": "robots.txt lets every vendor's agents fetch {url}.",
         "barred": "robots.txt blocks {barred} from {url}.",
-        "firewall": "{tested} answers our crawler, but gives HTTP {status} when we add the name {agent}.",
+        "firewall": "{tested} answers our crawler, but not with the page once we add the name {agent} (HTTP {status}).",
         "firewall_unseen": "robots.txt lets every vendor's agents in, but our test as {agent} got no usable answer.",
     },
 )
@@ -141,8 +142,7 @@ def reach_delivered(site: BrandEvidence, page: Answer, pages: Sequence[Answer]) 
         return failed("sent_home", page, url=url)
     if others := _others_ending_there(site, page, pages):
         return failed("sent_elsewhere", page, url=url, target=without_query(doc.url), others=others)
-    text = doc.view.content_text
-    if len(text) < 2 * _ENOUGH_CONTENT and _PARKED.search(f"{doc.page.title} {text}"):
+    if _says_parked(page) and _says_parked(site.docs or site.home):
         return failed("parked", page, url=url)
     if has_content(doc) and _is_soft_404(site, page, pages):
         return failed("soft_404", page, url=url)
@@ -170,26 +170,31 @@ def page_weights(site: BrandEvidence, pages: Sequence[Answer], rules: SampleRule
     return site.once(("weights", sample_id(pages), rules), weigh)
 
 
-def _has_lost_its_name(page: Answer) -> bool:
-    """Whether a page was redirected to one that is named otherwise. Old addresses of a moved page keep its name."""
-    asked, ended = (page_key(url).rpartition("/")[2] for url in (page.requested, page.doc.url))
-    return page.is_content and has_left(page) and asked != ended
-
-
 def _others_ending_there(site: BrandEvidence, page: Answer, pages: Sequence[Answer]) -> int:
-    """For a page that was sent to another, how many more of the pages were sent to that one."""
-    if not _has_lost_its_name(page):
+    """For a page that was sent to another, how many more of the pages were too. One page of the docs may have two
+    old addresses, so that counts as none.
+    """
+    if not page.is_content or not has_left(page):
         return 0
 
-    def count() -> Counter[str]:
-        return Counter(_end(one) for one in pages if _has_lost_its_name(one))
+    def count() -> Counter[tuple[str, str]]:
+        return Counter(_end(one.doc) for one in pages if one.is_content and has_left(one))
 
-    return site.once(("ends", sample_id(pages)), count)[_end(page)] - 1
+    others = site.once(("ends", sample_id(pages)), count)[_end(page.doc)] - 1
+    ended = page.doc.url
+    docs = (site.docs or site.home).doc.url
+    is_inner_page = lies_under(ended, docs_folder(site) or home_folder(site)) and page_key(ended) != page_key(docs)
+    return 0 if others == 1 and is_inner_page else others
 
 
-def _end(page: Answer) -> str:
-    """Where a page ended. A query there names a page only if one did before, and else says where we came from."""
-    return page_key(page.doc.url if "?" in page.requested else without_query(page.doc.url))
+def _end(doc: Document) -> tuple[str, str]:
+    """A query may name a page, or only say where we came from. The content tells which."""
+    return page_key(without_query(doc.url)), content_id(doc) if "?" in doc.url else ""
+
+
+def _says_parked(page: Answer) -> bool:
+    text = page.doc.view.content_text if page.is_content else ""
+    return len(text) < 2 * _ENOUGH_CONTENT and bool(_PARKED.search(f"{page.doc.page.title} {text}"))
 
 
 def _is_dead(page: Answer) -> bool:

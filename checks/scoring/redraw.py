@@ -11,10 +11,8 @@ from proofboard.checks.inputs.docs_sample import draw_sample
 from proofboard.checks.inputs.sample import Sample
 from proofboard.checks.scoring import arithmetic
 from proofboard.evidence.answers.brand_evidence import BrandEvidence
-from proofboard.evidence.records.brand import Brand
 from proofboard.evidence.records.draw import Draw
 from proofboard.evidence.records.fetch import Request
-from proofboard.evidence.records.manifest import Manifest
 
 RISE_IN_TENTHS = 20
 LEAST_SAMPLE_SIZE = 10
@@ -26,18 +24,13 @@ def even_rubric(rubrics: Sequence[Rubric]) -> Rubric | None:
     return next((rubric for rubric in rubrics if rubric.draws_evenly), None)
 
 
-def next_draw(
-    rubric: Rubric, brand: Brand, size: int, random_seed: str, visit: Manifest | None, sample: Sample | None
-) -> Draw:
-    """The draw that a visit begins with. `visit` and `sample` are the last visit's."""
+def next_draw(rubric: Rubric, size: int, random_seed: str, last: Draw | None, sample: Sample | None) -> Draw:
+    """The draw that a visit begins with. `last` and `sample` are the last visit's."""
     board_seed = rubric.sampling.seed
-    last = visit and visit.draw
     previous = sample.keys if sample else last.previous if last else ()
     first = Draw(board_seed, rubric.sample_size, board_seed or random_seed, size, previous)
-    if not visit or not last or last.board_seed != board_seed:
+    if not last or last.board_seed != board_seed:
         return first
-    if last.board_size != rubric.sample_size or visit.brand.declared_docs != brand.declared_docs:
-        return replace(first, seed=last.seed)  # the publisher has changed which pages these are
     if not sample or not sample.tenths:
         return replace(first, seed=last.seed, tenths=last.tenths)
     earned, ceiling = sample.tenths
@@ -64,7 +57,7 @@ def pages_tenths(rubric: Rubric, verdicts: Mapping[str, Verdict]) -> tuple[int, 
 
 def has_risen(draw: Draw, sample: Sample) -> bool:
     """Whether these pages call for fresh ones. Where every known page was read, there are no others."""
-    if draw.tenths is None or not sample.tenths or sample.listed <= len(sample.pages):
+    if draw.tenths is None or not sample.tenths or (sample.listed <= len(sample.pages) and sample.limit != "lists"):
         return False
     return sample.tenths[0] > draw.tenths + RISE_IN_TENTHS
 
@@ -81,7 +74,8 @@ def wanted_with_redraw(site: BrandEvidence, rubrics: Sequence[Rubric], random_se
             site.redraw(replace(draw, seed=random_seed, replaced_seed=draw.seed))
     if rubric and site.draw and site.draw.replaced_seed is not None:
         yield from wanted(site, [rubric], _comes_before_redraw)
-        if draw_sample(site, rubric).too_small:  # the budget held no fresh sample, so the next visit tries again
+        fresh = draw_sample(site, rubric)
+        if fresh.too_small and fresh.limit == "budget":  # the next visit tries again
             site.redraw(replaced_draw(site.draw))
     yield from wanted(site, rubrics)
 

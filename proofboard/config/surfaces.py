@@ -49,9 +49,7 @@ def parse_url(text: str) -> str:
 def parse_glob(text: str) -> str:
     """A glob of URLs, or of paths if it starts with a slash. A bare domain means https."""
     glob = text.strip()
-    if glob.startswith("*") and not glob.startswith("*."):
-        glob = f"/{glob}"
-    if glob.startswith("/") and not glob.startswith("//"):
+    if glob.startswith(("/", "*")) and not glob.startswith("//"):
         return glob
     scheme, _, rest = glob.removeprefix("//").rpartition("://")
     host, _, path = rest.partition("/")

@@ -76,8 +76,8 @@ class Plan:
         if not rubric:
             return None
         size = self.estimate(id).sample_size(self.config.per_brand)
-        visit, sample = (last.manifest(id), last.report(id).even_sample) if last else (None, None)
-        return next_draw(rubric, self.config.brands[id], size, _random_seed(), visit, sample)
+        draw, sample = (last.manifest(id).draw, last.report(id).even_sample) if last else (None, None)
+        return next_draw(rubric, size, _random_seed(), draw, sample)
 
     def read_previous(self, path: str) -> bytes:
         """A file of the last crawl. Only a task that has a previous manifest asks."""

@@ -58,7 +58,7 @@ class Finding:
             self.failure = Failure(self.check)
         self.failed_at = at
         if at.brand_score.redrawn:  # the pages that were replaced may have been repaired
-            self.failure = self.failure.after(replace(at, before_redraw=True).verdicts[self.check])
+            self.failure = self.failure.after(replace(at, before_redraw="sample").verdicts[self.check])
         self.failure = self.failure.after(at.verdicts[self.check])
         self.unconfirmed = []
 

@@ -37,8 +37,8 @@ class BrandAtCommit:
     brand_score: BrandScore
     completed_by: "BrandAtCommit | None" = None
     """For a bridge that lacked some fetches: the crawl whose verdicts stand in for those that it could not give."""
-    before_redraw: bool = False
-    """For a visit that drew a fresh sample: whether this is the brand by the pages that it began with."""
+    before_redraw: CauseKind | None = None
+    """Set for the brand by the pages that its visit began with, to the cause of the redraw's points."""
 
     @property
     def rubric(self) -> Rubric:
@@ -117,6 +117,15 @@ def _is_unread(verdict: Verdict) -> bool:
 def docs_redeclared(before: BrandAtCommit, after: BrandAtCommit) -> bool:
     """Whether the board lists other docs, another scope, or another home page to find them from."""
     return before.brand.declared_docs != after.brand.declared_docs
+
+
+def cause_of_new_pages(before: BrandAtCommit, after: BrandAtCommit) -> CauseKind:
+    """Why other pages are in the sample."""
+    if before.snapshot is after.snapshot:
+        return before.before_redraw or after.before_redraw or "sample"
+    if docs_redeclared(before, after):
+        return "declaration"
+    return "method" if before.has_provisional_sample != after.has_provisional_sample else "sample"
 
 
 def _redeclared(check: str, before: BrandAtCommit, after: BrandAtCommit) -> bool:

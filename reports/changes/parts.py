@@ -9,7 +9,7 @@ from proofboard.checks.core.rubric import DOCS_SAMPLE
 from proofboard.checks.core.verdict import Status, Verdict
 from proofboard.evidence.answers.answer import Reason
 from proofboard.evidence.records.formats import Json
-from proofboard.reports.changes.causes import BrandAtCommit, CauseKind, cause_of, docs_redeclared
+from proofboard.reports.changes.causes import BrandAtCommit, CauseKind, cause_of, cause_of_new_pages
 from proofboard.reports.changes.excerpts import ChangedLines, changed_lines
 from proofboard.reports.changes.page_changes import PageChange, PageStep, only_the_sample_differs, page_steps
 from proofboard.reports.changes.split import split, walk
@@ -92,21 +92,13 @@ def parts_between(
             whole.setdefault(check, 0)
     for changed, amount in whole.items():
         cause: CauseKind = "method" if by_method or not changed else cause_of(changed, start, end)
-        if changed and cause in ("site", "coverage") and _is_resampled(changed, start, end):
-            cause = _cause_of_new_pages(start, end)
-        elif _is_redraw(start, end):
-            cause = "sample"
+        if (changed and cause in ("site", "coverage") and _is_resampled(changed, start, end)) or _is_redraw(start, end):
+            cause = cause_of_new_pages(start, end)
         yield _part(changed, cause, amount, start, end, _summary(changed, start, end))
 
 
 def _is_redraw(start: BrandAtCommit, end: BrandAtCommit) -> bool:
     return start.snapshot is end.snapshot
-
-
-def _cause_of_new_pages(start: BrandAtCommit, end: BrandAtCommit) -> CauseKind:
-    if docs_redeclared(start, end):
-        return "declaration"
-    return "method" if start.has_provisional_sample != end.has_provisional_sample else "sample"
 
 
 def _is_resampled(check: str, start: BrandAtCommit, end: BrandAtCommit) -> bool:
@@ -133,7 +125,7 @@ def _page_parts(start: BrandAtCommit, end: BrandAtCommit, steps: list[PageStep],
         if members[0][0].is_reweighing:
             summary = f"Pages weigh by their length, which changed for {_listed(pages)}."
         if cause == "sample" or _is_redraw(start, end):
-            cause = _cause_of_new_pages(start, end)
+            cause = cause_of_new_pages(start, end)
         if is_withdrawn(end.brand_score.id):
             summary = ""
             pages = ()

@@ -6,7 +6,7 @@ from itertools import pairwise
 from proofboard.checks.scoring.brand_score import AWAITING_CRAWL
 from proofboard.evidence.answers.answer import Reason
 from proofboard.evidence.records.formats import Json
-from proofboard.reports.changes.causes import BrandAtCommit, CauseKind, brand_at
+from proofboard.reports.changes.causes import BrandAtCommit, CauseKind, brand_at, cause_of_new_pages
 from proofboard.reports.changes.parts import Part, parts_between
 from proofboard.reports.changes.span import Span
 from proofboard.reports.commits.snapshot import Snapshot
@@ -135,7 +135,7 @@ def _legs(span: Span, first: BrandAtCommit, last: BrandAtCommit, rubric: str | N
     found = []
     for start, end in legs:
         if end.snapshot in redraws:
-            middle = replace(end, before_redraw=True)
+            middle = replace(end, before_redraw=cause_of_new_pages(start, end))
             found += [(start, middle, False), (middle, end, False)]
         elif not _same(start, end):
             found.append((start, end, (start.snapshot, end.snapshot) in bridges))

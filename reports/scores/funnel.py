@@ -36,7 +36,7 @@ _STAGE_LABELS = {
 _ORIGINS = {
     "declared": "The docs are listed as {docs}.",
     "found": "No working docs URL is listed, so the docs were found from the home page: {docs}.",
-    "site": "No docs are listed or linked from the home page, so the sample is of the site's own pages.",
+    "site": "No docs are listed or linked apart from the site, so the site itself is taken for the docs.",
 }
 _ROOTS = {
     "host": "They are taken to be all of {root}, since they begin at its root or have that host to themselves.",
@@ -47,6 +47,7 @@ _ROOTS = {
 _LIMITS = {
     "lists": "We could not read all of the sitemap or llms.txt, so there may be more.",
     "pages": f"We stopped counting at {MOST_LINKED:,} pages that only links name, so the sample is not complete.",
+    "scope": "That scope matches no page that we know of, so it needs correcting.",
     "budget": "This board's limit on requests kept the sample small.",
 }
 

@@ -11,6 +11,7 @@ from support.docs_sites import docs_page, large_site, page_urls
 from support.forging import forge
 from support.recorded import DOCS, HOME
 from support.sample_pages import SHELL, urlset
+from support.web import Reply
 
 PAGES = page_urls(240)
 BROKEN = PAGES[1::2]
@@ -60,6 +61,20 @@ def test_repairing_only_the_sampled_pages_is_found_out(half_broken, web):
     assert acme(half_broken)["pages"] == after["pages"] and causes(half_broken, first) == found
     assert causes(half_broken, "HEAD", first) == {cause: -points for cause, points in found.items()}
     half_broken.cli("reproduce", "--all")
+
+
+def test_withholding_the_sitemap_does_not_confirm_a_repair(half_broken, web):
+    repair(web, acme(half_broken)["sample"]["pages"])
+    web.pages[f"{DOCS}sitemap.xml"] = Reply("No", 403)
+    half_broken.crawl()
+    assert acme(half_broken)["unranked"] == "low_coverage"
+    half_broken.cli("reproduce", "--all")
+
+
+def test_a_new_size_does_not_confirm_a_repair(half_broken, web):
+    repair(web, acme(half_broken)["sample"]["pages"])
+    half_broken.configure(ACME, rubric="standard", own="acme", sample_seed="a", sample_size=49).crawl()
+    assert acme(half_broken)["sample"]["redrawn"] and acme(half_broken)["reach"] < 90
 
 
 def test_planting_pages_under_the_known_seed_is_found_out(half_broken, web):

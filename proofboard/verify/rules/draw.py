@@ -19,9 +19,9 @@ def check_draw(crawl: Snapshot, brand: str, parent: Snapshot | None) -> Iterator
         yield "the draw", None, "one, since a rubric draws its sample evenly"
         return
     first = replaced_draw(draw)
-    visit, sample = (parent.manifest(brand), parent.report(brand).even_sample) if parent else (None, None)
+    last, sample = (parent.manifest(brand).draw, parent.report(brand).even_sample) if parent else (None, None)
     size = min(max(draw.size, LEAST_SAMPLE_SIZE), rubric.sample_size)
-    expected = next_draw(rubric, manifest.brand, size, first.seed, visit, sample)
+    expected = next_draw(rubric, size, first.seed, last, sample)
     for name, value in vars(first).items():
         if value != getattr(expected, name):
             yield f"the draw's {name}", value, getattr(expected, name)

@@ -44,6 +44,12 @@ def drawn(answers, docs=DOCS, **brand):
         (DOCS, [f"{DOCS}{one}" for one in ("a", "b", "c", "dev/d", "oauth-2.0/e", "no-code/f", "1.2.html")], []),
         (DOCS, [f"{DOCS}{one}" for one in "abc"], [f"{DOCS}next/{one}" for one in ("", "a", "b", "new")]),
         (DOCS, [f"{DOCS}{one}" for one in "abcdef"], [f"{DOCS}legacy/{one}" for one in "abcde"]),
+        (DOCS, [f"{DOCS}{sdk}{one}" for sdk in ("", "python/") for one in "abcdef"], []),
+        (DOCS, [f"{DOCS}{one}" for one in ("a", "b", "c", "v2/x", "v2/y")], [f"{DOCS}v1/x", f"{DOCS}v1/y"]),
+        (f"{DOCS}api/v2/start", [f"{DOCS}guides/a", f"{DOCS}api/v2/b"], []),
+        (f"{HOME}docs/", [f"{HOME}docs/{n}/page-{n}{one}" for n in (1, 2, 3) for one in "ab"], []),
+        (f"{HOME}docs/", [f"{HOME}docs/15/a", f"{HOME}docs/15/b"], [f"{HOME}docs/14/a", f"{HOME}docs/14/b"]),
+        (f"{DOCS}w?title=Main", [f"{DOCS}w?title={one}" for one in "ABCDE"], [f"{DOCS}w?title=Special:Search"]),
         (f"{DOCS}index.ja.html", [f"{DOCS}a.ja.html"], [f"{DOCS}a.en.html", f"{DOCS}b.zh-cn.html"]),
         ("https://acme.host.example/intro", ["https://acme.host.example/a"], ["https://other.host.example/a"]),
         ("https://host.example/p/acme/", ["https://host.example/p/acme/a"], ["https://host.example/p/other/a"]),
@@ -60,6 +66,13 @@ def test_a_host_whose_root_leads_to_its_first_page_is_sound(first, declared):
     links = page_urls(6, DOCS + ("en/stable/" if "stable" in first else ""))
     found = scored(linking(links, DOCS, DOCS + first), home=DOCS, docs=declared)
     assert (found.row.reach, set(found.sample.pages), found.sample.complete) == (100, {DOCS, *links}, True)
+
+
+@pytest.mark.parametrize("end", ["", "/"])
+def test_the_address_of_one_page_leads_to_the_docs_around_it(end):
+    start = f"{DOCS}docs/install{end}"
+    found = scored(linking(page_urls(5, f"{DOCS}docs/"), start), home=start, docs=None).sample
+    assert (found.root, found.listed) == (f"{DOCS}docs/", 6)
 
 
 def test_a_section_about_documentation_is_not_the_docs():
@@ -91,9 +104,10 @@ def test_endless_pages_end_at_the_bound(monkeypatch):
     assert (census.listed, census.complete, census.limit) == (31, False, "pages")
 
 
-def test_a_session_id_makes_no_new_page():
+@pytest.mark.parametrize("session", ["?sid=", ";jsessionid="])
+def test_a_session_id_makes_no_new_page(session):
     links = page_urls(6)
-    answers = linking(links) | {url: docs_page(url, menu(f"{one}?sid={url[-1]}" for one in links)) for url in links}
+    answers = linking(links) | {url: docs_page(url, menu(f"{one}{session}{url[-1]}" for one in links)) for url in links}
     assert drawn(answers) == set(links)
 
 
@@ -174,6 +188,8 @@ def test_a_census_is_the_same_under_every_seed():
     [
         (Scope(exclude=("/docs/api/*",)), ["docs/guide/a"]),
         (Scope(include=(f"{HOME}reference/*",)), ["docs/guide/a", "docs/api/a", "reference/a"]),
+        (Scope(exclude=("/docs/api",)), ["docs/guide/a"]),
+        (Scope(exclude=("*/docs/api/*",)), ["docs/guide/a"]),
         (Scope(include=("/docs/guide/",)), ["docs/guide/a"]),
         (Scope(include=("/docs/*", "/reference/*"), exclude=("/*/api/*",)), ["docs/guide/a", "reference/a"]),
     ],
@@ -181,6 +197,11 @@ def test_a_census_is_the_same_under_every_seed():
 def test_a_declared_scope_adds_and_takes_away(scope, kept):
     links = [HOME + path for path in ("docs/guide/a", "docs/api/a", "reference/a", "pricing")]
     assert drawn(linking(links, f"{HOME}docs/"), f"{HOME}docs/", scope=scope) == {HOME + path for path in kept}
+
+
+def test_a_scope_that_matches_nothing_gives_no_rank():
+    found = scored(docs_site(), scope=Scope(include=("/guides/*",)))
+    assert (found.row.unranked, found.sample.limit) == ("low_coverage", "scope")
 
 
 def test_a_glob_matches_a_folder_with_or_without_its_slash():

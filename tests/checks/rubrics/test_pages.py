@@ -86,8 +86,15 @@ def test_pages_that_all_end_at_one_other_are_as_dead_as_404s(target):
     assert sent.row.reach == scored(docs_site(furnished=False) | dict.fromkeys(pages, GONE)).row.reach < 5
 
 
-def test_pages_that_moved_one_to_one_are_delivered():
-    moved = {url: Reply(docs_page(url), via=(f"{DOCS}new/{n}",)) for n, url in enumerate(page_urls(12))}
+def test_a_page_may_have_two_old_addresses_and_may_mention_a_parked_domain():
+    old = dict.fromkeys(page_urls(12)[1:3], Reply(docs_page("a"), via=(f"{DOCS}install",)))
+    about = {f"{DOCS}guide-7": page("<h1>Domains</h1><p>If your domain is parked, point it at us.</p>")}
+    assert scored(docs_site(furnished=False) | old | about).row.reach == 100
+
+
+@pytest.mark.parametrize("new", ["new/", "index.php?page="])
+def test_pages_that_moved_one_to_one_are_delivered(new):
+    moved = {url: Reply(docs_page(url), via=(f"{DOCS}{new}{n}",)) for n, url in enumerate(page_urls(12))}
     assert scored(docs_site(furnished=False) | moved).row.reach == 100
 
 
@@ -110,7 +117,12 @@ def test_a_broken_link_in_prose_costs_little_and_one_in_a_menu_costs_a_page():
 
 @pytest.mark.parametrize(
     ("answer", "reach", "ceiling", "status"),
-    [(Reply("No", 403), 75, 75, "fail"), (CHALLENGE, 75, 75, "fail"), (Reply("", 503), 75, 100, "pass")],
+    [
+        (Reply("No", 403), 75, 75, "fail"),
+        (CHALLENGE, 75, 75, "fail"),
+        (page("<p>Access denied</p>"), 75, 75, "fail"),
+        (Reply("", 503), 75, 100, "pass"),
+    ],
 )
 def test_a_firewall_that_refuses_the_agents_name_costs_that_vendor(answer, reach, ceiling, status):
     answers = large_site(80)

@@ -29,9 +29,9 @@ def spoiled(answer, pages=PAGES):
     return docs_site() | NO_COPIES | dict.fromkeys(pages, answer)
 
 
-def test_sound_docs_score_high_and_the_optional_files_matter():
+def test_sound_docs_score_high_with_or_without_the_optional_files():
     furnished, plain = scored(docs_site()), scored(docs_site(furnished=False))
-    assert furnished.score >= 95 and 45 <= plain.score <= min(85, furnished.score - 8)
+    assert furnished.score == plain.score >= 95
     assert furnished.results == plain.results == ["read"] * 13
     assert (plain.row.reach, plain.ceiling, plain.row.coverage) == (100, plain.score, 100)
 
@@ -111,9 +111,9 @@ def test_a_page_that_our_own_network_lost_leaves_the_denominator():
 
 
 def test_checks_that_build_on_a_missing_file_stay_in_the_denominator():
-    without = scored(docs_site() | {f"{DOCS}llms.txt": GONE})
-    assert without.verdicts["llms-txt-structured"].status == "not_measured"
-    assert without.row.groups["discovery"] == 40
+    without = scored(docs_site(), packages=["pypi:acme"])
+    assert without.verdicts["package-links-docs"].status == "not_measured"
+    assert without.row.groups["ways-in"] == 80
 
 
 @pytest.mark.parametrize("furnished", [True, False])
@@ -183,6 +183,6 @@ def test_withholding_any_url_by_any_means_never_raises_the_score(seed):
 
 
 def test_the_points_at_stake_for_a_missing_file_include_the_checks_that_need_it():
-    found = scored(docs_site() | {f"{DOCS}llms.txt": GONE})
+    found = scored(docs_site(), packages=["pypi:acme"])
     card = Scorecard(found.row, standard(), None, found.verdicts, None, None)
-    assert card.stake("llms-txt-present") == {"overall": round(scored(docs_site()).score - found.score, 1)}
+    assert card.stake("package-published") == {"overall": round(scored(docs_site()).score - found.score, 1)}

@@ -1,10 +1,23 @@
 from support.check_cases._builders import PUBLIC, case
-from support.recorded import Reply
-from support.sample_pages import REPO_API, as_json
+from support.recorded import HOME, Reply
+from support.sample_pages import REPO, REPO_API, as_json, page
 
 ON_GITHUB = {"repo": "acme/acme"}
 
 CASES = {
+    "github-links-docs": [
+        case(
+            "pass resolves", {REPO: page(), REPO_API: as_json({"description": "A", "homepage": HOME})}, repo="acme/acme"
+        ),
+        case(
+            "pass resolves: in the README",
+            {REPO: page(f'<a href="{HOME}">Docs</a>'), REPO_API: as_json({"description": "A"})},
+            repo="acme/acme",
+        ),
+        case(
+            "fail no_link", {REPO: page(), REPO_API: as_json({"description": "A", "homepage": REPO})}, repo="acme/acme"
+        ),
+    ],
     "github-repo-resolves": [
         case("pass resolves", PUBLIC, **ON_GITHUB),
         case("fail absent", **ON_GITHUB),

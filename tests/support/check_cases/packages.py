@@ -5,11 +5,20 @@ from support.check_cases._builders import (
     case,
 )
 from support.recorded import HOME
-from support.sample_pages import NPM, PYPI, as_json, npm, page, pypi
+from support.sample_pages import NPM, PYPI, REPO, as_json, npm, page, pypi
 
 ON_PYPI = {"packages": ["pypi:acme"]}
 
 CASES = {
+    "package-links-docs": [
+        case("pass resolves", {PYPI: pypi()}, packages=["pypi:acme"]),
+        case(
+            "pass resolves: in the readme",
+            {PYPI: pypi(project_urls={}, description=f"See [the docs]({HOME}).")},
+            packages=["pypi:acme"],
+        ),
+        case("fail no_link", {PYPI: pypi(project_urls={"Homepage": REPO})}, packages=["pypi:acme"]),
+    ],
     "package-published": [
         case("pass published", {PYPI: pypi()}, **ON_PYPI),
         case("fail absent", {PYPI: pypi()}, packages=["pypi:acme", "npm:acme"]),
