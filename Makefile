@@ -22,7 +22,7 @@ test-corpus: $(READY)
 test-browser: $(READY) $(NPM)
 	$(PYTEST) -m chromium
 
-test-real: installed build/actionlint build/pywb/.ready
+test-real: installed $(NPM) build/actionlint build/pywb/.ready
 	$(PYTEST) --dist loadscope -m real
 
 test-agents: $(READY) build/agents/.ready
@@ -95,7 +95,7 @@ build/wheels: $(READY)
 	$(BIN)/python -m pip download --quiet --disable-pip-version-check --dest $@ . setuptools
 
 $(NPM): Makefile
-	npm install --silent --prefix build/npm axe-core@4 vue@3
+	npm install --silent --prefix build/npm axe-core@4 vue@3 js-tiktoken@1
 	touch $@
 
 build/agents/node:

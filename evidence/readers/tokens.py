@@ -3,15 +3,17 @@
 import re
 
 _SIGN = r"[!-/:-@\[-`{-~]"
-# About what one token of ASCII holds: a word or part of one, three digits, an indent, or a few signs.
+# About what one token of ASCII holds: a word after a space, a part of a name, three digits, an indent, or a few signs.
 _PIECE = re.compile(
-    rf"[A-Z]{{1,4}}[a-z]{{0,6}}|[a-z]{{1,8}}|[0-9]{{1,3}}|\s{{2,}}|{_SIGN}{{2,3}}|{_SIGN}(?![A-Za-z])", re.A
+    r" [A-Za-z][a-z]{1,12}(?![a-z])| [A-Z]{2,8}|[A-Z]{1,4}[a-z]{0,3}|[a-z]{1,4}|[0-9]{1,3}|\s{2,}"
+    rf"|{_SIGN}{{2,3}}|{_SIGN}(?![A-Za-z])",
+    re.A,
 )
 _WIDE = re.compile("[\u2e80-\U0010ffff]")
 _OTHER = re.compile("[\x80-\u2e7f]")
 # Tokens for each hundred, fitted to o200k_base on real documentation.
-_PER_PIECES = 106
-_PER_WIDE = 85
+_PER_PIECES = 99
+_PER_WIDE = 74
 _PER_OTHER = 33
 _SLICES = 16
 _SLICE = 500
