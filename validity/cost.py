@@ -48,7 +48,7 @@ def report(referee: Referee, sites: list[Site]) -> list[str]:
         counted = count_tokens([text[:_WINDOW] for text in handed_on])
         own = [estimate_tokens(view.text[:_WINDOW]) / n for view, n in zip(views, counted, strict=True) if n]
         ratios += own
-        ours = median(len(view.text) - view.content_length for view in views)
+        ours = median(view.beside_content for view in views)
         theirs = median(referee.beside_content(site, page) for page in pages)
         rows.append((site.name, ours, theirs, f"{median(own or [1]):.2f}"))
     header = ["Site", "Characters beside the content", "The referee's", "Our tokens over the tokenizer's"]

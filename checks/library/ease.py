@@ -78,10 +78,11 @@ def _cost(doc: Document, page: Answer) -> Json:
     tokens = estimate_tokens(view.text[:CLAUDE_CODE_CHARACTERS])
     html = page.html.doc if page.html and page.html.is_content and has_content(page.html.doc) else None
     if doc.is_html:
-        beside = len(view.text) - view.content_length
-        wasted = estimate_tokens(view.beside_content(CLAUDE_CODE_CHARACTERS))
+        beside = view.beside_content
+        around = view.around_content()
+        wasted = estimate_tokens(around) * beside // (len(around) or 1)
     else:
-        beside = max(len(view.text) - html.view.content_length, 0) if html else 0
+        beside = max(len(view.text) - html.view.content_length - html.view.contents, 0) if html else 0
         wasted = tokens * beside // (len(view.text) or 1)
     return {"beside": beside, "tokens": tokens, "wasted": min(wasted, tokens)}
 

@@ -42,7 +42,9 @@ def convert(root: Element, *, open_ended: bool) -> FetchView:
         [sizes[index] for index in chosen],
         [blocks[index].text for index in chosen],
     )
-    return replace(view, open_ended=open_ended, is_index=is_index(blocks), dropped=_dropped(root))
+    among_content = blocks[chosen[0] : chosen[-1]] if chosen else []
+    contents = sum(len(block.markdown) for block in among_content if block.is_contents_entry)
+    return replace(view, open_ended=open_ended, is_index=is_index(blocks), dropped=_dropped(root), contents=contents)
 
 
 def _dropped(root: Element) -> int:
@@ -180,7 +182,9 @@ class _Converter:
             # Links to places on the page are its table of contents, unless they are the headings themselves.
             is_toc = not (self._has_prose or self._links_elsewhere or "#" in prefix) and _LETTER.search(text)
             in_menu = place.in_menu or bool(is_toc) or not (text or "![" in line)
-            self.blocks.append(Block(markdown, text, not self._has_prose, place.in_main, in_menu, place.named_menu))
+            is_entry = bool(is_toc) and not place.in_menu and not place.named_menu
+            block = Block(markdown, text, not self._has_prose, place.in_main, in_menu, place.named_menu, is_entry)
+            self.blocks.append(block)
             self._prefix = ""
         self._markdown.clear()
         self._text.clear()

@@ -40,6 +40,8 @@ class FetchView:
     """Whether the page is a long list of links with little else."""
     dropped: int = 0
     """How many characters of its code blocks Turndown leaves out. They are in `text` all the same."""
+    contents: int = 0
+    """How many characters among the content are the page's own table of contents, which is no passage."""
 
     @classmethod
     def of(cls, text: str, starts: Iterable[int], sizes: Iterable[int], passages: Sequence[str]) -> Self:
@@ -71,11 +73,16 @@ class FetchView:
             return 0
         return sum(self.sizes[:last]) + min(self.sizes[last], window - self.starts[last])
 
-    def beside_content(self, window: int) -> str:
-        """All that is not main content in the first `window` characters."""
+    @property
+    def beside_content(self) -> int:
+        """How many characters are neither content nor its table of contents."""
+        return len(self.text) - self.content_length - self.contents
+
+    def around_content(self) -> str:
+        """All that lies between the passages, and before and after them."""
         ends = [0, *(start + size for start, size in zip(self.starts, self.sizes, strict=True))]
         gaps = zip(ends, [*self.starts, len(self.text)], strict=True)
-        return "".join(self.text[start : min(end, window)] for start, end in gaps if start < end)
+        return "".join(self.text[start:end] for start, end in gaps)
 
     def passages(self) -> Iterator[str]:
         """The visible words of each."""

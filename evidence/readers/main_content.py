@@ -44,6 +44,8 @@ class Block:
     in_menu: bool
     named_menu: NamedMenu | None
     """The innermost one."""
+    is_contents_entry: bool = False
+    """Whether it only links places on this page, and nothing marks it as a menu."""
 
 
 def named_menu(classes: str | None, id: str | None) -> NamedMenu | None:
