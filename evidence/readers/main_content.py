@@ -16,6 +16,7 @@ _MUCH_PROSE = 500
 _LINKS_IN_A_MENU = 10
 _LINKS_AFTER_TITLE = 100
 _LONGEST_LABEL = 40
+_SHORTEST_TITLE = 8
 _LINKS_IN_AN_INDEX = 30
 _PROSE_IN_AN_INDEX = 1500
 
@@ -106,12 +107,18 @@ def _outside_menus(blocks: Sequence[Block]) -> list[int]:
     return [index for index, block in enumerate(blocks) if _is_outside_menus(block)]
 
 
+def _repeats_title(block: Block, first: Block) -> bool:
+    """A page with no H1 may give its title in a lesser heading. The first block is the `<title>`."""
+    return block.markdown.startswith("##") and len(block.text) >= _SHORTEST_TITLE and block.text in first.text
+
+
 def _after_leading_menu(blocks: Sequence[Block], kept: list[int]) -> list[int]:
     """Skip a long list of links that nothing marks as a menu, with the little text before it, such as a site's name."""
     prose_after = sum(len(blocks[index].text) for index in kept if not blocks[index].only_links)
     # Below the page's last title, a run of links is more likely a list or a table, unless it is very long.
     titles = [at for at, index in enumerate(kept) if blocks[index].markdown.startswith("# ")]
-    title = titles[-1] if titles else len(kept)
+    named = (at for at, index in enumerate(kept) if _repeats_title(blocks[index], blocks[0]))
+    title = titles[-1] if titles else next(named, len(kept))
     start = prose_before = links = labels = label_text = 0
     for position, index in enumerate(kept):
         block = blocks[index]

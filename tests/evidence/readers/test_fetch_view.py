@@ -105,3 +105,10 @@ def test_blocks_in_a_list_are_indented_and_a_drawings_labels_are_handed_on():
     view = read_view(page("<ul><li>One<p>More</p></li></ul><p>Words <svg><text>Label</text></svg></p>"))
     assert "*   One\n    More\n" in view.text and "Words Label" in view.text
     assert view.content_text == "One More Words"
+
+
+def test_a_table_of_links_under_a_lesser_title_is_content():
+    rows = "".join(f'<tr><td>void</td><td><a href="log.html#f{n}">log_{n}</a></td></tr>' for n in range(30))
+    body = f"<h2>Logging messages</h2><table>{rows}</table><p>{'It writes a line to the log. ' * 30}</p>"
+    view = read_page(f"<title>Logging messages: the manual</title>{body}").view
+    assert view.content_text.startswith("Logging messages") and view.beside_content < 50
