@@ -103,6 +103,7 @@ def _config(week: int, dates: list[datetime], origin: str) -> Json:
         "contact": "mailto:boards@boards.example",
         "rubric": "standard" if moved else "aeo",
         "also": ["aeo", "access-readability", "agentready"] if moved else [],
+        "sample_seed": "demo",
         "markets": [
             {
                 "id": "vector-db",

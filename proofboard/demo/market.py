@@ -22,6 +22,9 @@ class Defect(Enum):
     DEAD_GUIDES = auto()
     LOGIN_FOR_REFERENCE = auto()
     LONG_MENU = auto()
+    WIDE_MENU = auto()
+    SCRIPTED_MENU = auto()
+    NO_DOCS_LINK = auto()
     NOINDEX = auto()
     NO_LLMS_TXT = auto()
     DEAD_LLMS_LINK = auto()
@@ -50,6 +53,8 @@ class SampleBrand:
     has_repo: bool = True
     joins: int = 0
     """The week in which the board first lists it."""
+    is_large: bool = False
+    """Whether its docs have more pages than a sample holds."""
 
     @property
     def id(self) -> str:
@@ -84,8 +89,8 @@ OWN = "acme"
 SAMPLES = (
     SampleBrand(
         "Acme",
-        "Good pages, but robots.txt blocks the search agents of two vendors in four.",
-        always(Defect.NO_LLMS_TXT, Defect.BARS_SEARCH, Defect.NO_SITEMAP, Defect.NO_MARKDOWN)
+        "robots.txt blocks the search agents of two vendors in four, and a menu outweighs each page.",
+        always(Defect.NO_LLMS_TXT, Defect.BARS_SEARCH, Defect.NO_SITEMAP, Defect.NO_MARKDOWN, Defect.WIDE_MENU)
         | {Defect.BARE_PACKAGE: range(1)},
         ("pypi", "npm"),
     ),
@@ -96,10 +101,11 @@ SAMPLES = (
         {
             Defect.SHELL_DOCS: range(1),
             Defect.NO_LLMS_TXT: range(3),
+            Defect.SCRIPTED_MENU: range(4),
             Defect.BARE_HEAD: range(4),
-            Defect.NO_SITEMAP: range(5),
+            Defect.WIDE_MENU: range(5),
         }
-        | always(Defect.NO_MARKDOWN),
+        | always(Defect.NO_MARKDOWN, Defect.BARE_PACKAGE),
     ),
     SampleBrand(
         "Driftmark",
@@ -116,13 +122,14 @@ SAMPLES = (
     SampleBrand("Ironmoat", "A bot challenge hides the whole site, so it has no rank.", always(Defect.CHALLENGE)),
     SampleBrand(
         "Quillfern",
-        "Blocks training crawlers, which costs nothing. It only lacks a quickstart.",
-        always(Defect.BARS_TRAINING, Defect.NO_QUICKSTART),
+        "Blocks training crawlers, which costs nothing. Its home page does not link its docs.",
+        always(Defect.BARS_TRAINING, Defect.NO_QUICKSTART, Defect.NO_DOCS_LINK),
     ),
     SampleBrand(
         "Lostlink Labs",
-        "Has a sitemap and llms.txt, but many pages that they list are gone.",
+        "Many of its listed pages are gone. It has more than a sample holds, so its rank is a range.",
         always(Defect.DEAD_GUIDES, Defect.DEAD_LLMS_LINK, Defect.NO_MARKDOWN),
+        is_large=True,
     ),
     SampleBrand(
         "Hushgate",
@@ -139,14 +146,16 @@ SAMPLES = (
     ),
     SampleBrand(
         "Plainpine",
-        "Plain HTML with no files for agents. Every page arrives, which counts for most.",
+        "Plain HTML with no files for agents. Its pages are lean and linked, so it needs none.",
         always(Defect.NO_LLMS_TXT, Defect.NO_MARKDOWN, Defect.NO_SITEMAP, Defect.BARE_PACKAGE),
     ),
     SampleBrand(
         "Newt Vector",
-        "Keeps our crawler out of its reference. Those pages earn nothing, but are not failures.",
-        always(Defect.HIDES_REFERENCE, Defect.NO_QUICKSTART, Defect.NO_LLMS_TXT),
+        "Our crawler may not read its reference, which earns nothing. Its menu needs JavaScript.",
+        always(Defect.HIDES_REFERENCE, Defect.NO_QUICKSTART, Defect.NO_LLMS_TXT, Defect.NO_MARKDOWN)
+        | always(Defect.SCRIPTED_MENU),
         ("npm",),
         joins=4,
+        is_large=True,
     ),
 )

@@ -50,6 +50,8 @@ def replies(brand: SampleBrand, week: int) -> dict[str, Reply]:
     """Everything that the demo's server answers for one brand, by URL."""
     defects = {defect for defect, weeks in brand.defects.items() if week in weeks}
     docs = pages("docs.md", brand.name, brand.package)
+    if brand.is_large:
+        docs += pages("more-docs.md", brand.name, brand.package)
     if Defect.NO_QUICKSTART in defects:
         docs = tuple(page for page in docs if page.path != "/quickstart")
     context = {"brand": brand, "defects": defects, "Defect": Defect, "week": week, "docs": docs}
@@ -59,6 +61,8 @@ def replies(brand: SampleBrand, week: int) -> dict[str, Reply]:
 
     if Defect.LONG_MENU in defects:
         context["long_menu"] = render("long-menu.html")
+    elif Defect.WIDE_MENU in defects:
+        context["long_menu"] = render("wide-menu.html")
     return _site(brand, defects, docs, render) | _services(brand, Defect.BARE_PACKAGE in defects, render)
 
 
@@ -125,6 +129,7 @@ def _services(brand: SampleBrand, bare: bool, render: Render) -> dict[str, Reply
             "full_name": brand.repo,
             "private": False,
             "description": summary,
+            "homepage": brand.docs,
         },
         f"{services.GITHUB_API}/repos/{brand.repo}/readme": {"name": "README.md", "size": len(readme)},
     }

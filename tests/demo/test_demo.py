@@ -27,6 +27,17 @@ def test_each_stage_of_reach_stops_some_brand(demo_board):
     assert brands["newt-vector"]["ceilings"]["overall"] > score["newt-vector"]
 
 
+def test_each_part_of_ease_costs_some_brand_and_two_samples_overlap(demo_board):
+    brands = demo_board.brands()
+    assert brands["northvane"]["ease"] == 100 and brands["northvane"]["rank_range"] == [1, 1]
+    for id, part in (("acme", "lean"), ("newt-vector", "linked"), ("quillfern", "ways-in")):
+        assert brands[id]["groups"][part] < 75
+    newt, lostlink = brands["newt-vector"], brands["lostlink-labs"]
+    assert not newt["sample"]["complete"] and not lostlink["sample"]["complete"]
+    assert newt["rank_range"][0] <= lostlink["rank"] <= newt["rank_range"][1]
+    assert [one["check"] for one in demo_board.json("actions")["actions"]] == ["reach-admitted", "docs-lean"]
+
+
 def test_it_has_a_rename_a_reply_and_an_edition(demo_board):
     assert len(demo_board.json("history", "quillfern")["history"]) == len(demo_board.json("history", "acme")["history"])
     site = demo_board.root / "site"
@@ -37,7 +48,7 @@ def test_it_has_a_rename_a_reply_and_an_edition(demo_board):
 
 def test_it_shows_actions_and_gaps_and_ends_with_how_to_open_the_site(demo_board):
     said = (demo_board.root.parent / "demo.txt").read_text()
-    assert all(part in said for part in ("acme/robots-allows-agents", "not_retrieved", "scripted", "invented"))
+    assert all(part in said for part in ("acme/reach-admitted", "not_retrieved", "scripted", "invented"))
     assert " serve --board " in said.splitlines()[-1]
 
 
