@@ -7,7 +7,8 @@ from datetime import date
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
-from proofboard.auditing.audit import Audit
+from proofboard.auditing.audit import Audit, parse_pages
+from proofboard.checks.core.rubric import Sampling
 from proofboard.crawler.routes import Routes
 from proofboard.evidence.records.errors import BadInput
 from proofboard.evidence.records.formats import Json
@@ -64,6 +65,14 @@ class Scorecard:
     crawled_at: str
     checks: tuple[CheckResult, ...]
     ceilings: Mapping[str, float | None] = field(default_factory=dict)
+    intervals: Mapping[str, tuple[float, float]] = field(default_factory=dict)
+    """For each sampled score, the 95% interval of what reading every known page would give."""
+    rank_range: tuple[int, int] | None = None
+    """The best and the worst rank that the intervals allow."""
+    cost: Mapping[str, int] | None = None
+    """The estimated `tokens` of a typical page, and how many of them are `wasted` on what is not content."""
+    sample: Mapping[str, Any] | None = None
+    """How many pages of the docs are known (`listed`), and whether all of them were read (`complete`)."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -99,6 +108,8 @@ class Change:
     before: float | None
     after: float | None
     causes: tuple[Cause, ...]
+    interval_before: tuple[float, float] | None = None
+    interval_after: tuple[float, float] | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -148,7 +159,7 @@ class Board:
     ) -> Diff:
         """The explained changes between two commits or dates. By default, those of the last crawl."""
         found = asked_diff(Timeline(self._repository), _when(start), _when(end), rubric)
-        shown = [change.to_json(with_lines=False) for change in found.changes]
+        shown = [found.change_json(change, with_lines=False) for change in found.changes]
         changes = (_pick(Change, one, causes=tuple(_pick(Cause, cause) for cause in one["causes"])) for one in shown)
         return Diff(from_commit=found.start.commit, to_commit=found.end.commit, changes=tuple(changes))
 
@@ -168,15 +179,34 @@ def audit(
     routes: Mapping[str, str] | None = None,
     delay: float = 1.0,
     timeout: float = 20.0,
+    include: Sequence[str] = (),
+    exclude: Sequence[str] = (),
+    pages: int | str | None = None,
 ) -> Scorecard:
-    """Fetch and score one site under the crawler's rules. Nothing is stored."""
+    """Fetch and score one site under the crawler's rules. Nothing is stored. `pages` is a number, or "all"."""
     try:
         table = Routes.parse(routes or {})
     except ValueError as error:
         raise BadInput(f"routes: {error}.") from error
-    listed = [packages] if isinstance(packages, str) else packages
+    job = Audit(
+        url,
+        docs,
+        _listed(packages),
+        repo,
+        rubric,
+        table,
+        delay,
+        timeout,
+        sampling=None if pages is None else Sampling(size=parse_pages(str(pages))),
+        include=_listed(include),
+        exclude=_listed(exclude),
+    )
     with disk_errors():
-        return _scorecard(Audit(url, docs, listed, repo, rubric, table, delay, timeout).run().to_json())
+        return _scorecard(job.run().to_json())
+
+
+def _listed(values: Sequence[str]) -> Sequence[str]:
+    return [values] if isinstance(values, str) else values
 
 
 def _when(moment: str | date | None) -> str | None:
@@ -188,9 +218,9 @@ def _scorecard(shown: Json) -> Scorecard:
         _pick(CheckResult, check, evidence=tuple(_pick(Evidence, one) for one in check["evidence"]))
         for check in shown["checks"]
     )
-    return _pick(
-        Scorecard, shown, rubric=shown["rubric"]["id"], version=shown["rubric"]["version"], checks=tuple(checks)
-    )
+    rubric = shown["rubric"]
+    sample = shown["sample"] and {key: shown["sample"][key] for key in ("listed", "complete")}
+    return _pick(Scorecard, shown, rubric=rubric["id"], version=rubric["version"], checks=tuple(checks), sample=sample)
 
 
 def _pick(kind: type[T], shown: Json, **given: object) -> T:

@@ -2,10 +2,34 @@
 
 from collections.abc import Sequence
 
+INTERVAL_MEANING = (
+    "We are 95% sure that reading every known page would give a score within its interval, "
+    "and a rank's range is the places that those intervals allow."
+)
+
 
 def number(score: float | None) -> str:
     """A score with one decimal, or `withheld`."""
     return "withheld" if score is None else f"{score:.1f}"
+
+
+def score_text(score: float | None, interval: tuple[float, float] | None) -> str:
+    """A score, with its interval unless it is exact: `82.0 [78.2-85.9]`."""
+    if interval and is_range(interval):
+        return f"{number(score)} [{interval[0]:.1f}-{interval[1]:.1f}]"
+    return number(score)
+
+
+def rank_text(rank: int | None, rank_range: tuple[int, int] | None) -> str | None:
+    """A rank, with its range unless that is the one place: `5 (3-7)`. None for no rank."""
+    if rank_range and is_range(rank_range):
+        return f"{rank} ({rank_range[0]}-{rank_range[1]})"
+    return None if rank is None else str(rank)
+
+
+def is_range(ends: tuple[float, float] | None) -> bool:
+    """Whether an interval or a rank's range has two different ends."""
+    return ends is not None and ends[0] != ends[1]
 
 
 def count(amount: int, noun: str) -> str:

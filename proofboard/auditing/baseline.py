@@ -11,6 +11,7 @@ from proofboard.checks.core.rubric import LISTED_SAMPLE_SIZE, Rubric, Sampling, 
 from proofboard.checks.core.verdict import Status, Subject, Verdict
 from proofboard.checks.inputs.sample import STRAY
 from proofboard.checks.scoring import arithmetic
+from proofboard.checks.scoring.brand_score import LEAN
 from proofboard.checks.scoring.pages import page_results
 from proofboard.evidence.answers.answer import UNSEEN, Reason
 from proofboard.evidence.records import urls
@@ -20,11 +21,16 @@ from proofboard.evidence.records.formats import Json
 from proofboard.evidence.user_files import decode, read_bytes
 from proofboard.reports.actions.confirmation import loses_points
 from proofboard.reports.scores.scorecard import Result, Scorecard
+from proofboard.reports.wording import first_few
 
 _MAX_BYTES = 256 * 2**20
 _REMAKE = "Make a new baseline with `proofboard audit URL --json > FILE`."
 # Not measured for a reason that says nothing about the site, so a failure now is not a new one.
 _NOT_TRIED = ("host_only", "service_off", "no_docs", "no_packages", "no_repo")
+# These shares move a little with each link that is added to a menu, or each page that is added to the docs.
+_SMOOTH = (LEAN, "docs-linked")
+_DRIFT = Fraction(3, 100)
+_DRIFT_OF_A_PAGE = Fraction(1, 10)
 
 
 @dataclass(frozen=True)
@@ -142,11 +148,29 @@ class Baseline:
                 continue
             score = next((one for one in rubric.scores if result.entry.group in one.groups), None)
             was, is_now = (_credit(rubric, score, side.verdicts, result.id) for side in (self, now))
-            is_worse = _is_worse(old, new, was, is_now)
-            if is_worse or (was is not None and is_now is not None and is_now > was):
+            summary = _summary(result)
+            if result.id in _SMOOTH and old.measured and new.measured:
+                gain, fallen = _smooth_change(old, new)
+                is_worse = gain < -_DRIFT or bool(fallen)
+                is_better = gain > _DRIFT
+                summary += f" Much heavier: {first_few(fallen, 3)}." if fallen else ""
+            else:
+                is_worse = _is_worse(old, new, was, is_now)
+                is_better = was is not None and is_now is not None and is_now > was
+            if is_worse or is_better:
                 points = _points(rubric, score, self.verdicts, self.verdicts | {result.id: new}) if score else 0.0
                 before, after = _state(old, was), _state(new, is_now)
-                yield is_worse, Difference(result.id, None, before, after, points, _summary(result))
+                yield is_worse, Difference(result.id, None, before, after, points, summary)
+
+
+def _smooth_change(old: Verdict, new: Verdict) -> tuple[Fraction, list[str]]:
+    """How far a share rose, and the pages that fell by more than a drift. Only pages judged both times count."""
+    was = {one.name: one.credit for one in old.subjects if one.credit is not None}
+    gains = {one.name: one.credit - was[one.name] for one in new.subjects if one.credit is not None and one.name in was}
+    if not gains:
+        return (new.share or Fraction()) - (old.share or Fraction()), []
+    fallen = [url for url, gain in gains.items() if gain < -_DRIFT_OF_A_PAGE]
+    return sum(gains.values(), Fraction()) / len(gains), fallen
 
 
 def _is_worse(old: Verdict, new: Verdict, was: Fraction | None, is_now: Fraction | None) -> bool:
@@ -219,19 +243,21 @@ def _require_same_method(path: Path, data: Json, brand: Brand, rubric: Rubric) -
 def _verdict(check: Json) -> Verdict:
     """All of a verdict that decides its credit."""
     reason = Reason(check["reason"]) if check["reason"] else None
-    subjects = tuple(
-        Subject(str(one["name"]), Status(one["status"]), str(one["outcome"]), bool(one["unseen"]), one.get("gap"))
-        for one in check["subjects"]
-    )
     return Verdict(
         Status(check["status"]),
         str(check["outcome"]),
         reason,
         share=None if check["share"] is None else _share(check["share"]),
-        subjects=subjects,
+        subjects=tuple(map(_subject, check["subjects"])),
         unseen=reason in UNSEEN,
         blind=reason in UNSEEN and check.get("gap") == "excused",
     )
+
+
+def _subject(one: Json) -> Subject:
+    credit = _share(one["credit"]) if "credit" in one else None
+    status = Status(one["status"])
+    return Subject(str(one["name"]), status, str(one["outcome"]), bool(one["unseen"]), one.get("gap"), credit)
 
 
 def _share(number: float) -> Fraction:

@@ -1,12 +1,13 @@
 """An audit with its gates, its comparison with a baseline, and its fixes: what the command and the Action show."""
 
+import shlex
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Self
 
-from proofboard.auditing.audit import Audit, Progress, parse_pages
+from proofboard.auditing.audit import ALL_PAGES, Audit, Progress, parse_pages
 from proofboard.auditing.baseline import Baseline, Comparison
 from proofboard.checks.core.registry import SEVERITIES
 from proofboard.checks.core.rubric import Rubric, Sampling
@@ -79,6 +80,16 @@ class AuditReport:
     comparison: Comparison | None
     missed: list[str]
     """The thresholds and severities that it does not pass."""
+    folder: Path | None = None
+    """The build folder that was read."""
+
+    @property
+    def census_command(self) -> str | None:
+        """The same audit of every page, unless this one has read them all or tried to."""
+        command = self.card.census_command
+        if not command or self.card.rubric.sample_size >= ALL_PAGES:
+            return None
+        return f"{command} --dir {shlex.quote(str(self.folder))}" if self.folder else command
 
     @property
     def failures(self) -> list[str]:
@@ -94,6 +105,7 @@ class AuditReport:
         for check in shown["checks"]:
             check["recipes"] = [recipe.to_json() for recipe in self.recipes.get(check["id"], ())]
         return shown | {
+            "census_command": self.census_command,
             "sample_size": self.card.rubric.sample_size,
             "baseline": self.comparison and self.comparison.to_json(),
             "failed_gates": self.failures,
@@ -123,4 +135,4 @@ def run_audit(
         audit = replace(audit, sampling=earlier.sampling if earlier else Sampling(size=size))
     card = audit.run(save, progress)
     comparison = earlier.compare(card) if earlier else None
-    return AuditReport(card, comparison, gates.failures(card))
+    return AuditReport(card, comparison, gates.failures(card), audit.folder)

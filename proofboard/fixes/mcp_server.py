@@ -27,18 +27,19 @@ from proofboard.reports.actions.priorities import actions_json
 from proofboard.reports.changes.diff import asked_diff
 from proofboard.reports.commits.snapshot import Snapshot
 from proofboard.reports.commits.timeline import Timeline
+from proofboard.reports.wording import INTERVAL_MEANING
 
 MAX_EXCERPT = 8000
 _INSTRUCTIONS = (
     "Proofboard measures how well AI agents can find, fetch and read a brand. To fix the own brand: call "
     "list_actions, then get_finding for the first one, read_evidence as needed, change and build the site, and try "
     "the build with recheck's `folder`. Once it is deployed, call recheck without that. Only a pass on the live site "
-    f"closes a finding. {UNTRUSTED}"
+    f"closes a finding. {INTERVAL_MEANING} Tokens are estimates. {UNTRUSTED}"
 )
 _READS = ToolAnnotations(read_only_hint=True, open_world_hint=False)
 _FETCHES = ToolAnnotations(read_only_hint=False, destructive_hint=False, open_world_hint=True)
 
-FindingId = Annotated[str, Field(description="A finding's id from list_actions, such as acme/llms-txt-present.")]
+FindingId = Annotated[str, Field(description="A finding's id from list_actions, such as acme/docs-lean.")]
 When = Annotated[str | None, Field(description="A commit or a date.")]
 
 
@@ -58,7 +59,7 @@ def make_server(root: Path) -> MCPServer:
 
     @server.tool(annotations=_READS)
     def list_actions(market: str | None = None) -> Json:
-        """List the own brand's open findings, the one to fix first at the top."""
+        """List the own brand's open findings, the one to fix first at the top, and its score, rank and their ranges."""
         with board() as timeline:
             return actions_json(timeline, market)
 

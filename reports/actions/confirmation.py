@@ -13,12 +13,14 @@ from proofboard.checks.core.subjects import attempt
 from proofboard.checks.core.verdict import Status, Subject, Verdict
 from proofboard.checks.inputs.docs_sample import draw_sample, is_listed
 from proofboard.checks.inputs.links import follow
+from proofboard.checks.scoring.brand_score import LEAN
 from proofboard.evidence.answers.brand_evidence import BrandEvidence, NotFetched
 from proofboard.evidence.readers.llms_txt import read_outline
 from proofboard.evidence.records import urls
 from proofboard.reports.scores.scorecard import Scorecard
 
 _LINKS = "llms-txt-links-resolve"
+_PARTLY_SEEN = "partly_seen"  # docs-linked passes when a page that may lead further could not be read
 
 
 def loses_points(judged: Verdict | Subject) -> bool:
@@ -56,8 +58,10 @@ class Failure:
         found = {fetch.request.url for fetch in card.manifest.held if fetch.request.key in relevant}
         for name in self.subjects or self.fetches:
             subject = judged.get(name)
-            if subject and (subject.unseen or loses_points(subject) or subject.gap == "missing"):
+            if subject and (subject.unseen or subject.gap == "missing" or self._still_fails(subject, verdict)):
                 found.add(name)
+        if verdict.outcome == _PARTLY_SEEN:
+            found.add(verdict.observed["url"])
         if left := sorted(self.subjects - judged.keys()):
             site = BrandEvidence.stored(card.manifest, card.read)
             if DOCS_SAMPLE in card.rubric.by_check[self.check].pages:
@@ -74,6 +78,10 @@ class Failure:
         for url in sorted(self.subjects) if self.check == _LINKS else ():
             attempt(site, follow, site, url)
 
+    def _still_fails(self, subject: Subject, verdict: Verdict) -> bool:
+        """Lean is a mean, so docs that pass it may keep a few heavy pages."""
+        return loses_points(subject) and not (self.check == LEAN and verdict.status is Status.PASS)
+
     def _widened(self, site: BrandEvidence, rubric: Rubric) -> Rubric:
         """The stages and this check alone, over the sample and the failed pages."""
         pages = tuple(dict.fromkeys([*draw_sample(site, rubric).pages, *sorted(self.subjects)]))
@@ -86,7 +94,9 @@ class Failure:
             return left
         try:
             verdicts = judge(site, self._widened(site, rubric))
-            settled = {one.name for one in verdicts[self.check].subjects if one.status is Status.PASS}
+            verdict = verdicts[self.check]
+            judged = (one for one in verdict.subjects if one.status is not Status.NOT_MEASURED)
+            settled = {one.name for one in judged if not self._still_fails(one, verdict)}
             delivered = verdicts[stages.DELIVERED].subjects if stages.DELIVERED in verdicts else ()
             settled |= {
                 one.name for one in delivered if one.status is Status.FAIL and not is_listed(site, rubric, one.name)

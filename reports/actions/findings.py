@@ -124,6 +124,6 @@ def find(crawls: Sequence[Snapshot], id: str) -> Finding:
             return max(matches, key=lambda finding: finding.is_open)
         raise BadInput(f"{id!r} is a finding of several brands. Name one: {', '.join(f.id for f in matches)}.")
     raise BadInput(
-        f"There is no finding {id!r}. Only the own brand's failed checks are findings, and `proofboard actions` "
-        f"lists them. {suggest(id, {finding.id for finding in every})}"
+        f"There is no finding {id!r}. Only the checks that cost the own brand points are findings, and "
+        f"`proofboard actions` lists them. {suggest(id, {finding.id for finding in every})}"
     )

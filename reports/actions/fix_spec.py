@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from proofboard.checks.core.verdict import Verdict
+from proofboard.checks.scoring.brand_score import LEAN
 from proofboard.evidence.answers.brand_evidence import BrandEvidence
 from proofboard.evidence.records.fetch import robots_request
 from proofboard.evidence.records.formats import Json
@@ -41,6 +42,8 @@ class FixSpec:
     finding: Finding
     result: Result
     stake: dict[str, float]
+    tokens: int | None
+    """The estimated tokens that the fix would save on a typical page."""
     robots: list[RobotsChange]
     pages: dict[str, str]
     """Each page, link or package that failed, and what happened to it."""
@@ -58,6 +61,7 @@ class FixSpec:
             "recipes": [recipe.to_json() for recipe in self.recipes],
             "passes_when": listing.rule,
             "points_at_stake": self.stake,
+            "tokens_at_stake": self.tokens,
             "observed_at": {"commit": self.finding.failed_at.snapshot.commit, "outcome": self.result.verdict.outcome},
             "confirm_with": f"proofboard recheck {self.finding.id}",
             "notice": UNTRUSTED,
@@ -80,11 +84,16 @@ def fix_spec(finding: Finding) -> FixSpec:
     pages = failing_subjects(card, result)
     pages |= dict.fromkeys(sorted(finding.failure.subjects - pages.keys()), _FAILED_EARLIER)
     recipes = recipes_by_check(card).get(finding.check, [])
-    return FixSpec(finding, result, card.stake(finding.check), changes, pages, recipes)
+    return FixSpec(
+        finding, result, card.stake(finding.check), card.tokens_at_stake(finding.check), changes, pages, recipes
+    )
 
 
 def failing_subjects(card: Scorecard, result: Result) -> dict[str, str]:
     """Each page, link or package that cost a check points, with a sentence on it. Both hold crawled text."""
+    if result.id == LEAN:  # its own sentence is about a typical page
+        heavy = sorted(filter(loses_points, result.verdict.subjects), key=lambda one: -one.observed["beside"])
+        return {one.name: f"{one.name} has {one.observed['beside']:,} characters beside its content." for one in heavy}
     return {
         one.name: card.catalog.describe(result.id, Verdict(one.status, one.outcome, observed=one.observed))
         if one.observed

@@ -29,6 +29,8 @@ class Action:
     """The check's latest status. A finding stays open while it is not measured."""
     stake: dict[str, float]
     """The points that each score would gain if this check passed."""
+    tokens: int | None
+    """The estimated tokens that a typical page would save."""
 
     def to_json(self) -> Json:
         finding = self.finding
@@ -42,6 +44,7 @@ class Action:
             "title": self.title,
             "status": self.status,
             "points_at_stake": self.stake,
+            "tokens_at_stake": self.tokens,
             "open_since": finding.thread[-1].time,
         }
 
@@ -72,7 +75,17 @@ def _urgency(action: Action) -> tuple[float, int, int, int, float, str]:
 def actions_json(timeline: Timeline, market: str | None = None) -> Json:
     """What `actions --json` prints."""
     found = [action.to_json() for action in actions(timeline, market)]
-    return {"actions": found, "not_measured": blind_spots(timeline, market)}
+    return {"actions": found, "not_measured": blind_spots(timeline, market), "standing": _standing(timeline, market)}
+
+
+def _standing(timeline: Timeline, market: str | None) -> list[Json]:
+    """The own brand's scores and rank in each market, and how sure they are."""
+    keys = ("id", "scores", "intervals", "rank", "rank_range", "cost")
+    found = []
+    for one in _chosen_markets(timeline, market):
+        if row := timeline.latest.table(one.id, one.rubrics[0]).get(one.own or ""):
+            found.append({"market": one.id} | {key: getattr(row, key) for key in keys})
+    return found
 
 
 def blind_spots(timeline: Timeline, market: str | None = None) -> list[str]:
@@ -127,6 +140,7 @@ def _market_actions(timeline: Timeline, market: Market) -> list[Action]:
             sum(rival[finding.check].status is Status.PASS for rival in rivals),
             card.verdicts[finding.check].status,
             card.stake(finding.check),
+            card.tokens_at_stake(finding.check),
         )
         for finding in findings(timeline.points, market)
         if finding.is_open

@@ -2,12 +2,14 @@
 
 from dataclasses import asdict, dataclass, field
 
+from proofboard.checks.scoring.intervals import Interval
 from proofboard.evidence.records.errors import BadInput
 from proofboard.evidence.records.formats import Json
-from proofboard.reports.changes.causes import BrandAtCommit
+from proofboard.reports.changes.causes import BrandAtCommit, brand_at
 from proofboard.reports.changes.events import Event, brand_events
 from proofboard.reports.changes.ranks import RankMove, rank_moves
 from proofboard.reports.changes.score_change import ScoreChange, explain
+from proofboard.reports.changes.site_points import site_tenths
 from proofboard.reports.changes.span import Span, span
 from proofboard.reports.commits.snapshot import Snapshot
 from proofboard.reports.commits.timeline import Timeline
@@ -22,13 +24,29 @@ class Diff:
     changes: list[ScoreChange] = field(default_factory=list)
     ranks: list[RankMove] = field(default_factory=list)
     events: list[Event] = field(default_factory=list)
+    rubric: str | None = None
+    """The rubric that was asked for, if not those that ranked."""
+
+    def intervals(self, change: ScoreChange) -> tuple[Interval | None, Interval | None]:
+        """The intervals of a change's score, before and after."""
+        before = brand_at(change.since or self.start, change.market, self.rubric, change.brand)
+        after = brand_at(self.end, change.market, self.rubric, change.brand)
+        if not before or not after or not change.score:
+            return None, None
+        old = before.score_like(change.score, change.score == after.rubric.scores[0].id)
+        return before.brand_score.intervals.get(old.id) if old else None, after.brand_score.intervals.get(change.score)
+
+    def change_json(self, change: ScoreChange, *, with_lines: bool = True) -> Json:
+        before, after = self.intervals(change)
+        more = {"interval_before": before, "interval_after": after, "site_points": site_tenths(change) / 10}
+        return change.to_json(with_lines=with_lines) | more
 
     def to_json(self) -> Json:
         """For `json_pieces`: the lists are iterators."""
         return {
             "from": self.start.commit,
             "to": self.end.commit,
-            "changes": (change.to_json() for change in self.changes),
+            "changes": map(self.change_json, self.changes),
             "ranks": map(asdict, self.ranks),
             "events": map(asdict, self.events),
         }
@@ -55,7 +73,7 @@ def asked_diff(
 
 def diff(crawls: Span, rubric: str | None = None, market: str | None = None, brand: str | None = None) -> Diff:
     """What changed from one end of a span to the other. With no rubric named, under those that ranked."""
-    result = Diff(crawls.start, crawls.end)
+    result = Diff(crawls.start, crawls.end, rubric=rubric)
     for id in dict.fromkeys(one.id for side in (result.end, result.start) for one in side.record.markets):
         if market in (None, id):
             _diff_market(result, crawls, id, rubric, brand)

@@ -28,7 +28,7 @@ class HistoryPoint:
     def to_json(self) -> Json:
         crawl = self.at.snapshot
         brand_score = self.at.brand_score
-        counts = ("rank", "scores", "unranked", "passed", "measured", "not_measured")
+        counts = ("rank", "rank_range", "scores", "intervals", "cost", "unranked", "passed", "measured", "not_measured")
         return {
             "commit": crawl.commit,
             "time": crawl.time,

@@ -29,6 +29,8 @@ class RankMove:
     """Those that were ranked above it on one side only."""
     more_rivals: int = 0
     """How many more there are, in a market too large to name them all."""
+    rank_range_before: tuple[int, int] | None = None
+    rank_range_after: tuple[int, int] | None = None
 
 
 def rank_moves(market: str, old: Table, new: Table) -> list[RankMove]:
@@ -47,7 +49,8 @@ def rank_moves(market: str, old: Table, new: Table) -> list[RankMove]:
         rivals = sorted(passed_names + passed_by_names)[:most]
         more = passed_count + passed_by_count - len(rivals)
         cause: Literal["score", "rivals"] = "rivals" if old[id].scores == new[id].scores else "score"
-        moves.append(RankMove(market, id, int(places[id][0]), int(places[id][1]), cause, rivals, more))
+        before, after = map(int, places[id])
+        moves.append(RankMove(market, id, before, after, cause, rivals, more, old[id].rank_range, new[id].rank_range))
     return moves
 
 

@@ -5,21 +5,24 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass
 
 from proofboard.checks.core.rubric import Rubric
-from proofboard.checks.scoring.brand_score import BrandScore
+from proofboard.checks.scoring.brand_score import BrandScore, could_lead, sure_leader
 from proofboard.evidence.records.crawl import Market
 from proofboard.evidence.records.formats import Json
 from proofboard.reports.changes.causes import MEANINGS, BrandAtCommit, CauseKind
 from proofboard.reports.changes.impact import MethodChange, applied_changes
 from proofboard.reports.changes.score_change import ScoreChange, explain
+from proofboard.reports.changes.site_points import site_tenths
 from proofboard.reports.changes.span import Span
 from proofboard.reports.commits.snapshot import Snapshot, Table
 from proofboard.reports.editions.statistics import BAND, Adoption, CheckCounts, Obstacle, Spread, spread
+from proofboard.reports.export.tables import RANGE_COLUMNS, range_cells
 
 _MOST_MOVERS = 5
 _MOST_CHECKS = 3
 ROW_COLUMNS = (
     *("market", "rubric", "version", "rank", "brand", "name", "score", "ceiling", "reach", "ease"),
     *("rank_before", "score_before", "unranked", "status", "own"),
+    *(*RANGE_COLUMNS, "rank_best_before", "rank_worst_before", "score_low_before", "score_high_before"),
 )
 FIGURE_COLUMNS = ("market", "section", "item", "name", "measure", "value")
 Figures = tuple[str, str, str, Json]
@@ -28,13 +31,13 @@ Figures = tuple[str, str, str, Json]
 
 @dataclass(frozen=True)
 class Mover:
-    """A brand whose score moved for other reasons than the method."""
+    """A brand whose score moved because its site changed."""
 
     change: ScoreChange
 
     @property
     def tenths(self) -> int:
-        return sum(part.tenths for part in self.change.parts if part.cause != "method")
+        return site_tenths(self.change)
 
     @property
     def points(self) -> float:
@@ -42,7 +45,7 @@ class Mover:
 
     @property
     def by_cause(self) -> dict[CauseKind, float]:
-        """These add up to the whole change, the method's share included."""
+        """These add up to the whole change, whatever made it."""
         points = {cause: self.change.points_from(cause) for cause in MEANINGS}
         return {cause: amount for cause, amount in points.items() if amount}
 
@@ -51,7 +54,7 @@ class Mover:
         """The checks that moved it most."""
         totals: Counter[tuple[str, str, CauseKind]] = Counter()
         for part in self.change.parts:
-            if part.check and part.cause != "method":
+            if part.check and part.cause == "site":
                 totals[part.check, part.end.snapshot.catalog.checks[part.check].title, part.cause] += part.tenths
         moved = [
             {"check": check, "title": title, "cause": cause, "points": tenths / 10}
@@ -90,6 +93,16 @@ class MarketReport:
         return not self.method_changes
 
     @property
+    def leader(self) -> BrandScore | None:
+        """The brand that is surely first, if one is."""
+        return sure_leader(self.table.values())
+
+    @property
+    def could_lead(self) -> list[BrandScore]:
+        """The brands whose range includes first place."""
+        return could_lead(self.table.values())
+
+    @property
     def joined(self) -> int:
         return sum(brand not in self.table_before for brand in self.table)
 
@@ -111,6 +124,8 @@ class MarketReport:
             "comparable": self.is_comparable,
             "joined": self.joined,
             "left": self.left,
+            "leader": self.leader and self.leader.id,
+            "could_lead": [row.id for row in self.could_lead],
             "leaderboard": self.rows(),
             "spread": {key: one and asdict(one) for key, one in spreads.items()},
             "movers": [mover.to_json() for mover in (*self.risers, *self.fallers)],
@@ -122,6 +137,7 @@ class MarketReport:
 
     def _row(self, row: BrandScore) -> Json:
         was = self.table_before.get(row.id)
+        before = range_cells(was, next(iter(was.scores), "")) if was else {}
         return {
             "market": self.market.id,
             "rubric": self.rubric.id,
@@ -138,6 +154,8 @@ class MarketReport:
             "unranked": row.unranked,
             "status": self.market.about(row.id).status,
             "own": self.market.own == row.id,
+            **range_cells(row, next(iter(row.scores), "")),
+            **{f"{key}_before": before.get(key) for key in ("rank_best", "rank_worst", "score_low", "score_high")},
         }
 
 

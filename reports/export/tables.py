@@ -17,6 +17,7 @@ SCORE_COLUMNS = (
     *("rank", "score_name", "score", "passed", "measured", "not_measured", "coverage", "unranked"),
     *("reach", "ease", "ceiling", "kind", "status", "listed_as"),
 )
+RANGE_COLUMNS = ("score_low", "score_high", "rank_best", "rank_worst", "estimated_tokens", "estimated_wasted_tokens")
 CHECK_COLUMNS = (*_BRAND, "check", "status", "outcome", "reason", "kind")
 BOM = "\ufeff"
 """Without it, a spreadsheet guesses the encoding of a CSV file, and garbles accents."""
@@ -24,10 +25,10 @@ _FORMULA_STARTS = tuple("=+-@＝＋－＠")
 
 
 def score_columns(crawls: Iterable[Snapshot], market: str | None = None, rubric: str | None = None) -> tuple[str, ...]:
-    """The fixed columns, then one for each group of the rubrics that these rows are scored by."""
+    """The fixed columns, one for each group of the rubrics that these rows are scored by, then RANGE_COLUMNS."""
     rubrics = (crawl.rubric(id) for crawl, _, id in _leaderboards(crawls, market, rubric))
     groups = (f"group_{group}" for one in rubrics for score in one.scores for group in score.groups)
-    return (*SCORE_COLUMNS, *dict.fromkeys(groups))
+    return (*SCORE_COLUMNS, *dict.fromkeys(groups), *RANGE_COLUMNS)
 
 
 def rows(
@@ -69,7 +70,17 @@ def _score_cells(crawl: Snapshot, market: Market, row: BrandScore) -> Iterator[J
             "status": market.about(row.id).status,
             "listed_as": row.id if is_withdrawn(row.id) else crawl.stored_brand(row.id),
             **{f"group_{group}": value for group, value in row.groups.items()},
+            **range_cells(row, name),
         }
+
+
+def range_cells(row: BrandScore, score: str) -> Json:
+    """The cells of RANGE_COLUMNS for one score. JSON also gets them in the form that a scorecard has."""
+    cost = row.cost or {}
+    interval = row.intervals.get(score, (None, None))
+    cells = (*interval, *(row.rank_range or (None, None)), cost.get("tokens"), cost.get("wasted"))
+    whole = {"intervals": row.intervals, "rank_range": row.rank_range, "cost": row.cost}
+    return dict(zip(RANGE_COLUMNS, cells, strict=True)) | whole
 
 
 def csv_lines(table: Iterable[Json], columns: Sequence[str]) -> Iterator[str]:

@@ -10,6 +10,7 @@ from proofboard.evidence.records.formats import Json
 from proofboard.reports.commits.identities import Identities
 from proofboard.reports.commits.snapshot import Snapshot
 from proofboard.reports.scores.scorecard import Scorecard
+from proofboard.reports.scores.separation import Separation, separations
 
 if TYPE_CHECKING:
     from proofboard.reports.commits.timeline import Timeline
@@ -37,6 +38,9 @@ class Leaderboard:
 
     def scorecard(self, brand: str) -> Scorecard:
         return Scorecard.at(self.snapshot, self.market.id, self.rubric.id, brand)
+
+    def separations(self, brand: str | None = None) -> list[Separation]:
+        return separations(self.snapshot, self.market.id, self.rubric.id, brand)
 
     def brand_json(self, brand: str, *, with_crawlers: bool = False) -> Json:
         """A brand's scorecard, and what the publisher says about it."""
@@ -68,13 +72,17 @@ def leaderboards(
     return found
 
 
-def show_json(snapshot: Snapshot, boards: list[Leaderboard], *, with_crawlers: bool) -> Json:
+def show_json(snapshot: Snapshot, boards: list[Leaderboard], brand: str | None) -> Json:
     """What `show --json` prints, for `json_pieces`."""
     return {
         "commit": snapshot.commit,
         "time": snapshot.record.time,
         "title": snapshot.record.publication.title,
-        "markets": (board.to_json(with_crawlers=with_crawlers) for board in boards),
+        "markets": (
+            board.to_json(with_crawlers=bool(brand))
+            | {"to_separate": [pair.to_json() for pair in board.separations(brand)]}
+            for board in boards
+        ),
     }
 
 

@@ -13,7 +13,7 @@ from proofboard.checks.core.verdict import Status, Subject, Verdict
 from proofboard.checks.inputs.sample import Sample
 from proofboard.checks.method.catalog import Catalog, CheckInfo
 from proofboard.checks.scoring import arithmetic
-from proofboard.checks.scoring.brand_score import AWAITING_CRAWL, FORWARDS, HOME_UNREAD, BrandScore
+from proofboard.checks.scoring.brand_score import AWAITING_CRAWL, FORWARDS, HOME_UNREAD, LEAN, BrandScore
 from proofboard.checks.scoring.intervals import Spread, size_to_separate
 from proofboard.evidence.answers.brand_evidence import BrandEvidence
 from proofboard.evidence.records.brand import Scope
@@ -203,6 +203,11 @@ class Scorecard:
                 gains[score.id] = (arithmetic.tenths(then or now) - arithmetic.tenths(now)) / 10
         return gains
 
+    def tokens_at_stake(self, check: str) -> int | None:
+        """The estimated tokens that a typical page would save if this check passed. None if it is not about tokens."""
+        cost = self.brand_score.cost
+        return cost["wasted"] if cost and check == LEAN else None
+
     def _waiting_for(self, check: str) -> list[str]:
         """The checks that earn nothing only because a file that this one looked for is missing."""
         cited = {one.fetch for one in self.verdicts[check].evidence}
@@ -230,6 +235,7 @@ class Scorecard:
             "crawled_at": self.manifest.crawled_at,
             "routed": self.manifest.routed,
             "sample": self.sample and self.sample.to_json(),
+            "census_command": self.census_command,
             "scope": self.manifest.brand.scope and self.manifest.brand.scope.to_json(),
             "funnel": list(map(asdict, self.funnel)),
             "pages": [page.to_json() for page in self.pages],

@@ -17,16 +17,17 @@ def audit(web):
 
 
 def test_problems_come_first_and_most_severe_first(audit, web):
-    web.pages[f"{HOME}/robots.txt"] = "User-agent: OAI-SearchBot\nDisallow: /\n"
+    for origin in (HOME, "https://docs.acme.example"):
+        web.pages[f"{origin}/robots.txt"] = "User-agent: OAI-SearchBot\nDisallow: /\n"
     del web.pages[f"{HOME}/llms.txt"]
     out = audit().out
     marks = [
         "Admitted",
         "Pages (",
-        "FAIL robots-allows-agents",
+        "FAIL reach-admitted",
         "line 2: Disallow: /",
-        "FAIL llms-txt-present",
         "Not scored, for information",
+        "llms-txt-present (not met",
         "content-signal (warning",
         "Passed (",
         "Not measured (",

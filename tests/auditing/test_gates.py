@@ -10,7 +10,7 @@ import pytest
 import yaml
 
 from support.boards import cli
-from support.build_folders import NAMES, docs_files, docs_page, write_site
+from support.build_folders import NAMES, docs_files, docs_page, heavy_menu, many_names, write_site
 from support.manual import ROOT
 from support.web import SHELL
 
@@ -46,15 +46,41 @@ def test_a_page_that_turns_into_a_shell_is_named_with_its_points(audit, site, ba
     assert float(said[1]) == pytest.approx(after["overall"] - before["overall"], abs=1) and float(said[1]) < -5
 
 
+def test_a_drift_of_lean_passes_and_a_real_loss_fails(audit, site, baseline):
+    write_site(site, docs_files(BASE, menu=heavy_menu(3_100)))
+    baseline.write_text(audit("--json").out)
+    write_site(site, docs_files(BASE, menu=heavy_menu(3_400)))
+    drifted = audit("--baseline", baseline, "--json").json
+    was, now = (
+        {one["id"]: one["status"] for one in side["checks"]} for side in (json.loads(baseline.read_text()), drifted)
+    )
+    assert (was["docs-lean"], now["docs-lean"]) == ("pass", "warn") and not drifted["baseline"]["improvements"]
+    write_site(site, docs_files(BASE, menu=heavy_menu(5_000)))
+    assert "docs-lean went from pass" in audit("--baseline", baseline, code=1).err
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("pages", ["20", "all"])
+def test_a_drift_of_linked_passes_and_a_real_loss_fails(audit, site, baseline, pages):
+    files = docs_files(BASE, many_names(70))
+    write_site(site, files)
+    baseline.write_text(audit("--json", "--pages", pages).out)
+    assert "0 got worse, and 0 got better" in audit("--baseline", baseline).out
+    write_site(site, {"index.html": files["index.html"].replace('href="guide-3/"', "")})
+    audit("--baseline", baseline)
+    write_site(site, {"index.html": files["index.html"].replace('href="more-', 'title="')})
+    assert "docs-linked went from pass to fail" in audit("--baseline", baseline, code=1).err
+
+
 @pytest.mark.slow
 def test_a_gain_does_not_hide_a_loss(audit, site, baseline):
     write_site(site, {"guide-3/index.html": SHELL})
     baseline.write_text(audit("--json").out)
     write_site(site, docs_files(BASE))
-    (site / "sitemap.xml").unlink()
+    write_site(site, {"guide-5/index.html": docs_page("guide-5", heavy_menu(10_000))})
     shown = audit("--baseline", baseline, "--json", code=1).json["baseline"]
     assert shown["after"]["overall"] > shown["before"]["overall"]
-    assert [one["check"] for one in shown["regressions"] if one["points"] < 0] == ["sitemap-present", "sitemap-valid"]
+    assert [one["check"] for one in shown["regressions"] if one["points"] < 0] == ["docs-lean"]
     assert shown["improvements"][0]["page"] == f"{BASE}guide-3/"
 
 
@@ -102,8 +128,10 @@ def test_a_baseline_that_cannot_be_compared_is_refused_with_the_reason(audit, ba
 def test_fail_on_gates_by_severity(audit, site):
     audit("--fail-on", "info")  # only unscored checks fail
     (site / "llms.txt").unlink()
+    audit("--fail-on", "info")
+    write_site(site, docs_files(BASE, menu=heavy_menu(15_000)))
     audit("--fail-on", "high")
-    assert "llms-txt-present" in audit("--fail-on", "medium", code=1).err
+    assert "docs-lean" in audit("--fail-on", "medium", code=1).err
     write_site(site, {"robots.txt": "User-agent: ProofboardBot\nDisallow: /\n"})
     assert "Too little was read" in audit("--fail-on", "high", code=1).err
 

@@ -43,7 +43,7 @@ def test_the_api_examples_run(demo_board, tmp_path, monkeypatch, capsys):
             exec(example.replace(PREVIEW, origin), {})
     printed = capsys.readouterr().out
     assert "robots-allows-agents robots.txt blocks" in printed
-    assert "Northvane {'overall': 100.0}" in printed and "driftmark reach-readable site -" in printed
+    assert "(1, 1) Northvane {'overall': 100.0}" in printed and "driftmark reach-readable site -" in printed
 
 
 def test_the_sample_config_loads(tmp_path):

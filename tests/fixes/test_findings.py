@@ -2,13 +2,14 @@
 
 import pytest
 
-from support.build_folders import NAMES, docs_files, serve_site, write_site
+from support.build_folders import NAMES, docs_files, heavy_menu, many_names, serve_site, write_site
 from support.web import SHELL, Reply
 
 BASE = "https://acme.example/"
 PAGE = f"{BASE}guide-7/"
 FINDING = "acme/reach-readable"
 ACME = {"id": "acme", "domain": "acme.example", "docs": BASE}
+HEAVY = docs_files(BASE, menu=heavy_menu(15_000))
 WITHOUT_THE_PAGE = [name for name in NAMES if name != "guide-7"]
 
 
@@ -27,10 +28,10 @@ def open_findings(board):
 @pytest.mark.slow
 def test_the_most_points_come_first_whatever_the_severity(owned, web):
     web.pages[PAGE] = docs_files(BASE, head='<meta name="robots" content="noindex">')["guide-7/index.html"]
-    del web.pages[f"{BASE}llms.txt"]
+    serve_site(web, BASE, {path: text for path, text in HEAVY.items() if not path.startswith("guide-7")})
     owned.crawl()
     rows = [(action["check"], action["severity"]) for action in owned.json("actions")["actions"]]
-    assert rows == [("llms-txt-present", "medium"), ("reach-indexable", "high")]
+    assert rows == [("docs-lean", "medium"), ("reach-indexable", "high")]
 
 
 def test_a_stages_finding_lists_its_pages_and_its_points(owned):
@@ -40,6 +41,38 @@ def test_a_stages_finding_lists_its_pages_and_its_points(owned):
     assert owned.json("actions")["actions"][0]["points_at_stake"]["overall"] == pytest.approx(lost, abs=0.3)
     assert [page["url"] for page in owned.json("actions", FINDING)["untrusted"]["pages"]] == [PAGE]
     assert f"{PAGE} arrives without its content" in owned.cli("actions", FINDING).out
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("count", [19, 80])
+def test_a_finding_on_lean_gives_its_points_and_tokens_and_closes_though_one_page_stays_heavy(board, web, count):
+    names = many_names(count)
+    serve_site(web, BASE, docs_files(BASE, names, menu=heavy_menu(15_000)))
+    board.configure(ACME, own="acme", rubric="standard", sample_seed="fixed").crawl()
+    before, spec = board.brands()["acme"], board.json("actions", "docs-lean")
+    assert spec["tokens_at_stake"] == before["cost"]["wasted"] > 2000
+    assert f"About {spec['tokens_at_stake']:,} tokens" in board.cli("actions", "docs-lean").out
+    assert board.json("actions")["standing"][0]["intervals"] == before["intervals"]
+    board.cli("recheck", "docs-lean", code=1)
+    kept = spec["untrusted"]["pages"][-1]["url"]
+    heavy = web.pages[kept]
+    serve_site(web, BASE, docs_files(BASE, names))
+    web.pages[kept] = heavy
+    assert board.json("recheck", "docs-lean")["closed"]
+    gain = board.brands()["acme"]["scores"]["overall"] - before["scores"]["overall"]
+    assert gain == pytest.approx(spec["points_at_stake"]["overall"], abs=1.5)
+
+
+@pytest.mark.slow
+def test_a_finding_on_linked_closes_when_links_lead_on_and_not_when_a_page_is_withheld(board, web):
+    files = docs_files(BASE)
+    serve_site(web, BASE, files | {"index.html": files["index.html"].replace('href="guide-', 'title="')})
+    board.configure(ACME, own="acme", rubric="standard").crawl()
+    web.pages[f"{BASE}quickstart/"] = Reply("", 403)
+    unseen = board.json("recheck", "docs-linked", code=1)
+    assert (unseen["outcome"], unseen["closed"]) == ("partly_seen", False)
+    serve_site(web, BASE, files)
+    assert board.json("recheck", "docs-linked")["closed"]
 
 
 @pytest.mark.slow

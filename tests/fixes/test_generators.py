@@ -9,10 +9,12 @@ import yaml
 from proofboard.checks.library import CHECKS
 from proofboard.reports.actions.generators import generators
 from support.boards import COMMAND, Board, cli
-from support.build_folders import docs_files, write_site
+from support.build_folders import docs_files, heavy_menu, prose, write_site
 
 SITE = "https://docs.example/"
 FIVE = ["mkdocs-material", "sphinx", "docusaurus", "vitepress", "starlight"]
+NO_SIDEBAR = 'presets: [["classic", { blog: false, docs: { sidebarPath: false } }]],'
+HIDE_SIDEBAR = "transformPageData(page) { Object.assign(page.frontmatter, { sidebar: false, next: false }); },"
 CLIENT_ONLY_LAYOUT = """
 import DefaultTheme from "vitepress/theme";
 import { h, resolveComponent } from "vue";
@@ -40,6 +42,16 @@ def test_the_audit_gives_the_generators_fix_with_the_sites_address(tmp_path):
     out = cli("audit", base, "--dir", write_site(tmp_path, files)).out
     assert "Fixes for MkDocs Material" in out and f"site_url: {base}\n" in out and "pygments_lang_class: true" in out
     assert out.count("pip install mkdocs-llmstxt") == 1 and "navigation.prune" not in out
+
+
+def test_a_recipe_is_said_to_gain_points_only_for_a_check_that_costs_them(tmp_path):
+    head = '<meta name="generator" content="mkdocs-material-9.8.3">'
+    files = docs_files(SITE, head=head, menu=heavy_menu(8_000))
+    del files["llms.txt"]
+    out = cli("audit", SITE, "--dir", write_site(tmp_path, files)).out
+    lean, llms = (line for line in out.splitlines() if line.startswith(("  For docs-lean", "  For llms")))
+    assert re.search(r"docs-lean \([\d.]+ points at stake, about [\d,]+ tokens a page to save\)", lean)
+    assert "llms-txt-present (not scored)" in llms and "points" not in llms
 
 
 def test_a_site_that_only_mentions_a_generator_gets_no_recipe(tmp_path):
@@ -94,6 +106,45 @@ def statuses(shown):
     return {check["id"]: check["status"] for check in shown["checks"]}
 
 
+def score(shown):
+    return shown["scores"]["overall"]
+
+
+def audit_build(name, project):
+    from validity.generators import build
+
+    return cli("audit", SITE, "--dir", build(name, project), "--json").json
+
+
+def apply_for_a_gain(recipe, name, project, before):
+    apply(recipe, project)
+    after = audit_build(name, project)
+    print(f"{name}: {score(before)} to {score(after)}, {after['groups']}, by: {recipe['summary'][:50]}")
+    assert score(after) > score(before)
+    return after
+
+
+@pytest.mark.validity
+@pytest.mark.parametrize(
+    ("name", "file", "how", "text", "first_page"),
+    [
+        ("mkdocs-material", "mkdocs.yml", "append", "nav: [index.md]", "docs/index.md"),
+        ("sphinx", "conf.py", "append", "", "source/index.rst"),
+        ("docusaurus", "docusaurus.config.js", "set", NO_SIDEBAR, "docs/index.md"),
+        ("vitepress", ".vitepress/config.mts", "set", HIDE_SIDEBAR, "docs/index.md"),
+    ],
+)
+def test_llms_txt_gains_points_where_no_menu_leads_to_the_pages(name, file, how, text, first_page, tmp_path):
+    from validity.generators import new_project
+
+    project = new_project(name, tmp_path, url=SITE, pages=8)
+    apply({"edits": [{"file": file, "how": how, "text": text, "inside": None}], "then": None}, project)
+    (project / first_page).write_text(f"Acme\n====\n\n{prose('Acme')}\n")
+    before = audit_build(name, project)
+    (recipe,) = next(one["recipes"] for one in before["checks"] if one["id"] == "docs-linked")
+    assert statuses(apply_for_a_gain(recipe, name, project, before))["docs-linked"] == "pass"
+
+
 @pytest.mark.validity
 @pytest.mark.parametrize("name", [*FIVE, "docsify"])
 def test_following_actions_alone_fixes_the_default_site(name, tmp_path):
@@ -102,16 +153,20 @@ def test_following_actions_alone_fixes_the_default_site(name, tmp_path):
     project, board = new_project(name, tmp_path / "project", url=None), Board(tmp_path / "board")
     before = cli("audit", SITE, "--dir", build(name, project), "--save", board.root, "--json").json
     specs = [board.json("actions", action["id"]) for action in board.json("actions")["actions"]]
-    # The recipes for unscored checks share the rebuild. They touch nothing that is scored.
-    recipes = [recipe for one in (*specs, *before["checks"]) for recipe in one["recipes"]]
-    for recipe in {recipe["summary"]: recipe for recipe in recipes}.values():
+    scored = {recipe["summary"]: recipe for spec in specs for recipe in spec["recipes"]}
+    offered = {recipe["summary"]: recipe for check in before["checks"] for recipe in check["recipes"]}
+    for recipe in (recipe for summary, recipe in offered.items() if summary not in scored):
         apply(recipe, project)
     for spec in (spec for spec in specs if spec["check"] == "reach-delivered"):
         for page in spec["untrusted"]["pages"]:
             unlink(page["url"], project)
-    after = cli("audit", SITE, "--dir", build(name, project), "--json").json
-    print(f"{name}: {before['scores']['overall']} before, {after['scores']['overall']} after")
-    promised = {check["id"] for check in before["checks"] if check["recipes"]}
+    after = audit_build(name, project)
+    print(f"{name}: {score(before)} at first. The unscored recipes take ease from {before['ease']} to {after['ease']}")
+    assert after["ease"] == pytest.approx(before["ease"], abs=5)
+    for recipe in scored.values():
+        after = apply_for_a_gain(recipe, name, project, after)
+    # A shorter menu gains points, but may still be too long to pass.
+    promised = {check["id"] for check in before["checks"] if check["recipes"]} - {"docs-lean"}
     if name == "docsify":
         assert "copy_only" in [page["result"] for page in after["pages"]] and after["reach"] > 40 > before["reach"]
         promised.remove("reach-readable")

@@ -3,6 +3,10 @@
 NAMES = ("quickstart", *(f"guide-{number}" for number in range(1, 9)))
 
 
+def many_names(count):
+    return [*NAMES, *(f"more-{number}" for number in range(count - len(NAMES)))]
+
+
 def prose(name):
     return " ".join(f"Step {step} of {name} stores a document, and finds it again when you ask." for step in range(12))
 
@@ -14,10 +18,16 @@ def docs_page(name, menu="", head=""):
     )
 
 
-def docs_files(base, names=NAMES, head=""):
+def heavy_menu(characters):
+    """About so many characters beside the content, with no link to another page."""
+    return "".join(f"<p>Entry {number:05} of the menu</p>" for number in range(characters // 25))
+
+
+def docs_files(base, names=NAMES, head="", menu=""):
     """By path under `base`. Each page is a folder with an index, beside its Markdown copy."""
-    menu = f'<a href="{base}">Docs</a> <a href="{base}quickstart/">Quickstart</a>'
-    files = {"index.html": docs_page("Overview", menu, head), "index.md": f"# Overview\n\n{prose('Overview')}\n"}
+    menu += f'<a href="{base}">Docs</a> <a href="{base}quickstart/">Quickstart</a>'
+    contents = menu + " ".join(f'<a href="{name}/">{name}</a>' for name in names[:50])
+    files = {"index.html": docs_page("Overview", contents, head), "index.md": f"# Overview\n\n{prose('Overview')}\n"}
     for name in names:
         files |= {f"{name}/index.html": docs_page(name, menu, head), f"{name}.md": f"# {name}\n\n{prose(name)}\n"}
     entries = "".join(f"<url><loc>{base}{name}/</loc></url>" for name in names)

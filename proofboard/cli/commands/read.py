@@ -31,7 +31,7 @@ def show(
     as_json: AsJson = False,
 ) -> None:
     """Show the leaderboards, or one brand's scorecard."""
-    from proofboard.cli.render.scores import print_leaderboard, print_notes, print_scorecard
+    from proofboard.cli.render.scores import print_leaderboard, print_notes, print_scorecard, print_surer
     from proofboard.reports.scores.leaderboard import ids_at, leaderboards, show_json
 
     timeline = timeline_of(board)
@@ -39,11 +39,13 @@ def show(
     market, brand = ids_at(timeline, snapshot, market, brand)
     boards = leaderboards(snapshot, market, rubric, brand)
     if as_json:
-        print_json(show_json(snapshot, boards, with_crawlers=bool(brand)))
+        print_json(show_json(snapshot, boards, brand))
         return
     for one in boards:
         if brand:
-            print_scorecard(one.scorecard(brand), one.market.name)
+            card = one.scorecard(brand)
+            print_scorecard(card, one.market.name)
+            print_surer(card.census_command, one.separations(brand))
             print_notes(one.market.about(brand))
         else:
             print_leaderboard(one)

@@ -15,6 +15,7 @@ from proofboard.reports.actions.fix_spec import failing_subjects
 from proofboard.reports.scores.conformance import conformance
 from proofboard.reports.wording import number
 
+_MOST_DIFFERENCES = 20
 _MARKDOWN_ROWS = 200  # GitHub drops a job summary of more than 1 MiB
 
 
@@ -33,6 +34,7 @@ def status_line() -> Iterator[Callable[[str], None] | None]:
 def print_audit(report: AuditReport) -> None:
     """Print the scorecard, then the fixes and the comparison, which a terminal thus leaves in view."""
     scores.print_scorecard(report.card)
+    scores.print_surer(report.census_command)
     if fixes := fixed_checks(report.card, report.recipes):
         heading(f"Fixes for {' and '.join(dict.fromkeys(recipe.generator for recipe, _ in fixes))}")
         for recipe, checks in fixes:
@@ -45,9 +47,11 @@ def print_audit(report: AuditReport) -> None:
             ("WORSE", "fail", comparison.regressions),
             ("better", "pass", comparison.improvements),
         ):
-            for difference in found:
+            for difference in found[:_MOST_DIFFERENCES]:
                 say(f"  {label} {difference}", tone)
                 say(f"       {difference.summary}")
+            if found[_MOST_DIFFERENCES:]:
+                say(f"  and {len(found) - _MOST_DIFFERENCES:,} more, which --json lists")
 
 
 def score_changes(comparison: Comparison) -> str:

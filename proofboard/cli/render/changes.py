@@ -7,20 +7,23 @@ from proofboard.reports.changes.diff import Diff
 from proofboard.reports.changes.history import HistoryPoint
 from proofboard.reports.changes.parts import Part, State
 from proofboard.reports.changes.score_change import ScoreChange
-from proofboard.reports.wording import count, number
+from proofboard.reports.changes.site_points import site_tenths
+from proofboard.reports.wording import INTERVAL_MEANING, count, is_range, rank_text, score_text
 
 _MOST_MOVERS = 15
+_MOST_PAGES = 10
 
 
 def _state(verdict: State | None) -> str:
     return f"{verdict.status} ({verdict.outcome})" if verdict else "not in the rubric"
 
 
-def _move(change: ScoreChange) -> str:
+def _move(found: Diff, change: ScoreChange) -> str:
     if not change.score:
         return "verdicts changed"
     points = f" ({change.points:+.1f})" if None not in (change.before, change.after) else ""
-    return f"{change.score} {number(change.before)} -> {number(change.after)}{points}"
+    before, after = found.intervals(change)
+    return f"{change.score} {score_text(change.before, before)} -> {score_text(change.after, after)}{points}"
 
 
 def _causes(parts: Sequence[Part]) -> str:
@@ -48,7 +51,7 @@ def print_diff(found: Diff) -> None:
     elif not (found.changes or found.ranks or found.events):
         say("No verdict, score or rank changed.")
     for change in found.changes:
-        heading(f"{change.name} in {change.market}, {change.rubric}: {_move(change)}")
+        heading(f"{change.name} in {change.market}, {change.rubric}: {_move(found, change)}")
         if change.since:
             say(f"Its score was withheld. This compares with the last one shown, of {change.since.time[:10]}.")
         for part in change.shown_parts:
@@ -62,7 +65,11 @@ def print_diff(found: Diff) -> None:
         why = "its own score changed" if move.cause == "score" else "its score held, and rivals moved"
         more = len(move.rivals[5:]) + move.more_rivals
         rivals = f" (changed places with {', '.join(move.rivals[:5])}{f' and {more:,} more' if more else ''})"
-        say(f"  {move.brand} in {move.market}: {move.before} -> {move.after}, {why}{rivals if move.rivals else ''}")
+        ranks = f"{rank_text(move.before, move.rank_range_before)} -> {rank_text(move.after, move.rank_range_after)}"
+        say(f"  {move.brand} in {move.market}: {ranks}, {why}{rivals if move.rivals else ''}")
+    if any(is_range(ends) for change in found.changes for ends in found.intervals(change)):
+        say()
+        say(INTERVAL_MEANING)
     if found.events:
         heading("Brands")
     for event in found.events:
@@ -79,9 +86,11 @@ def _print_part(part: Part, with_points: bool, in_full: bool) -> None:
     say(f"{'':21}{part.summary}")
     if not in_full:
         return
-    for page in part.pages if len(part.pages) > 1 else ():
+    for page in part.pages[:_MOST_PAGES] if len(part.pages) > 1 else ():
         own = f"{page.points:+.1f} " if with_points and page.points else ""
         say(f"{'':23}{own}{page.url}: {page.before or 'not sampled'} -> {page.after or 'not sampled'}")
+    if part.pages[_MOST_PAGES:]:
+        say(f"{'':23}and {count(len(part.pages) - _MOST_PAGES, 'more page')}, which --json lists")
     # When only the denominator moved, the lines belong to the check that this one builds on.
     if part.after and part.after.reason == "dependency_unmeasured":
         return
@@ -105,10 +114,11 @@ def print_history(points: Sequence[HistoryPoint]) -> None:
         for point in own:
             crawl, brand_score = point.at.snapshot, point.at.brand_score
             causes = _causes([part for change in point.changes for part in change.shown_parts])
+            scores = (score_text(score, brand_score.intervals.get(name)) for name, score in brand_score.scores.items())
             rows.append(
                 [
                     *(crawl.time, crawl.commit[:10], crawl.kind, "{} v{}".format(*point.method)),
-                    *(brand_score.rank, " / ".join(map(number, brand_score.scores.values())) or None),
+                    *(rank_text(brand_score.rank, brand_score.rank_range), " / ".join(scores) or None),
                     f"{brand_score.passed}/{brand_score.measured}/{brand_score.not_measured}",
                     point.crawled_at[:10],
                     "; ".join(filter(None, [causes, *(event.event for event in point.events)])),
@@ -116,13 +126,16 @@ def print_history(points: Sequence[HistoryPoint]) -> None:
             )
         header = ["Time", "Commit", "Kind", "Rubric", "Rank", "Score", "Passed/measured/not", "Crawled", "Change"]
         table(header, rows, right=[4, 5])
+    if any(is_range(ends) for point in points for ends in point.at.brand_score.intervals.values()):
+        say(INTERVAL_MEANING)
 
 
 def print_movers(found: Diff) -> None:
-    """Print a crawl's events and its largest moves."""
+    """Print a crawl's events and its largest moves, those that a site made first."""
     lines = [f"{event.brand} in {event.market}: {event.event}" for event in found.events]
-    for change in sorted(found.changes, key=lambda change: -abs(change.points)):
-        lines.append(f"{change.brand} in {change.market}: {_move(change)}, {_causes(change.shown_parts) or 'method'}")
+    for change in sorted(found.changes, key=lambda change: (-abs(site_tenths(change)), -abs(change.points))):
+        causes = _causes(change.shown_parts) or "method"
+        lines.append(f"{change.brand} in {change.market}: {_move(found, change)}, {causes}")
     for line in lines[:_MOST_MOVERS] or ["No verdict changed."]:
         say(f"  {line}")
     if lines[_MOST_MOVERS:]:

@@ -8,10 +8,13 @@ from proofboard.cli.render.scores import fetch_text
 from proofboard.cli.render.terminal import heading, note, say, table
 from proofboard.reports.actions.fix_spec import FixSpec
 from proofboard.reports.actions.priorities import Action
+from proofboard.reports.wording import first_few
 
 if TYPE_CHECKING:
     from proofboard.fixes.draft import Drafts
     from proofboard.fixes.recheck import Recheck
+
+_MOST_PAGES = 20
 
 
 def print_actions(actions: Sequence[Action], blind_spots: Sequence[str] = ()) -> None:
@@ -19,6 +22,9 @@ def print_actions(actions: Sequence[Action], blind_spots: Sequence[str] = ()) ->
     if actions:
         header = ["Finding", "Severity", "Points at stake", "Missed prompts", "Rivals above that pass", "Latest"]
         table([*header, "Open since"], list(map(_action_cells, actions)), right=[2, 3, 4])
+        for action in actions:
+            if action.tokens:
+                say(f"Fixing {action.finding.id} would also save about {action.tokens:,} tokens on a typical page.")
         if waiting := [action.finding.id for action in actions if action.finding.unconfirmed]:
             say(
                 f"Unconfirmed: the check passes, but what had failed was not read. Run: proofboard recheck {waiting[0]}"
@@ -47,12 +53,15 @@ def print_fix_spec(spec: FixSpec) -> None:
     heading(f"Observed, in commit {finding.failed_at.snapshot.commit[:10]}")
     if not any(spec.result.summary in line for line in spec.pages.values()):
         say(f"  {spec.result.summary}")
-    for url, summary in spec.pages.items():
+    for url, summary in list(spec.pages.items())[:_MOST_PAGES]:
         say(f"  {summary if url in summary else f'{url}: {summary}'}")
+    if len(spec.pages) > _MOST_PAGES:
+        say(f"  and {len(spec.pages) - _MOST_PAGES:,} more, which --json lists")
     for cited in spec.result.cited_fetches:
         say(f"  {fetch_text(cited)}{f', line {cited.line}: {cited.text}' if cited.line else ''}")
     if finding.unconfirmed:
-        say(f"  The check passes now, but these were not seen to be fixed: {', '.join(finding.unconfirmed)}")
+        waiting = first_few(finding.unconfirmed, _MOST_PAGES)
+        say(f"  The check passes now, but these were not seen to be fixed: {waiting}")
     heading("Change")
     say(f"  {listing.fix}")
     for change in spec.robots:
@@ -67,6 +76,8 @@ def print_fix_spec(spec: FixSpec) -> None:
     say(f"  Confirm it with: proofboard recheck {finding.id}")
     heading("At stake")
     say(f"  {', '.join(f'{points:.1f} points of {name}' for name, points in spec.stake.items()) or 'No score.'}")
+    if spec.tokens:
+        say(f"  About {spec.tokens:,} tokens on a typical page, by our estimate.")
     say(f"  {listing.reason}")
     heading("Thread")
     for step in finding.thread:
@@ -77,8 +88,10 @@ def print_recheck(done: "Recheck") -> None:
     """Print a recheck's verdict, and whether it closed the finding."""
     result = done.result
     say(f"{done.finding.id}: {result.shown_status}. {result.summary}", result.shown_status)
-    for name in done.unconfirmed:
+    for name in done.unconfirmed[:_MOST_PAGES]:
         say(f"  Not seen to be fixed: {name}")
+    if done.unconfirmed[_MOST_PAGES:]:
+        say(f"  and {len(done.unconfirmed) - _MOST_PAGES:,} more, which --json lists")
     if done.folder_url:
         say(f"The build folder stood in for {done.folder_url}")
     if not done.commit:

@@ -9,9 +9,9 @@ from proofboard.reports.scores.scorecard import Scorecard
 
 
 def fixed_checks(card: Scorecard, recipes: Mapping[str, list[Recipe]]) -> list[tuple[Recipe, str]]:
-    """Each recipe once, with the problems that it fixes. The most severe come first."""
+    """Each recipe once, with the problems that it fixes. Those that would gain most come first."""
     found: list[Recipe] = []
-    for result in card.problems:
+    for result in sorted(card.problems, key=lambda result: -sum(card.stake(result.id).values())):
         found += [recipe for recipe in recipes.get(result.id, ()) if recipe not in found]
 
     def names(recipe: Recipe) -> str:

@@ -2,11 +2,13 @@
 
 from itertools import islice
 
+from proofboard.cli.render.scores import ranking_text
 from proofboard.cli.render.terminal import heading, say, table
 from proofboard.reports.editions.report import MarketReport, Report
-from proofboard.reports.wording import count, number
+from proofboard.reports.wording import INTERVAL_MEANING, count, first_few, is_range, number, rank_text
 
 _MOST_ROWS = 25
+_MOST_NAMES = 10
 
 
 def print_report(report: Report) -> None:
@@ -16,21 +18,34 @@ def print_report(report: Report) -> None:
     for market in report.markets:
         heading(f"{market.market.name}, by {market.rubric.id} v{market.rubric.version}")
         say(f"{count(len(market.table), 'brand')}. During the period {market.joined} joined and {market.left} left.")
-        for section in (_leaderboard, _spread, _movers, _adoption, _obstacles, _method):
+        for section in (_leader, _leaderboard, _spread, _movers, _adoption, _obstacles, _method):
             section(market)
+
+
+def _leader(market: MarketReport) -> None:
+    if market.leader:
+        say(f"{market.leader.name} leads.")
+    elif market.could_lead:
+        names = first_few([row.name for row in market.could_lead], _MOST_NAMES)
+        say(f"No brand is surely first. Any of these could be: {names}.")
 
 
 def _leaderboard(market: MarketReport) -> None:
     rows = []
-    for row in islice(market.rows(), _MOST_ROWS):
-        marks = filter(None, ["publisher's own" if row["own"] else None, row["status"]])
-        name = row["name"] + "".join(f" ({mark.replace('-', ' ')})" for mark in marks)
-        before = None if row["score_before"] is None else number(row["score_before"])
-        rows.append([row["rank"], name, number(row["score"]), row["rank_before"], before])
+    shown = list(islice(market.table.values(), _MOST_ROWS))
+    for row in shown:
+        marks = ["publisher's own" if row.id == market.market.own else None, market.market.about(row.id).status]
+        name = row.name + "".join(f" ({mark.replace('-', ' ')})" for mark in marks if mark)
+        was = market.table_before.get(row.id)
+        rank_before = rank_text(was.rank, was.rank_range) if was else None
+        score_before = ranking_text(was) if was and was.score is not None else None
+        rows.append([rank_text(row.rank, row.rank_range), name, ranking_text(row), rank_before, score_before])
     say()
-    table(["Rank", "Brand", "Score", "Rank before", "Score before"], rows, right=[0, 2, 3, 4])
+    table(["Rank", "Brand", "Score", "Rank before", "Score before"], rows)
     if len(market.table) > _MOST_ROWS:
         say(f"and {len(market.table) - _MOST_ROWS:,} more, which --json lists")
+    if any(is_range(ends) for row in shown for ends in row.intervals.values()):
+        say(INTERVAL_MEANING)
 
 
 def _spread(market: MarketReport) -> None:
@@ -47,14 +62,16 @@ def _spread(market: MarketReport) -> None:
 
 
 def _movers(market: MarketReport) -> None:
-    heading("Top movers, leaving out the method's points")
+    heading("Top movers, by what their own sites changed")
     for mover in (*market.risers, *market.fallers):
         change = mover.change
-        method = mover.by_cause.get("method")
-        aside = f", of which the method made {method:+.1f}" if method else ""
+        others = [f"{cause} {points:+.1f}" for cause, points in mover.by_cause.items() if cause != "site"]
+        aside = f" (other causes: {', '.join(others)})" if others else ""
         say(f"{mover.points:+6.1f}  {change.name}: {number(change.before)} -> {number(change.after)}{aside}")
         for check in mover.checks:
-            say(f"{'':8}{check['points']:+.1f} {check['check']} ({check['cause']})")
+            say(f"{'':8}{check['points']:+.1f} {check['check']}")
+        if mover.points != mover.by_cause["site"]:
+            say(f"{'':8}A fresh sample bore out only {mover.points:+.1f} of {mover.by_cause['site']:+.1f}.")
     if not market.risers and not market.fallers:
         say("None.")
 

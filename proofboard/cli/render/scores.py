@@ -1,5 +1,6 @@
 """Leaderboards and scorecards for a terminal."""
 
+from collections import Counter
 from collections.abc import Sequence
 from datetime import UTC, datetime
 from math import ceil
@@ -12,7 +13,8 @@ from proofboard.reports.actions.fix_spec import failing_subjects
 from proofboard.reports.scores.conformance import conformance
 from proofboard.reports.scores.funnel import PageRow
 from proofboard.reports.scores.scorecard import CitedFetch, Result, Scorecard, is_scored, unseen_points, why_unranked
-from proofboard.reports.wording import count, number
+from proofboard.reports.scores.separation import Separation
+from proofboard.reports.wording import INTERVAL_MEANING, count, is_range, rank_text, score_text
 
 if TYPE_CHECKING:
     from proofboard.reports.scores.leaderboard import Leaderboard
@@ -22,6 +24,7 @@ BAR_LEGEND = (
 )
 _BAR_WIDTH = 20
 _MOST_LINES = 10
+_MOST_PAGES = 15
 
 
 def percent(share: float | None) -> str | None:
@@ -38,7 +41,17 @@ def _age(stamp: str) -> str:
 
 def _score(brand_score: BrandScore, name: str) -> str:
     notes = [brand_score.grades.get(name), f"cap {brand_score.caps[name]:g}" if name in brand_score.caps else None]
-    return number(brand_score.scores[name]) + (f" ({', '.join(filter(None, notes))})" if any(notes) else "")
+    score = score_text(brand_score.scores[name], brand_score.intervals.get(name))
+    return score + (f" ({', '.join(filter(None, notes))})" if any(notes) else "")
+
+
+def ranking_text(row: BrandScore) -> str:
+    """The score that ranks, with its interval."""
+    return score_text(row.score, row.intervals.get(next(iter(row.scores), "")))
+
+
+def _is_sampled(row: BrandScore) -> bool:
+    return any(map(is_range, row.intervals.values()))
 
 
 def print_leaderboard(board: "Leaderboard") -> None:
@@ -48,17 +61,28 @@ def print_leaderboard(board: "Leaderboard") -> None:
     market = board.market
     heading(f"{market.name}: {rubric.id} v{rubric.version}, commit {board.snapshot.commit[:10]} of {record.time}")
     names = [score.id for score in rubric.scores]
-    details = ["Unseen", "Reach", "Ease"] if rubric.stages else ["Passed", "Measured", "Not measured"]
+    details = ["Unseen", "Reach", "Ease", "Tokens"] if rubric.stages else ["Passed", "Measured", "Not measured"]
     header = ["Rank", "Brand", "Id", *map(str.capitalize, names), *details, "Crawled"]
     rows = [
         [
-            *(row.rank, _marked_name(board, row), row.id, *(_score(row, name) for name in names)),
+            *(rank_text(row.rank, row.rank_range), _marked_name(board, row), row.id),
+            *(_score(row, name) for name in names),
             *(_reach_cells(row) if rubric.stages else (row.passed, row.measured, row.not_measured)),
             _age(record.visits[row.id].crawled_at),
         ]
         for row in board.brand_scores
     ]
-    table(header, rows, right=[0, *range(3, len(header) - 1)])
+    # Beside an interval or a range, the figures line up on the left.
+    has_intervals = any(map(_is_sampled, board.brand_scores))
+    has_ranges = any(is_range(row.rank_range) for row in board.brand_scores)
+    figures = range(3 + len(names) if has_intervals else 3, len(header) - 1)
+    table(header, rows, right=figures if has_ranges else [0, *figures])
+    if has_intervals:
+        say(INTERVAL_MEANING)
+    for pair in board.separations():
+        say(pair.summary)
+    if any(row.cost for row in board.brand_scores):
+        say("Tokens: our estimate of what a typical page costs an agent.")
     if any(map(unseen_points, board.brand_scores)):
         say("Unseen: the points up to a brand's ceiling, which is its score if all that we could not see had passed.")
     for row in board.brand_scores:
@@ -80,7 +104,8 @@ def _marked_name(board: "Leaderboard", row: BrandScore) -> str:
 
 def _reach_cells(row: BrandScore) -> tuple[str | None, ...]:
     unseen = unseen_points(row)
-    return f"+{unseen:.1f}" if unseen else None, *(None if n is None else f"{n:.1f}%" for n in (row.reach, row.ease))
+    shares = (None if share is None else f"{share:.1f}%" for share in (row.reach, row.ease))
+    return f"+{unseen:.1f}" if unseen else None, *shares, f"{row.cost['tokens']:,}" if row.cost else None
 
 
 def headline(card: Scorecard) -> list[str]:
@@ -92,6 +117,13 @@ def headline(card: Scorecard) -> list[str]:
     if brand_score.reach is not None and brand_score.ease is not None:
         scores += f" (reach {brand_score.reach:g}%, ease {brand_score.ease:g}%)"
     lines = [f"{rubric.id} v{rubric.version}: {scores}"]
+    if _is_sampled(brand_score):
+        lines.append("We are 95% sure that reading every known page would give a score within that interval.")
+    if parts := _ease_parts(card):
+        lines.append(f"The parts of ease: {parts}.")
+    if cost := brand_score.cost:
+        tokens, wasted = cost["tokens"], cost["wasted"]
+        lines.append(f"By our estimate a typical page costs {tokens:,} tokens, of which {wasted:,} are not content.")
     if unseen := unseen_points(brand_score):
         lines.append(
             f"It would be {(brand_score.score or 0) + unseen:.1f} if all that we could not see had passed: its ceiling."
@@ -110,12 +142,24 @@ def headline(card: Scorecard) -> list[str]:
     return lines
 
 
+def _ease_parts(card: Scorecard) -> str:
+    rubric = card.rubric
+    if not rubric.draws_evenly:
+        return ""
+    of_reach = {rubric.by_check[stage].group for stage in rubric.stages}
+    groups = card.brand_score.groups.items()
+    return ", ".join(f"{name} {share:g}%" for name, share in groups if share is not None and name not in of_reach)
+
+
 def stake_text(card: Scorecard, result: Result) -> str:
     """What fixing a check would gain, in words."""
     if not result.entry.weight:
         return "not scored"
     gains = card.stake(result.id).items()
-    return ", ".join(f"{points:.1f} {'points' if name == 'overall' else name} at stake" for name, points in gains)
+    said = [f"{points:.1f} {'points' if name == 'overall' else name} at stake" for name, points in gains]
+    if tokens := card.tokens_at_stake(result.id):
+        said.append(f"about {tokens:,} tokens a page to save")
+    return ", ".join(said)
 
 
 def fetch_text(cited: CitedFetch) -> str:
@@ -159,7 +203,8 @@ def page_cells(pages: Sequence[PageRow]) -> list[list[str | None]]:
 
 def print_scorecard(card: Scorecard, market: str | None = None) -> None:
     """Print a brand's scores, its problems with their evidence, and its other checks."""
-    place = f", rank {card.brand_score.rank} in {market}" if market and card.brand_score.rank else ""
+    rank = rank_text(card.brand_score.rank, card.brand_score.rank_range)
+    place = f", rank {rank} in {market}" if market and rank else ""
     heading(f"{card.brand_score.name} ({card.manifest.brand.home}){place}")
     for line in headline(card):
         say(line)
@@ -194,6 +239,16 @@ def print_scorecard(card: Scorecard, market: str | None = None) -> None:
     table(["Agent", "Purpose", "Access", "Deciding line", "Effect of blocking it"], crawlers)
 
 
+def print_surer(census_command: str | None, separations: Sequence[Separation] = ()) -> None:
+    """Print how to narrow a score's interval, and what would separate the brand from its neighbours."""
+    if census_command or separations:
+        heading("To be surer")
+    for pair in separations:
+        say(f"  {pair.summary}")
+    if census_command:
+        say(f"  To score every page: {census_command}")
+
+
 def _how_it_counts(card: Scorecard, result: Result) -> str:
     if not is_scored(card.rubric, result.entry):
         return " [not scored]"
@@ -213,9 +268,13 @@ def _print_funnel(card: Scorecard) -> None:
         say("? is what our crawler could not see. It earns nothing, and is not a failure.")
     heading(f"Pages ({len(card.pages):,})")
     say(sample_text(card))
-    table(
-        ["Result", "Credit", "Menu", "Content", "Past window", "", "Page"], page_cells(card.pages), right=[1, 2, 3, 4]
-    )
+    pages = card.pages
+    if len(pages) > _MOST_PAGES:
+        results = Counter(page.label for page in pages).most_common()
+        say(" ".join(f"{label}: {amount:,}." for label, amount in results))
+        say(f"These {_MOST_PAGES} have the least credit, then the longest menus. --json lists all.")
+        pages = sorted(pages, key=lambda page: (page.credit, -(page.menu or 0)))[:_MOST_PAGES]
+    table(["Result", "Credit", "Menu", "Content", "Past window", "", "Page"], page_cells(pages), right=[1, 2, 3, 4])
     say(BAR_LEGEND)
     if unseen := [page.summary for page in card.pages if page.result == "unseen"]:
         heading(f"Not seen by our crawler ({len(unseen):,})")

@@ -205,7 +205,7 @@ def test_rivals_are_those_that_changed_sides():
         ranks = {
             id: score and 1 + sum((other or 0) > score for other in scores.values()) for id, score in scores.items()
         }
-        return {id: SimpleNamespace(rank=ranks[id] or None, scores=scores[id]) for id in scores}
+        return {id: SimpleNamespace(rank=ranks[id] or None, scores=scores[id], rank_range=None) for id in scores}
 
     def above(side, brand):
         return {id for id, row in side.items() if row.rank and row.rank < side[brand].rank}

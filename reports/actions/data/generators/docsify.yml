@@ -6,7 +6,7 @@ recipes:
       Publish an llms.txt that links each page's .md file, as the sidebar does. docsify draws every page in the
       browser, and has no setting that renders HTML, so these files are all that an agent can read. For pages that
       arrive as HTML, build the same Markdown with a static generator.
-    checks: {llms-txt-present: [], reach-readable: [shell]}
+    checks: {llms-txt-present: [], reach-readable: [shell], docs-linked: []}
     source: https://docsify.js.org/#/more-pages
     edits:
       - {file: llms.txt, how: create, text: "# Documentation\n\n## Pages\n"}

@@ -8,7 +8,7 @@ recipes:
     edits:
       - {file: docusaurus.config.js, how: set, text: 'url: "<ORIGIN>",'}
   - summary: Add docusaurus-plugin-llms, which writes llms.txt and a Markdown copy of each page of the docs.
-    checks: {llms-txt-present: [], llms-full-present: [], markdown-available: [], markdown-twin: []}
+    checks: {docs-linked: [], llms-txt-present: [], llms-full-present: [], markdown-available: [], markdown-twin: []}
     source: https://github.com/rachfop/docusaurus-plugin-llms
     install: npm install --save-dev docusaurus-plugin-llms
     edits:

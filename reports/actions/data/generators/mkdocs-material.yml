@@ -8,7 +8,7 @@ recipes:
     edits:
       - {file: mkdocs.yml, how: merge, text: "site_url: <URL>"}
   - summary: Add the llmstxt plugin, which writes llms.txt and a Markdown copy of each page.
-    checks: {llms-txt-present: [], llms-full-present: [], markdown-available: [], markdown-twin: []}
+    checks: {docs-linked: [], llms-txt-present: [], llms-full-present: [], markdown-available: [], markdown-twin: []}
     source: https://pawamoy.github.io/mkdocs-llmstxt/
     install: pip install mkdocs-llmstxt
     edits:
@@ -45,7 +45,7 @@ recipes:
   - summary: >-
       Shorten the menus, which come before the content: prune the navigation to the entries that a page shows, and
       leave the smaller headings out of the table of contents.
-    checks: {reach-window: [], content-starts-early: []}
+    checks: {docs-lean: [], reach-window: [], content-starts-early: []}
     source: https://squidfunk.github.io/mkdocs-material/setup/setting-up-navigation/#navigation-pruning
     edits:
       - file: mkdocs.yml

@@ -16,7 +16,7 @@ recipes:
   - summary: >-
       Add sphinx-llm, which writes llms.txt and a Markdown copy of each page. Give it a description, or it may copy the
       package's whole README into llms.txt.
-    checks: {llms-txt-present: [], markdown-available: [], markdown-twin: []}
+    checks: {docs-linked: [], llms-txt-present: [], markdown-available: [], markdown-twin: []}
     source: https://github.com/NVIDIA/sphinx-llm
     install: pip install sphinx-llm
     edits:

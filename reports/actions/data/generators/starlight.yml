@@ -40,3 +40,25 @@ recipes:
         how: set
         inside: "starlight({"
         text: 'description: "Say here, in a sentence or two, what the product is and what it is for.",'
+  - summary: >-
+      Prune the sidebar, which lists every page on every page. Each group that the reader is not in becomes one link to
+      its first page.
+    checks: {docs-lean: []}
+    source: https://starlight.astro.build/guides/route-data/#customizing-route-data
+    edits:
+      - file: src/prune-sidebar.js
+        how: create
+        text: |
+          const links = (entry) => (entry.type === "link" ? [entry] : entry.entries.flatMap(links));
+
+          function prune(entry) {
+            const pages = links(entry);
+            if (entry.type === "link" || !pages.length) return entry;
+            if (pages.some((page) => page.isCurrent)) return { ...entry, entries: entry.entries.map(prune) };
+            return { ...pages[0], label: entry.label };
+          }
+
+          export function onRequest({ locals: { starlightRoute } }) {
+            starlightRoute.sidebar = starlightRoute.sidebar.map(prune);
+          }
+      - {file: astro.config.mjs, how: set, inside: "starlight({", text: 'routeMiddleware: "./src/prune-sidebar.js",'}

@@ -8,7 +8,7 @@ recipes:
     edits:
       - {file: .vitepress/config.mts, how: set, text: 'sitemap: { hostname: "<URL>" },'}
   - summary: Add vitepress-plugin-llms, which writes llms.txt and a Markdown copy of each page.
-    checks: {llms-txt-present: [], llms-full-present: [], markdown-available: [], markdown-twin: []}
+    checks: {docs-linked: [], llms-txt-present: [], llms-full-present: [], markdown-available: [], markdown-twin: []}
     source: https://github.com/okineadev/vitepress-plugin-llms
     install: npm install --save-dev vitepress-plugin-llms
     edits:
