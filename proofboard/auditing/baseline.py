@@ -19,7 +19,7 @@ from proofboard.evidence.records.brand import Brand
 from proofboard.evidence.records.errors import BadInput
 from proofboard.evidence.records.formats import Json
 from proofboard.evidence.user_files import decode, read_bytes
-from proofboard.reports.actions.confirmation import loses_points
+from proofboard.reports.actions.confirmation import PARTLY_SEEN, loses_points
 from proofboard.reports.scores.scorecard import Result, Scorecard
 from proofboard.reports.wording import first_few
 
@@ -194,7 +194,8 @@ def _points(rubric: Rubric, score: Score, old: Mapping[str, Verdict], new: Mappi
 
 
 def _state(verdict: Verdict, credit: Fraction | None) -> str:
-    is_partial = verdict.status is Status.PASS and credit is not None and credit < 1
+    is_short = credit is not None and credit < (verdict.share or 1)
+    is_partial = verdict.status is Status.PASS and (is_short or verdict.outcome == PARTLY_SEEN)
     status = "partly judged" if is_partial else verdict.status.replace("_", " ")
     return f"{status} ({float(credit):.0%})" if credit and credit < 1 else status
 

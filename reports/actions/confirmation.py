@@ -20,7 +20,7 @@ from proofboard.evidence.records import urls
 from proofboard.reports.scores.scorecard import Scorecard
 
 _LINKS = "llms-txt-links-resolve"
-_PARTLY_SEEN = "partly_seen"  # docs-linked passes when a page that may lead further could not be read
+PARTLY_SEEN = "partly_seen"  # docs-linked passes when a page that may lead further could not be read
 
 
 def loses_points(judged: Verdict | Subject) -> bool:
@@ -60,7 +60,7 @@ class Failure:
             subject = judged.get(name)
             if subject and (subject.unseen or subject.gap == "missing" or self._still_fails(subject, verdict)):
                 found.add(name)
-        if verdict.outcome == _PARTLY_SEEN:
+        if verdict.outcome == PARTLY_SEEN:
             found.add(verdict.observed["url"])
         if left := sorted(self.subjects - judged.keys()):
             site = BrandEvidence.stored(card.manifest, card.read)
@@ -74,7 +74,7 @@ class Failure:
         """Ask for the failed pages or links, whether or not they are still in the sample."""
         if self.subjects and DOCS_SAMPLE in rubric.by_check[self.check].pages:
             for request in wanted(site, [self._widened(site, rubric)]):
-                raise NotFetched(request)
+                raise NotFetched(replace(request, role="recheck"))  # a page of the sample may not use the last requests
         for url in sorted(self.subjects) if self.check == _LINKS else ():
             attempt(site, follow, site, url)
 

@@ -6,7 +6,7 @@ from proofboard.auditing.build_folder import BuildFolder
 from proofboard.evidence.records.brand import Brand
 from proofboard.evidence.records.fetch import Request
 from support.boards import Board, cli
-from support.build_folders import NAMES, docs_files, write_site
+from support.build_folders import NAMES, docs_files, heavy_menu, write_site
 
 BASE = "https://acme.example/docs/"
 
@@ -109,8 +109,7 @@ def test_a_brands_folder_stands_for_its_docs_or_its_whole_site(tmp_path, docs, f
 
 @pytest.mark.slow
 def test_a_saved_audit_of_a_folder_gives_actions_but_is_no_proof_of_a_live_site(tmp_path):
-    files, saved = docs_files(BASE), Board(tmp_path / "saved")
-    del files["llms.txt"]
+    files, saved = docs_files(BASE, menu=heavy_menu(8_000)), Board(tmp_path / "saved")
     cli("audit", BASE, "--dir", write_site(tmp_path / "site", files), "--save", saved.root)
-    assert [action["check"] for action in saved.json("actions")["actions"]] == ["llms-txt-present"]
+    assert [action["check"] for action in saved.json("actions")["actions"]] == ["docs-lean"]
     assert "read from a folder" in saved.cli("reproduce", code=1).out

@@ -153,5 +153,5 @@ def test_the_action_puts_the_comparison_in_its_summary(site, tmp_path):
     write_site(site, {"guide-3/index.html": SHELL})
     done = run(url=BASE, dir=site, pages="all", baseline=tmp_path / "base.json")
     assert done.returncode == 1 and f"{BASE}guide-3/" in done.stderr
-    assert "guide-3/ | read (100%) | shell (0%) | -10.0 |" in (tmp_path / "summary").read_text()
-    assert "regressions=2" in (tmp_path / "output").read_text()
+    assert "guide-3/ | read (100%) | shell (0%) | -15.6 |" in (tmp_path / "summary").read_text()
+    assert "regressions=1" in (tmp_path / "output").read_text()

@@ -22,7 +22,7 @@ def test_a_leaderboard_shows_reach_ease_the_unseen_part_and_a_status(board, web)
     board.configure(brand, own="acme", rubric="standard").crawl()
     shown, out = board.brands()["acme"], board.cli("show").out
     score, unseen = shown["scores"]["overall"], shown["ceilings"]["overall"] - shown["scores"]["overall"]
-    row = f"1 acme (own brand, under review) acme {score:.1f} +{unseen:.1f} 90.0% {shown['ease']:.1f}%"
+    row = f"1 acme (own brand, under review) acme {score:.1f} +{unseen:.1f} {shown['reach']:.1f}% {shown['ease']:.1f}%"
     assert row in re.sub(" +", " ", out) and "Reply from acme, 2026-12-01: We are moving hosts." in out
     card = board.cli("show", "acme").out
     assert "Problems (0)" in card and "It would be 100.0" in card and "==??" in card

@@ -115,10 +115,10 @@ def test_a_held_answer_closes_nothing_and_a_recheck_holds_nothing(owned, web):
     owned.crawl_on("2030-01-01")
     web.pages[PAGE], web.pages[f"{BASE}guide-1/"] = Reply("", 503), docs_files(BASE)["guide-1/index.html"]
     owned.crawl_on("2030-01-10")
-    assert owned.fetches("acme")[PAGE]["held"] and owned.checks("acme")["reach-readable"]["status"] == "pass"
+    assert owned.fetches("acme")[f"tool {PAGE}"]["held"] and owned.checks("acme")["reach-readable"]["status"] == "pass"
     assert FINDING in open_findings(owned)
     owned.cli("recheck", FINDING, code=None)
-    assert "held" not in owned.fetches("acme")[PAGE]
+    assert "held" not in owned.fetches("acme")[f"tool {PAGE}"]
 
 
 @pytest.mark.slow

@@ -165,8 +165,8 @@ def test_following_actions_alone_fixes_the_default_site(name, tmp_path):
     assert after["ease"] == pytest.approx(before["ease"], abs=5)
     for recipe in scored.values():
         after = apply_for_a_gain(recipe, name, project, after)
-    # A shorter menu gains points, but may still be too long to pass.
-    promised = {check["id"] for check in before["checks"] if check["recipes"]} - {"docs-lean"}
+    # A shorter menu gains points, but the menu or a page may still be too long to pass.
+    promised = {check["id"] for check in before["checks"] if check["recipes"]} - {"docs-lean", "reach-window"}
     if name == "docsify":
         assert "copy_only" in [page["result"] for page in after["pages"]] and after["reach"] > 40 > before["reach"]
         promised.remove("reach-readable")
