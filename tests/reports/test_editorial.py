@@ -136,7 +136,8 @@ def test_a_report_keeps_the_sites_apart_from_the_method_and_an_edition_never_cha
 
 def without_names(data):
     if isinstance(data, dict):
-        return {key: without_names(value) for key, value in data.items() if key not in ("brand", "name")}
+        names = ("brand", "name", "leader", "could_lead")
+        return {key: without_names(value) for key, value in data.items() if key not in names}
     return list(map(without_names, data)) if isinstance(data, list) else data
 
 

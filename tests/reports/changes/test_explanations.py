@@ -91,6 +91,7 @@ def test_a_page_that_enters_the_sample_is_the_samples_doing_and_one_that_breaks_
     pages = serve_docs(web, 8)
     board.configure(ACME, rubric="standard").crawl()
     web.pages |= {f"{DOCS}new": SHELL, f"{HOME}sitemap.xml": urlset(HOME, DOCS, *pages, f"{DOCS}new")}
+    web.pages[f"{DOCS}llms.txt"] += f"- [New]({DOCS}new)\n"
     web.pages[pages[4]] = docs_page("Hidden", head='<meta name="robots" content="noindex">')
     board.crawl()
     moved = {(one["check"], one["cause"]): one for one in only_change(board)["causes"] if one["points"]}
@@ -103,10 +104,10 @@ def test_a_page_that_enters_the_sample_is_the_samples_doing_and_one_that_breaks_
 @pytest.mark.slow
 def test_a_new_seed_is_a_change_of_method_and_its_impact_arrives_with_the_crawl(board, web):
     pages = serve_docs(web, 40)
-    start = board.configure(ACME, rubric="standard").crawl()
+    start = board.configure(ACME, rubric="standard", sample_size=10).crawl()
     sampled = {one["url"] for one in board.brands()["acme"]["pages"]}
     web.pages |= {url: Reply("Gone", 404) for url in pages if url not in sampled}
-    summary = board.configure(ACME, rubric="standard", sample_seed="other").json("crawl")
+    summary = board.configure(ACME, rubric="standard", sample_size=10, sample_seed="other").json("crawl")
     assert summary["bridge"] and summary["fetched"] == ["acme"]
     for span in ((), (start,)):
         change = only_change(board, *span)
