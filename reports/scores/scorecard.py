@@ -1,6 +1,7 @@
 """A brand's result under one rubric, with its prose and evidence. The terminal, JSON, the site and MCP render this."""
 
 import shlex
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from fractions import Fraction
 from functools import cached_property
@@ -154,7 +155,7 @@ class Scorecard:
             return None
         brand = self.manifest.brand
         scope = brand.scope or Scope()
-        flags = {
+        flags: dict[str, Sequence[str | None]] = {
             "--docs": [brand.docs],
             "--package": list(map(str, brand.packages)),
             "--repo": [brand.repo],

@@ -16,7 +16,7 @@ from proofboard.reports.changes.ranks import rank_moves
 from proofboard.reports.commits.timeline import Timeline
 from proofboard.reports.export.json_stream import json_pieces
 from support import recorded
-from support.docs_sites import docs_page, docs_site, page_urls, standard
+from support.docs_sites import docs_page, docs_site, menu, page_urls, standard
 from support.sample_pages import urlset
 from support.web import SHELL, Reply, page, redirect
 
@@ -104,6 +104,7 @@ def test_a_page_that_enters_the_sample_is_the_samples_doing_and_one_that_breaks_
 @pytest.mark.slow
 def test_a_new_seed_is_a_change_of_method_and_its_impact_arrives_with_the_crawl(board, web):
     pages = serve_docs(web, 40)
+    web.pages[DOCS] = docs_page("Welcome", menu(pages), sentences=40)  # enough content, should it alone be left
     start = board.configure(ACME, rubric="standard", sample_size=10).crawl()
     sampled = {one["url"] for one in board.brands()["acme"]["pages"]}
     web.pages |= {url: Reply("Gone", 404) for url in pages if url not in sampled}
