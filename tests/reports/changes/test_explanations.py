@@ -107,7 +107,7 @@ def test_a_new_seed_is_a_change_of_method_and_its_impact_arrives_with_the_crawl(
     web.pages[DOCS] = docs_page("Welcome", menu(pages), sentences=40)  # enough content, should it alone be left
     start = board.configure(ACME, rubric="standard", sample_size=10).crawl()
     sampled = {one["url"] for one in board.brands()["acme"]["pages"]}
-    web.pages |= {url: Reply("Gone", 404) for url in pages if url not in sampled}
+    web.pages |= {url: Reply("Gone", 404) for url in pages[1:] if url not in sampled}
     summary = board.configure(ACME, rubric="standard", sample_size=10, sample_seed="other").json("crawl")
     assert summary["bridge"] and summary["fetched"] == ["acme"]
     for span in ((), (start,)):
