@@ -6,6 +6,8 @@
   const address = (keys, rubric) => new URL(`compare/?brands=${keys.join(",")}${rubric ? `&rubric=${rubric}` : ""}`, proofboard.root);
   const key = (brand) => `${brand.market.id}/${brand.id}`;
   const number = (value) => (value == null ? "withheld" : value.toFixed(1));
+  const interval = (row, name = Object.keys(row.scores)[0]) => row.intervals[name] ?? [row.scores[name], row.scores[name]];
+  const estimate = (amount) => amount.toLocaleString("en", { maximumSignificantDigits: 2 });
 
   const pickable = (table) => {
     const [market, rubric] = table.dataset.compare.split(" ");
@@ -54,18 +56,53 @@
       ({ row }) => {
         const [value, ceiling] = [row.scores[name], row.ceilings[name] ?? row.scores[name]];
         const unseen = ceiling > value ? [element("small", {}, `up to ${number(ceiling)}`)] : [];
-        return value == null ? number(value) : [element("b", {}, number(value)), bar(value, ceiling), ...unseen];
+        const [low, high] = interval(row, name);
+        const ends = name in row.intervals ? [element("small", {}, low < high ? `95% interval ${number(low)}–${number(high)}` : "exact")] : [];
+        return value == null ? number(value) : [element("b", {}, number(value)), bar(value, ceiling), ...ends, ...unseen];
       },
     ];
-    const rank = ({ brand, row, table }) => [row.rank ? `${row.rank} of ${table.ranked}` : "unranked", ...proofboard.tags(brand.tags), ...(oneMarket ? [] : [element("small", {}, brand.market.name)])];
+    const rank = ({ brand, row }) => [row.rank, ...proofboard.tags(brand.tags), ...(oneMarket ? [] : [element("small", {}, brand.market.name)])];
     const parts = ["Reach", "Ease"].map((label) => [label, label.toLowerCase()]).filter(([, name]) => columns.some(({ row }) => row[name] != null));
+    const cost = ({ row }) => (row.cost ? [estimate(row.cost.tokens), element("small", {}, `${estimate(row.cost.wasted)} are not content`)] : "n/a");
     return grid(columns, [
       ...Object.keys(first.scores).map(score),
-      ...(Object.keys(first.scores).length ? [["Rank", rank]] : []),
+      ...(Object.keys(first.scores).length ? [["Rank (range)", rank]] : []),
       ...parts.map(([label, name]) => [label, ({ row }) => (row[name] == null ? "n/a" : number(row[name]))]),
+      ...(columns.some(({ row }) => row.cost) ? [["Tokens a page (an estimate)", cost]] : []),
       ["Passed", ({ row }) => `${row.passed} of ${row.measured} measured`],
       ["Crawled", ({ row }) => row.crawled],
     ]);
+  };
+
+  // A brand wins only if its interval lies wholly above all the others. With no range, we cannot say how sure a score is.
+  const outcome = (columns) => {
+    if (!columns.every(({ row }) => row.rank_range)) return [];
+    const floor = Math.max(...columns.map(({ row }) => interval(row)[0]));
+    const group = columns.filter(({ row }) => interval(row)[1] >= floor);
+    const names = new Intl.ListFormat("en-GB").format(group.map(({ brand }) => brand.name));
+    const isExact = (some) => some.every(({ row }) => interval(row)[0] === interval(row)[1]);
+    const [score, ...others] = Object.keys(columns[0].row.scores);
+    const by = others.length ? ` on ${score}` : "";
+    let words = `Too close to call${by}: the intervals of ${names} overlap.`;
+    if (group.length === 1) words = `${names} is ahead${by}${isExact(columns) ? "" : ": its interval overlaps no other"}.`;
+    else if (isExact(group)) words = `${names} are level${by}.`;
+    return [element("p", { id: "outcome" }, element("b", {}, words)), ...(isExact(columns) ? [] : [overlap(columns)])];
+  };
+
+  // The intervals one above the other, on a scale that ends at 100 and holds them all.
+  const overlap = (columns) => {
+    const lowest = Math.min(...columns.map(({ row }) => interval(row)[0]));
+    const step = [2, 4, 10, 20].find((points) => 100 - 5 * points <= lowest);
+    const place = (score) => `${100 - (20 * (100 - score)) / step}%`;
+    const ends = (row) => `--low:${place(interval(row)[0])};--high:${place(interval(row)[1])}`;
+    const ticks = [5, 4, 3, 2, 1, 0].map((steps) => 100 - steps * step).map((tick) => element("span", { style: `left:${place(tick)}` }, tick));
+    const line = ({ brand, row }) => {
+      const marks = [element("span", { class: "pb-interval", style: ends(row) }), element("span", { class: "pb-dot", style: `left:${place(Object.values(row.scores)[0])}` })];
+      return element("div", {}, element("b", {}, brand.name), element("span", { class: "pb-plot" }, ...marks));
+    };
+    const top = columns.map(({ row }) => row).reduce((best, row) => (interval(row)[0] > interval(best)[0] ? row : best));
+    const ruler = element("div", {}, element("span"), element("span", { class: "pb-ruler" }, ...ticks));
+    return element("div", { class: "pb-overlap", "aria-hidden": "true", style: `--steps:5;${ends(top)}` }, ruler, ...columns.map(line));
   };
 
   const ceilingNote = (columns) =>
@@ -129,7 +166,7 @@
       const columns = await Promise.all(chosen.map(column));
       const links = shared.map(([id, name]) => element("a", { href: address(chosen.map(key), id), ...(id === rubric && { "aria-current": "page" }) }, name));
       const rubrics = shared.length > 1 ? [element("p", { class: "pb-switch" }, element("span", {}, "Rubric"), ...links)] : [];
-      return [...say(), ...rubrics, element("h2", {}, `By ${title}, version ${columns[0].table.version}`), summary(columns), ...ceilingNote(columns), ...checks(columns)];
+      return [...say(), ...rubrics, element("h2", {}, `By ${title}, version ${columns[0].table.version}`), ...outcome(columns), summary(columns), ...ceilingNote(columns), ...checks(columns)];
     };
     const draw = async () => {
       const asked = location.search;

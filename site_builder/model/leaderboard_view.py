@@ -1,12 +1,15 @@
 """One leaderboard as a reader sees it: its rows, their moves, and what stands out."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
-from proofboard.checks.scoring.brand_score import BrandScore
+from proofboard.checks.scoring.brand_score import BrandScore, could_lead
 from proofboard.reports.changes.causes import BrandAtCommit
 from proofboard.reports.changes.score_change import ScoreChange
 from proofboard.reports.scores.scorecard import unseen_points
 from proofboard.site_builder.model.check_matrix import Adoption, CheckMatrix
+from proofboard.site_builder.model.claims import are_level, site_moves, site_points
+from proofboard.site_builder.model.interval_scale import interval
 from proofboard.site_builder.model.paging import top_length
 from proofboard.site_builder.model.scorecard_limit import ScorecardLimit
 from proofboard.site_builder.model.site_history import SiteHistory
@@ -24,9 +27,27 @@ class Row:
     in_table: bool
     """False for an unranked brand, which is listed under the table with the reason."""
     move: int | None
-    """Places gained since the crawl before. None for a brand that had no rank then under this method."""
+    """Places gained since the crawl before through changes that sites made. None if it had no rank then."""
     arrival: str | None
     """For a brand that had no rank in the crawl before: `new`, or `back` if it had one earlier."""
+
+
+@dataclass(frozen=True)
+class Mover:
+    """A change, and the points of it that the site made."""
+
+    change: ScoreChange
+    points: float
+
+
+@dataclass(frozen=True)
+class Overlap:
+    """The first two brands of a leaderboard, whose intervals overlap."""
+
+    first: BrandScore
+    second: BrandScore
+    size: int | None
+    """The `sample_size` that would part them if their scores stayed. None if none would."""
 
 
 class LeaderboardView:
@@ -42,10 +63,17 @@ class LeaderboardView:
         self.movement = site_history.last_movement(self.market, self.rubric.id)
         self._before = self._table_before()
         self.compared = bool(self._before)
+        self._changes = self.movement.changes if self.movement and self.compared else []
+        self._moves = site_moves(self._before, {row.id: row for row in self.board.brand_scores}, self._changes)
         self.rows = [self._row(brand_score) for brand_score in self.board.brand_scores]
         self.ranked = [row for row in self.rows if row.in_table]
         self.unranked = [row for row in self.rows if not row.in_table]
-        self.leaders = [row for row in self.rows if row.at.brand_score.rank == 1]
+        group = {row.id: row for row in could_lead(self.board.brand_scores)}
+        self.leaders = [row for row in self.rows if row.at.brand_score.id in group]
+        """The brands that could be first. There is a leader only if that is one brand."""
+        self.leaders_are_level = are_level(group.values())
+        self.has_cost = any(row.at.brand_score.cost for row in self.ranked)
+        self.has_history = bool(site_history.steps[1:])
         groups = () if self.rubric.stages else (group for row in self.ranked for group in group_scores(row.at))
         self.groups = list(dict.fromkeys(groups))
         self.levels = list(dict.fromkeys(practice.level for practice in self.rubric.practices if practice.checks))
@@ -68,9 +96,21 @@ class LeaderboardView:
         return max(missed, key=lambda row: row.measured - row.passed, default=None)
 
     @property
-    def mover(self) -> ScoreChange | None:
-        changes = self.movement.changes if self.movement and self.compared else []
-        return next((c for c in changes if c.points and all(part.cause != "method" for part in c.parts)), None)
+    def mover(self) -> Mover | None:
+        """The largest change that a site made."""
+        movers = (Mover(change, site_points(change)) for change in self._changes)
+        return max((one for one in movers if one.points), key=lambda one: abs(one.points), default=None)
+
+    @cached_property
+    def overlap(self) -> Overlap | None:
+        """None unless the samples leave the order of the first two open. It reads their two scorecards."""
+        if len(self.ranked) < 2 or not self.rubric.draws_evenly:
+            return None
+        first, second = (row.at for row in self.ranked[:2])
+        upper, lower = interval(first.brand_score), interval(second.brand_score)
+        if not upper or not lower or upper[0] > lower[1] or are_level((first.brand_score, second.brand_score)):
+            return None
+        return Overlap(first.brand_score, second.brand_score, first.scorecard().size_to_separate(second.scorecard()))
 
     def _table_before(self) -> dict[str, BrandScore]:
         """The leaderboard of the crawl before. It is empty if that had another method."""
@@ -92,7 +132,7 @@ class LeaderboardView:
             self._limit.address(self.market, now.id, self.rubric.id),
             self._limit.has_scorecard(self.market.id, now.id),
             in_table=bool(now.rank or not (self.rubric.scores or now.unranked)),
-            move=was.rank - now.rank if was and was.rank and now.rank else None,
+            move=self._moves.get(now.id),
             arrival=self._arrival(now) if self.compared and now.rank and not (was and was.rank) else None,
         )
 

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
+from proofboard.checks.scoring.brand_score import BrandScore
 from proofboard.evidence.records.crawl import Market
 from proofboard.reports.changes.causes import BrandAtCommit, brand_at
 from proofboard.reports.changes.diff import Diff, diff
@@ -14,6 +15,7 @@ from proofboard.reports.changes.span import Span
 from proofboard.reports.commits.identities import WITHDRAWN_NAME, is_withdrawn
 from proofboard.reports.commits.snapshot import Snapshot
 from proofboard.site_builder.rendering import paths
+from proofboard.site_builder.rendering.formatting import rank_range
 
 Lane = tuple[str, str | None]
 """A market and a rubric. None follows whichever rubric ranked at each crawl."""
@@ -176,10 +178,10 @@ def _movement(market: Market, rubric: str, found: Diff) -> Movement:
 
 @dataclass(frozen=True)
 class RankAt:
-    """A rank, and the first crawl that gave it."""
+    """A rank with its range, and the first crawl that gave it."""
 
     crawl: Snapshot
-    rank: int | None
+    row: BrandScore
     out_of: int
     status: str | None
 
@@ -187,7 +189,7 @@ class RankAt:
 def rank_log(
     at: BrandAtCommit, crawls: Sequence[Snapshot], ranked: Callable[[Snapshot, str, str], int]
 ) -> list[RankAt]:
-    """One entry for each change of the rank, of the number of ranked brands, or of the brand's status."""
+    """One entry for each change of the rank or its range, of the number of ranked brands, or of the brand's status."""
     log: list[RankAt] = []
     brand = at.brand_score.id
     last = None
@@ -196,8 +198,9 @@ def rank_log(
         row = crawl.table(at.market, at.rubric_id).get(brand) if market else None
         if market and row:
             out_of = ranked(crawl, at.market, at.rubric_id) if row.rank else 0
-            now = (row.rank, out_of, market.about(brand).status)
+            status = market.about(brand).status
+            now = (row.rank, rank_range(row), out_of, status)
             if now != last:
-                log.append(RankAt(crawl, *now))
+                log.append(RankAt(crawl, row, out_of, status))
             last = now
     return log

@@ -1,10 +1,11 @@
-"""A brand's SVG badge. It says what it measures, and carries the score's ceiling, counts, date and rubric."""
+"""A brand's SVG badge. It says what it measures, with the rank and its range, ceiling, counts, date and rubric."""
 
 from proofboard.reports.changes.causes import BrandAtCommit
 from proofboard.reports.scores.scorecard import unseen_points
 from proofboard.reports.wording import number, shortened
 from proofboard.site_builder.model.context import Asset
 from proofboard.site_builder.rendering import paths
+from proofboard.site_builder.rendering.formatting import rank
 from proofboard.site_builder.rendering.renderer import Renderer
 
 _LETTER_WIDTH = 6.0
@@ -23,7 +24,8 @@ def badge(renderer: Renderer, scorecard: str, at: BrandAtCommit) -> Asset:
     status = at.listing.about(row.id).status
     marks = "".join(f" · {mark}" for mark in ("capped" if row.caps else None, status) if mark).replace("-", " ")
     measure = "docs that reach AI agents" if at.rubric.stages else "readiness for AI agents"
-    heading = f"{name}: {measure}{names}{marks}"
+    place = f" · rank {rank(row)}" if row.rank else ""
+    heading = f"{name}: {measure}{names}{place}{marks}"
     counts = f"{row.passed} passed of {row.measured} measured, {row.not_measured} not measured"
     detail = f"{at.rubric_id} v{at.method[1]} · {counts} · {crawled}"
     unseen = unseen_points(row)

@@ -9,6 +9,7 @@ from proofboard.evidence.records.crawl import Market
 from proofboard.reports.changes.events import Event
 from proofboard.reports.changes.score_change import ScoreChange
 from proofboard.reports.wording import count, number
+from proofboard.site_builder.model.claims import site_points
 from proofboard.site_builder.model.context import Asset
 from proofboard.site_builder.model.site_history import Step
 from proofboard.site_builder.rendering import paths
@@ -67,12 +68,20 @@ def _method_title(movers: int, events: list[Event]) -> str:
 
 
 def _caused(changes: Iterable[ScoreChange], *, of_method: bool) -> list[ScoreChange]:
-    return [change for change in changes if any((part.cause == "method") == of_method for part in change.parts)]
+    """A change of sample is no news, so it is in neither kind of feed."""
+    causes = ("method",) if of_method else ("site", "coverage", "declaration")
+    return [change for change in changes if any(part.cause in causes for part in change.parts)]
 
 
 def _moved(changes: list[ScoreChange]) -> str:
-    """A move that is partly the method's is not put in a title as the site's."""
-    own = [c for c in changes if c.before != c.after and not any(p.cause == "method" and p.tenths for p in c.parts)]
+    """A title gives a move only if the site made it and the method had no part, or if a score was lost or regained."""
+    own = [
+        change
+        for change in changes
+        if change.before != change.after
+        and not any(part.cause == "method" and part.tenths for part in change.parts)
+        and (site_points(change) or None in (change.before, change.after))
+    ]
     return ", ".join(f"{c.score} from {number(c.before)} to {number(c.after)}" for c in own) or "verdicts changed"
 
 

@@ -10,19 +10,23 @@ from itertools import islice
 
 from PIL import Image, ImageDraw, ImageFont
 
+from proofboard.checks.scoring.brand_score import could_lead
+from proofboard.checks.scoring.intervals import Interval
 from proofboard.evidence.records.crawl import Market
 from proofboard.reports.commits.snapshot import Snapshot
 from proofboard.reports.wording import count, number
+from proofboard.site_builder.model.claims import are_level
 from proofboard.site_builder.model.context import Asset
+from proofboard.site_builder.model.interval_scale import interval
 from proofboard.site_builder.rendering import paths
-from proofboard.site_builder.rendering.formatting import printable
+from proofboard.site_builder.rendering.formatting import printable, rank
 from proofboard.site_builder.rendering.renderer import Renderer
 
 PREVIEW = "preview.png"
 _SIZE = 1200, 630
 _MARGIN = 64
-_BAR_START = 620
-_BAR_WIDTH = 400
+_BAR_START = 680
+_BAR_WIDTH = 340
 _ROW_HEIGHT = 62
 _MOST_ROWS = 5
 # The palette fades from the background to each colour in steps, so text is smoothed and the file stays small.
@@ -44,6 +48,7 @@ class PreviewRow:
     ceiling: float = 0
     fallback: str = ""
     """The label to use if the font lacks the letters of the first."""
+    interval: Interval | None = None
 
 
 def leaderboard_previews(renderer: Renderer) -> Iterator[Asset]:
@@ -60,7 +65,19 @@ def leaderboard_preview(renderer: Renderer, path: str, crawl: Snapshot, market: 
     basis = f"{count(len(table), 'brand')} · {rubric} v{crawl.version(market.id, rubric)} · {crawl.time[:10]}"
     lead = "How well AI agents can find, fetch and read each brand"
     rows = top_rows(crawl, market, rubric)
-    return preview(path, (market.name, market.id), lead, rows, f"{basis} · {renderer.context.publication.title}")
+    footer = f"{basis} · {renderer.context.publication.title}"
+    return preview(path, (market.name, market.id), lead, rows, footer, lead_claim(crawl, market, rubric))
+
+
+def lead_claim(crawl: Snapshot, market: Market, rubric: str) -> str:
+    """What keeps an image's first row from passing for the leader, unless it is one."""
+    group = could_lead(crawl.table(market.id, rubric).values())
+    if len(group) < 2:
+        return ""
+    brands = count(len(group), "brand")
+    if are_level(group):
+        return f"{brands} share the lead"
+    return f"No sure leader: {brands} could be first. White lines are 95% intervals."
 
 
 def top_rows(crawl: Snapshot, market: Market, rubric: str) -> Iterator[PreviewRow]:
@@ -71,10 +88,13 @@ def top_rows(crawl: Snapshot, market: Market, rubric: str) -> Iterator[PreviewRo
             tail = "".join(f" ({mark.replace('-', ' ')})" for mark in marks if mark)
             name = row.name if not tail or len(row.name) < 13 else f"{row.name[:12]}…"
             ceiling = next(iter(row.ceilings.values()), None) or 0
-            yield PreviewRow(f"{row.rank}. {name}{tail}", row.score or 0, ceiling, f"{row.rank}. {row.id}{tail}")
+            label, fallback = (f"{rank(row)} · {text}{tail}" for text in (name, row.id))
+            yield PreviewRow(label, row.score or 0, ceiling, fallback, interval(row))
 
 
-def preview(path: str, title: tuple[str, str], lead: str, rows: Iterable[PreviewRow], footer: str) -> Asset:
+def preview(
+    path: str, title: tuple[str, str], lead: str, rows: Iterable[PreviewRow], footer: str, claim: str = ""
+) -> Asset:
     """A 1200 by 630 PNG. `title` is the text, and one to use if the font lacks its letters."""
     image = Image.new("P", _SIZE, 0)
     image.putpalette(_palette())
@@ -84,13 +104,17 @@ def preview(path: str, title: tuple[str, str], lead: str, rows: Iterable[Preview
     size = next((size for size in (56, 46) if _font(size).getlength(title[0]) <= width), 38)
     _write(image, (_MARGIN, 112 - size), _fitted(*title, size, width), size, _WHITE)
     _write(image, (_MARGIN, 134), _fitted(lead, "", 28, width), 28, _QUIET)
+    _write(image, (_MARGIN, 176), _fitted(claim, "", 24, width), 24, _WHITE)
     for place, row in enumerate(islice(rows, _MOST_ROWS)):
-        top = 214 + place * _ROW_HEIGHT
+        top = 232 + place * _ROW_HEIGHT
         name = _fitted(row.label, row.fallback, 30, _BAR_START - _MARGIN - 16)
         _write(image, (_MARGIN, top), name, 30, _WHITE)
         for percent, colour in ((100, _FAINT), (row.ceiling, _TEAL - 10), (row.score, _TEAL)):
             if 0 < percent <= 100:
                 draw.rectangle((_BAR_START, top + 6, _BAR_START + _BAR_WIDTH * percent / 100, top + 30), colour)
+        if row.interval and row.interval[0] < row.interval[1]:
+            low, high = (_BAR_START + _BAR_WIDTH * end / 100 for end in row.interval)
+            draw.rectangle((low, top + 16, high, top + 20), _WHITE)
         _write(image, (_BAR_START + _BAR_WIDTH + 24, top), number(row.score), 30, _WHITE)
     _write(image, (_MARGIN, 556), _fitted(footer, "", 24, width), 24, _QUIET)
     out = io.BytesIO()

@@ -17,6 +17,7 @@ from proofboard.site_builder.outputs import feeds
 from proofboard.site_builder.outputs.badge import badge
 from proofboard.site_builder.pages.evidence import evidence_page
 from proofboard.site_builder.rendering import paths
+from proofboard.site_builder.rendering.formatting import ends, rank
 from proofboard.site_builder.rendering.renderer import Renderer
 
 _ONLY_A_ROW = "This board has full scorecards only for its top brands. See this brand's row."
@@ -152,7 +153,10 @@ def _json(renderer: Renderer, path: str, card: Json) -> Asset:
 
 def _description(at: BrandAtCommit, market: Market) -> str:
     row = at.brand_score
-    scores = "".join(f"{name} {number(score)}, " for name, score in row.scores.items())
+    intervals = {name: f" ({ends(interval)})" for name, interval in row.intervals.items()}
+    scores = "".join(f"{name} {number(score)}{intervals.get(name, '')}, " for name, score in row.scores.items())
+    if row.rank:
+        scores += f"rank {rank(row)}, "
     return (
         f"{row.name} in {market.name}, by {at.rubric_id} v{at.method[1]}: {scores}{row.passed} passed of "
         f"{row.measured} measured, {row.not_measured} not measured. "

@@ -13,10 +13,11 @@ from proofboard.site_builder.model.check_matrix import CheckMatrix
 from proofboard.site_builder.model.context import Asset, Page
 from proofboard.site_builder.model.paging import page_count, paged
 from proofboard.site_builder.rendering import paths
-from proofboard.site_builder.rendering.formatting import printable
+from proofboard.site_builder.rendering.formatting import printable, rank
 from proofboard.site_builder.rendering.renderer import Renderer
 
 _PAGE_SIZE = 1000
+_COMPARED = ("rank_range", "scores", "intervals", "ceilings", "reach", "ease", "cost", "passed", "measured")
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,7 +72,8 @@ def _index(renderer: Renderer) -> Asset:
         for row in _table(renderer, market):
             names = renderer.names[market.id, row.id]
             former = [*names.former_names, *names.former_addresses]
-            brands.append([row.id, row.name, names.domain, row.rank, former, renderer.tags(market, row.id)])
+            place = row.rank and rank(row)
+            brands.append([row.id, row.name, names.domain, place, former, renderer.tags(market, row.id)])
         rubrics = [(id, renderer.latest.rubric(id).about.title) for id in market.rubrics]
         markets.append({"id": market.id, "name": market.name, "was": market.was, "rubrics": rubrics, "brands": brands})
     return Asset(paths.BRAND_INDEX, printable(json.dumps(markets, separators=(",", ":"), ensure_ascii=False)))
@@ -91,14 +93,15 @@ def _comparison(renderer: Renderer, matrix: CheckMatrix) -> Json:
     board = matrix.board
     latest = renderer.latest
     checks = [[entry.check, latest.catalog.checks[entry.check].title, matrix.counts(entry)] for entry in matrix.entries]
+    ranked = sum(row.rank is not None for row in board.brand_scores)
     brands = {
         row.id: {
-            **{key: getattr(row, key) for key in ("rank", "scores", "ceilings", "reach", "ease", "passed", "measured")},
+            **{key: getattr(row, key) for key in _COMPARED},
+            "rank": rank(row, ranked),
             "crawled": latest.record.visits[row.id].crawled_at[:10],
             "card": renderer.limit.has_scorecard(board.market.id, row.id),
             "statuses": "".join(status[0] for status in matrix.statuses[row.id]),
         }
         for row in board.brand_scores
     }
-    ranked = sum(row.rank is not None for row in board.brand_scores)
-    return {"version": board.rubric.version, "ranked": ranked, "checks": checks, "brands": brands}
+    return {"version": board.rubric.version, "checks": checks, "brands": brands}

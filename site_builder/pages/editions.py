@@ -15,7 +15,7 @@ from proofboard.reports.wording import count, number, shortened
 from proofboard.site_builder.model.context import INTRO, Asset, Page
 from proofboard.site_builder.model.paging import top_length
 from proofboard.site_builder.outputs.downloads import csv_asset
-from proofboard.site_builder.outputs.previews import PREVIEW, PreviewRow, preview, top_rows
+from proofboard.site_builder.outputs.previews import PREVIEW, PreviewRow, lead_claim, preview, top_rows
 from proofboard.site_builder.rendering import paths
 from proofboard.site_builder.rendering.formatting import signed
 from proofboard.site_builder.rendering.renderer import Renderer
@@ -96,13 +96,14 @@ def _edition(renderer: Renderer, edition: Edition, found: Report, is_listed: boo
 
 
 def _preview(renderer: Renderer, path: str, edition: Edition, found: Report, basis: str) -> Asset:
-    """One market's leaders, or each market's median."""
+    """One market's top brands, or each market's median."""
     footer = f"{basis} · {renderer.context.publication.title}"
     title = (edition.title, edition.id)
     if len(found.markets) == 1:
         only = found.markets[0]
         lead = f"{only.market.name}, by {only.rubric.id} v{only.rubric.version}"
-        return preview(path, title, lead, top_rows(found.end, only.market, only.rubric.id), footer)
+        claim = lead_claim(found.end, only.market, only.rubric.id)
+        return preview(path, title, lead, top_rows(found.end, only.market, only.rubric.id), footer, claim)
     scored = [(one.market, one.spread) for one in found.markets if one.spread]
     rows = [PreviewRow(market.name, spread.median or 0, fallback=market.id) for market, spread in scored]
     return preview(path, title, "The median score of each market", rows, footer)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from proofboard.reports.wording import count
+from proofboard.site_builder.model.claims import lead_sentence
 from proofboard.site_builder.model.context import Asset, Page
 from proofboard.site_builder.model.leaderboard_view import LeaderboardView
 from proofboard.site_builder.model.paging import page_count, paged
@@ -28,7 +29,7 @@ def market_pages(renderer: Renderer) -> Iterator[Page | Asset]:
     html = renderer.html("home.html", paths.HOME, views=ranking)
     image = renderer.previews.get((ranking[0].market.id, ranking[0].rubric.id)) if len(ranking) == 1 else None
     yield Page(paths.HOME, title, description, html, time, schema={"@type": "WebSite"}, menu="Overview", image=image)
-    description = f"The {count(len(ranking), 'market')} of {title}, each with its leaderboards and its leader."
+    description = f"The {count(len(ranking), 'market')} of {title}, each with its leaderboards and who could lead it."
     html = renderer.html("markets.html", paths.LEADERBOARDS, views=ranking)
     menu = "Leaderboards" if ranking[1:] else None
     yield Page(paths.LEADERBOARDS, "Leaderboards", description, html, time, listed=bool(menu), menu=menu)
@@ -42,9 +43,11 @@ def _tables(renderer: Renderer, view: LeaderboardView, address: str, *, listed: 
     brands = count(len(view.rows), "brand")
     is_only = len(renderer.latest.record.markets) == 1 and address == paths.market(market.id)
     image = renderer.previews.get((market.id, rubric.id))
+    lead = lead_sentence(view.board.brand_scores)
     for page in paged(address, view.rows):
         title = f"{market.name}: {rubric.id} leaderboard{page.suffix}"
         description = f"How well AI agents can find, fetch and read {brands} in {market.name}, judged by {method}."
+        description = f"{description} {lead}".rstrip()
         html = renderer.html("leaderboard.html", page.path, view=view, page=page)
         menu = "Leaderboard" if is_only and page.number == 1 else None
         yield Page(page.path, title, description, html, time, listed=listed, menu=menu, image=image)

@@ -6,8 +6,10 @@ from urllib.parse import quote
 
 from markupsafe import Markup, escape
 
+from proofboard.checks.scoring.brand_score import BrandScore
+from proofboard.checks.scoring.intervals import Interval
 from proofboard.evidence.records import urls
-from proofboard.reports.wording import count
+from proofboard.reports.wording import count, number
 
 # XML cannot hold controls or lone surrogates, and a direction override would reorder the words around it.
 _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
@@ -35,6 +37,31 @@ def for_theme(text: str) -> str:
 def signed(points: float) -> str:
     """Points with their sign."""
     return f"{points:+.1f}".replace("-", "−") if points else "0.0"
+
+
+def rank_range(row: BrandScore) -> str:
+    """The places that a brand could have. It is empty if that is one place, or is not known."""
+    best, worst = row.rank_range or (0, 0)
+    return f"{best}–{worst}" if best < worst else ""
+
+
+def rank(row: BrandScore, out_of: int | None = None) -> str:
+    """A rank, with its range in parentheses."""
+    if not row.rank:
+        return "unranked"
+    places = rank_range(row)
+    return f"{row.rank}{f' ({places})' if places else ''}{f' of {out_of}' if out_of else ''}"
+
+
+def ends(interval: Interval) -> str:
+    """The two ends of an interval, or `exact` if it is one point."""
+    low, high = interval
+    return f"{number(low)}–{number(high)}" if low < high else "exact"
+
+
+def estimate(amount: int) -> str:
+    """An estimated count, to two figures."""
+    return f"{round(amount, 2 - len(str(amount))):,}"
 
 
 def rounded(amount: int) -> str:

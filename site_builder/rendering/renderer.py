@@ -13,11 +13,14 @@ from proofboard.reports.commits.public import HIDDEN
 from proofboard.reports.commits.snapshot import Snapshot
 from proofboard.reports.scores.conformance import conformance
 from proofboard.reports.scores.leaderboard import leaderboards
-from proofboard.reports.scores.scorecard import Result, Scorecard, shown_status, unseen_points, why_unranked
-from proofboard.reports.wording import count, number
+from proofboard.reports.scores.scorecard import shown_status, unseen_points, why_unranked
+from proofboard.reports.wording import count, first_few, number
+from proofboard.site_builder.model import scorecard_view
 from proofboard.site_builder.model.brand_names import BrandNames
 from proofboard.site_builder.model.check_matrix import CheckMatrix
+from proofboard.site_builder.model.claims import lead_sentence
 from proofboard.site_builder.model.context import Asset, BuildContext
+from proofboard.site_builder.model.interval_scale import IntervalScale, interval
 from proofboard.site_builder.model.leaderboard_view import group_scores
 from proofboard.site_builder.model.method_versions import rubric_versions
 from proofboard.site_builder.model.scorecard_limit import ScorecardLimit
@@ -120,6 +123,11 @@ class Renderer:
             "number": number,
             "signed": formatting.signed,
             "counted": count,
+            "first_few": first_few,
+            "rank": formatting.rank,
+            "rank_range": formatting.rank_range,
+            "ends": formatting.ends,
+            "estimate": formatting.estimate,
             "rounded": formatting.rounded,
             "words": formatting.words,
             "label": formatting.label,
@@ -156,17 +164,17 @@ class Renderer:
             "group_scores": group_scores,
             "unseen_points": unseen_points,
             "shown_status": shown_status,
-            "with_stakes": _with_stakes,
+            "with_stakes": scorecard_view.with_stakes,
+            "group_unit": scorecard_view.group_unit,
+            "shown_and_folded": scorecard_view.shown_and_folded,
+            "measures": scorecard_view.MEASURES,
+            "interval": interval,
+            "scale_of": IntervalScale.of,
+            "lead_sentence": lead_sentence,
             "conformance": conformance,
             "ranked": self._ranked,
         }
         return environment
-
-
-def _with_stakes(card: Scorecard, problems: list[Result], *, is_current: bool) -> list[tuple[Result, dict[str, float]]]:
-    """What fixing each would gain, which only a current scorecard says. Under a funnel the largest gain comes first."""
-    found = [(result, card.stake(result.id) if is_current else {}) for result in problems]
-    return sorted(found, key=lambda pair: -max(pair[1].values(), default=0)) if card.rubric.stages else found
 
 
 def _ranked(crawl: Snapshot, market: str, rubric: str) -> int:
