@@ -86,23 +86,22 @@
     let words = `Too close to call${by}: the intervals of ${names} overlap.`;
     if (group.length === 1) words = `${names} is ahead${by}${isExact(columns) ? "" : ": its interval overlaps no other"}.`;
     else if (isExact(group)) words = `${names} are level${by}.`;
-    return [element("p", { id: "outcome" }, element("b", {}, words)), ...(isExact(columns) ? [] : [overlap(columns)])];
+    return [element("p", { id: "outcome" }, element("b", {}, words)), ...(isExact(columns) ? [] : [overlap(columns, floor)])];
   };
 
   // The intervals one above the other, on a scale that ends at 100 and holds them all.
-  const overlap = (columns) => {
+  const overlap = (columns, floor) => {
     const lowest = Math.min(...columns.map(({ row }) => interval(row)[0]));
     const step = [2, 4, 10, 20].find((points) => 100 - 5 * points <= lowest);
     const place = (score) => `${100 - (20 * (100 - score)) / step}%`;
     const ends = (row) => `--low:${place(interval(row)[0])};--high:${place(interval(row)[1])}`;
     const ticks = [5, 4, 3, 2, 1, 0].map((steps) => 100 - steps * step).map((tick) => element("span", { style: `left:${place(tick)}` }, tick));
     const line = ({ brand, row }) => {
-      const marks = [element("span", { class: "pb-interval", style: ends(row) }), element("span", { class: "pb-dot", style: `left:${place(Object.values(row.scores)[0])}` })];
+      const marks = [element("span", { class: "pb-ends", style: ends(row) }), element("span", { class: "pb-dot", style: `left:${place(Object.values(row.scores)[0])}` })];
       return element("div", {}, element("b", {}, brand.name), element("span", { class: "pb-plot" }, ...marks));
     };
-    const top = columns.map(({ row }) => row).reduce((best, row) => (interval(row)[0] > interval(best)[0] ? row : best));
     const ruler = element("div", {}, element("span"), element("span", { class: "pb-ruler" }, ...ticks));
-    return element("div", { class: "pb-overlap", "aria-hidden": "true", style: `--steps:5;${ends(top)}` }, ruler, ...columns.map(line));
+    return element("div", { class: "pb-overlap", "aria-hidden": "true", style: `--steps:5;--low:${place(floor)};--high:${place(Math.max(...columns.map(({ row }) => interval(row)[1])))}` }, ruler, ...columns.map(line));
   };
 
   const ceilingNote = (columns) =>

@@ -7,8 +7,9 @@ from typing import Self
 from proofboard.checks.scoring.brand_score import BrandScore
 from proofboard.checks.scoring.intervals import Interval
 
-_STEPS = {90: 2, 80: 5, 70: 10, 60: 10, 50: 10, 40: 20, 20: 20, 0: 25}
+_STEPS = {90: 2, 85: 5, 80: 5, 70: 10, 60: 10, 50: 10, 40: 20, 20: 20, 0: 25}
 """Where a scale may start, and the points between its labels."""
+_MARGIN = 2
 _OFF_SCALE = 5
 """One row in so many may lie below the scale, so that a few broken sites do not squeeze all the others together."""
 
@@ -26,7 +27,7 @@ class IntervalScale:
         if not lows:
             return None
         lowest = lows[len(lows) // _OFF_SCALE if len(lows) >= 2 * _OFF_SCALE else 0]
-        return cls(next(start for start in _STEPS if start <= lowest))
+        return cls(next(start for start in _STEPS if start <= max(lowest - _MARGIN, 0)))
 
     @property
     def ticks(self) -> range:

@@ -101,6 +101,12 @@ class LeaderboardView:
         movers = (Mover(change, site_points(change)) for change in self._changes)
         return max((one for one in movers if one.points), key=lambda one: abs(one.points), default=None)
 
+    @property
+    def to_lead(self) -> float:
+        """The score that an interval must reach for its brand to be a possible leader."""
+        rows = (row.at.brand_score for row in self.leaders)
+        return max(((interval(row) or (row.score or 0,))[0] for row in rows), default=100)
+
     @cached_property
     def overlap(self) -> Overlap | None:
         """None unless the samples leave the order of the first two open. It reads their two scorecards."""

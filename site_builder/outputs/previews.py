@@ -70,14 +70,18 @@ def leaderboard_preview(renderer: Renderer, path: str, crawl: Snapshot, market: 
 
 
 def lead_claim(crawl: Snapshot, market: Market, rubric: str) -> str:
-    """What keeps an image's first row from passing for the leader, unless it is one."""
-    group = could_lead(crawl.table(market.id, rubric).values())
-    if len(group) < 2:
-        return ""
+    """Says whether an image's first row is the leader, and what the lines on its bars are."""
+    table = crawl.table(market.id, rubric).values()
+    group = could_lead(table)
     brands = count(len(group), "brand")
-    if are_level(group):
-        return f"{brands} share the lead"
-    return f"No sure leader: {brands} could be first. White lines are 95% intervals."
+    sentences = []
+    if group[1:]:
+        sentences.append(
+            f"{brands} share the lead." if are_level(group) else f"No sure leader: {brands} could be first."
+        )
+    if any(low < high for low, high in filter(None, map(interval, islice(table, _MOST_ROWS)))):
+        sentences.append("White lines are 95% intervals.")
+    return " ".join(sentences)
 
 
 def top_rows(crawl: Snapshot, market: Market, rubric: str) -> Iterator[PreviewRow]:
