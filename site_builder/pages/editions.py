@@ -153,7 +153,7 @@ def _market_charts(renderer: Renderer, folder: str, report: Report, market: Mark
 
 def _bar_charts(market: MarketReport) -> Iterator[tuple[str, str, str, Sequence[Bar]]]:
     movers = [Bar(one.change.name, one.points, signed(one.points)) for one in (*market.risers, *market.fallers[::-1])]
-    yield "movers", "Top movers", "Points gained or lost, leaving out changes of method", movers
+    yield "movers", "Top movers", "Points gained or lost through changes that the sites made", movers
     adopted = [Bar(one.title, one.adopted, f"{one.adopted:,}") for one in market.adoptions if one.adopted]
     yield "adoption", "What brands adopted", "Brands that changed their site, and now pass the check", adopted
     lost = [Bar(f"Failed: {one.title}", -one.points, number(one.points)) for one in market.obstacles if one.points]

@@ -100,10 +100,10 @@ def six(tmp_path_factory, bare_environment):
     return built(board)
 
 
-def with_docs(web, id):
-    """A brand with ten docs pages, which its docs page links."""
+def with_docs(web, id, pages=10):
+    """A brand with so many docs pages, which its docs page links."""
     brand, docs = web.brand(id, docs=True), f"https://docs.{id}.example"
-    names = ["quickstart", *(f"guide-{n}" for n in range(8))]
+    names = ["quickstart", *(f"guide-{n}" for n in range(pages - 2))]
     web.pages[f"{docs}/"] = page(f"{docs}/", " ".join(f'<a href="/{name}">{name}</a>' for name in names))
     for name in names:
         text = " ".join(f"Step {n} of the {name} page stores one more document." for n in range(20))
@@ -132,6 +132,30 @@ def story(tmp_path_factory, bare_environment):
         web.pages[f"https://docs.bolt.example/guide-{n + 3}"] = SHELL
     web.pages["https://docs.flaky.example/guide-5"] = Reply("Busy", 503)
     board.crawl_on("2026-01-16")
+    web.stop()
+    return built(board)
+
+
+@pytest.fixture(scope="session")
+def sampled(tmp_path_factory, bare_environment):
+    """Docs of 40 pages, sampled by 20. In `close` two brands overlap, and in `clear` one is surely ahead."""
+    web, root = Web(), tmp_path_factory.mktemp("sampled")
+    cli("init", root)
+    board = Board(root, web)
+    acme, bolt, poor = (with_docs(web, id, 40) for id in ("acme", "bolt", "poor"))
+    acme["name"] = "<i>Acme</i>"
+    bolt["scope"] = {"exclude": ["/<b>old</b>/*"]}
+    menu = "".join(f'<li><a href="/#{n}">Entry {n} of a long menu</a></li>' for n in range(100))
+    for n in range(38):
+        url = f"https://docs.bolt.example/guide-{n}"
+        web.pages[url] = web.pages[url].replace("<body>", f"<body><nav><ul>{menu}</ul></nav>")
+    for n in range(32):
+        web.pages[f"https://docs.poor.example/guide-{n}"] = SHELL
+    markets = [{"id": "close", "brands": [acme, bolt, poor]}, {"id": "clear", "brands": [acme, poor]}]
+    editions = [{"id": "first", "title": "First", "from": "2026-01-01", "to": "2026-01-08"}]
+    settings = {"markets": markets, "rubric": "standard", "sample_size": 20, "sample_seed": "fixed"}
+    board.configure(**settings).crawl_on("2026-01-01")
+    board.configure(**settings, editions=editions).crawl_on("2026-01-08", force=True)
     web.stop()
     return built(board)
 

@@ -145,6 +145,35 @@ def test_it_sorts_filters_and_switches_rubric_by_keyboard(demo, serving, visit):
     expect(page.get_by_role("button", name="Readability")).to_be_visible()
 
 
+@pytest.mark.parametrize("width", [360, 1280])
+def test_intervals_are_drawn_under_their_scale_and_the_band_follows_a_row(sampled, serving, visit, width):
+    page = visit(f"{serving(sampled.board).url}markets/close/", width)
+    ticks = page.locator(".pb-ruler:visible > span")
+    start = float(ticks.first.inner_text())
+    left, right = (box["x"] + box["width"] / 2 for box in (ticks.first.bounding_box(), ticks.last.bounding_box()))
+    for brand in sampled.board.brands("--market", "close").values():
+        box = page.locator(f"#brand-{brand['id']} .pb-ends").bounding_box()
+        drawn = [start + (100 - start) * (x - left) / (right - left) for x in (box["x"], box["x"] + box["width"])]
+        assert drawn == pytest.approx(brand["intervals"]["overall"], abs=0.6)
+    assert violations(page) == []
+    page.locator("#brand-poor .pb-plot").hover()
+    low = "(node) => node.style.getPropertyValue('--low')"
+    assert page.locator("#leaderboard").evaluate(low) == page.locator("#brand-poor .pb-ends").evaluate(low)
+
+
+def test_compare_names_a_winner_only_where_intervals_part_and_find_gives_the_range(sampled, serving, visit):
+    url = serving(sampled.board).url
+    page = visit(f"{url}compare/?brands=close/acme,close/bolt,close/poor", 360)
+    expect(page.locator("#outcome")).to_have_text("Too close to call: the intervals of <i>Acme</i> and bolt overlap.")
+    for words in ("95% interval", "2 (1–2) of 3", "Tokens a page (an estimate)"):
+        expect(page.locator(".pb-compared").first).to_contain_text(words)
+    assert violations(page) == []
+    page.goto(f"{url}compare/?brands=close/poor,close/bolt")
+    expect(page.locator("#outcome")).to_have_text("bolt is ahead: its interval overlaps no other.")
+    page.get_by_role("combobox", name="Find a brand").fill("bolt")
+    expect(page.get_by_role("option")).to_contain_text("rank 2 (1–2) in")
+
+
 def test_ages_follow_the_readers_clock(six, serving, visit):
     page = visit(serving(six.board).url)
     page.clock.set_fixed_time("2026-01-18T12:00:00Z")

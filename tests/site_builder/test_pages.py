@@ -37,7 +37,7 @@ def test_the_leaderboard_shows_what_the_terminal_shows(demo):
 def test_rank_moves_are_those_of_the_diff(demo):
     names = {id: brand["name"] for id, brand in demo.board.brands().items()}
     moves = {names[move["brand"]]: move["before"] - move["after"] for move in demo.board.json("diff")["ranks"]}
-    shown = {row[1]: row[0].split()[1:] for row in demo.rows(MARKET, "leaderboard") if row[0].split()[1:]}
+    shown = {row[1]: row[0].split()[-2:] for row in demo.rows(MARKET, "leaderboard") if {"▲", "▼"} & set(row[0])}
     assert moves
     assert shown == {name: ["▲up" if n > 0 else "▼down", str(abs(n))] for name, n in moves.items()}
 
@@ -57,14 +57,15 @@ def test_the_matrix_and_the_adoption_count_the_same_verdicts(demo):
 
 
 def test_a_scorecard_leads_with_problems_and_each_reaches_its_bytes(demo):
-    path, check = f"{MARKET}brands/acme/", demo.board.checks("acme")["robots-allows-agents"]
+    path, check = f"{MARKET}brands/acme/", demo.board.checks("acme")["reach-admitted"]
     assert demo.page(path).xpath("//article//h2/@id")[:5] == ["pages", "problems", "unscored", "passed", "not-measured"]
-    assert len(demo.page(path).xpath("//table[contains(@class, 'pb-pages')]/tbody/tr")) == 13
-    problem = demo.text(path, "//section[@id='robots-allows-agents']")
+    pages = demo.board.brands()["acme"]["pages"]
+    assert len(demo.page(path).xpath("//table[contains(@class, 'pb-pages')]/tbody/tr")) == len(pages)
+    problem = demo.text(path, "//section[@id='reach-admitted']")
     cited = check["evidence"][0]
     for words in (check["summary"], check["evidence_level"], "points at stake", "Fix:", cited["text"]):
         assert words in problem
-    link = demo.page(path).xpath("//section[@id='robots-allows-agents']/p[@class='pb-exhibit']/a/@href")[0]
+    link = demo.page(path).xpath("//section[@id='reach-admitted']/p[@class='pb-exhibit']/a/@href")[0]
     target, anchor = urljoin(path, link).split("#")
     fetch = demo.text(target, f"//*[@id='{anchor}']")
     for words in (cited["url"], cited["sha256"], cited["path"], "200", "Headers"):

@@ -22,8 +22,9 @@ def test_a_scorecard_opens_with_the_funnel_and_a_row_for_each_page(story):
     assert widths(card, "//*[@id='funnel']//span") == [stage["remaining"] for stage in brand["funnel"]]
     assert card.xpath("//article//h2/@id")[:2] == ["pages", "problems"]
     rows = card.xpath("//table[contains(@class, 'pb-pages')]/tbody/tr")
-    assert [f"https://{row[0].text_content()}" for row in rows] == [page["url"] for page in brand["pages"]]
-    shown = {page["result"]: row for page, row in zip(brand["pages"], rows, strict=True)}
+    by_url = {f"https://{row[0].text_content()}": row for row in rows}
+    assert set(by_url) == {page["url"] for page in brand["pages"]}
+    shown = {page["result"]: by_url[page["url"]] for page in brand["pages"]}
     assert shown["cut"].xpath(".//i/@class") == ["pb-menu", "pb-past"] and "cut off" in shown["cut"].text_content()
     assert shown["read"].xpath(".//i/@class")[-1] == "pb-content"
     assert "No content without JavaScript" in shown["shell"].text_content()
@@ -34,11 +35,14 @@ def test_every_page_with_a_score_draws_its_ceiling(story):
     shy, folder = story.board.brands()["shy"], f"{TOOLS}brands/shy/"
     score, ceiling = shy["scores"]["overall"], shy["ceilings"]["overall"]
     assert ceiling > score
-    for path in ("", TOOLS, folder, story.link(folder, "their permanent scorecard").partition("#")[0]):
+    for path in ("", TOOLS):
+        assert story.page(path).xpath("//tr[th/a='shy']//*[@class='pb-plot']/*[@class='pb-hatch']"), path
+    for path in (folder, story.link(folder, "their permanent scorecard").partition("#")[0]):
         assert round(ceiling - score, 1) in widths(story.page(path), "//span[@class='pb-hatch']"), path
     assert f"up to {ceiling:.1f}" in story.read(f"{folder}badge.svg")
     row = next(row for row in story.rows(TOOLS, "leaderboard") if row[1] == "shy")
-    assert row[2:6] == [f"{score:.1f}", f"+{ceiling - score:.1f}", f"{shy['reach']:.1f}", f"{shy['ease']:.1f}"]
+    assert row[2] == f"{score:.1f}"
+    assert row[5:8] == [f"+{ceiling - score:.1f}", f"{shy['reach']:.1f}", f"{shy['ease']:.1f}"]
     assert "guide-1" not in story.text(folder, "//section[contains(@class, 'pb-is-fail')]//*[@class='pb-fail']/..")
     for path in ("", "method/"):
         assert "What we could not see earns nothing, and is never called a failure" in story.text(path)
