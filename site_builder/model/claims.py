@@ -1,10 +1,11 @@
-"""What the figures bear out: who leads, and how much of a change a site made."""
+"""What the figures bear out: who leads, and which moves the sites made."""
 
 from collections.abc import Iterable, Mapping
 
 from proofboard.checks.scoring import arithmetic
 from proofboard.checks.scoring.brand_score import BrandScore, could_lead
 from proofboard.reports.changes.score_change import ScoreChange
+from proofboard.reports.changes.site_points import site_tenths
 from proofboard.reports.wording import first_few
 
 
@@ -23,16 +24,11 @@ def are_level(rows: Iterable[BrandScore]) -> bool:
     return all(row.rank == 1 and all(low == high for low, high in row.intervals.values()) for row in rows)
 
 
-def site_points(change: ScoreChange) -> float:
-    """The points that the site made, and no more of them than a changed sample bears out."""
-    return _agreed(change.points_from("site"), change.points_from("site", "sample"))
-
-
 def site_moves(
     before: Mapping[str, BrandScore], after: Mapping[str, BrandScore], changes: Iterable[ScoreChange]
 ) -> dict[str, int]:
     """The places that each brand gained, as far as it would have gained them had nothing but the sites changed."""
-    made = {(change.brand, change.score): site_points(change) for change in changes}
+    made = {(change.brand, change.score): site_tenths(change) / 10 for change in changes}
     ids = [id for id, row in after.items() if row.rank and id in before and before[id].rank]
 
     def ranks(points: Mapping[tuple[str, str | None], float]) -> list[int]:
@@ -43,11 +39,11 @@ def site_moves(
         return arithmetic.ranks(keys)
 
     return {
-        id: int(_agreed(old - new, (before[id].rank or 0) - (after[id].rank or 0)))
+        id: _agreed(old - new, (before[id].rank or 0) - (after[id].rank or 0))
         for id, old, new in zip(ids, ranks({}), ranks(made), strict=True)
     }
 
 
-def _agreed(one: float, other: float) -> float:
+def _agreed(one: int, other: int) -> int:
     """The smaller of two moves, or none if they go different ways."""
     return min(one, other, key=abs) if one * other > 0 else 0

@@ -5,10 +5,11 @@ from functools import cached_property
 
 from proofboard.checks.scoring.brand_score import BrandScore, could_lead
 from proofboard.reports.changes.causes import BrandAtCommit
-from proofboard.reports.changes.score_change import ScoreChange
+from proofboard.reports.editions.report import Mover
 from proofboard.reports.scores.scorecard import unseen_points
+from proofboard.reports.scores.separation import Separation
 from proofboard.site_builder.model.check_matrix import Adoption, CheckMatrix
-from proofboard.site_builder.model.claims import are_level, site_moves, site_points
+from proofboard.site_builder.model.claims import are_level, site_moves
 from proofboard.site_builder.model.interval_scale import interval
 from proofboard.site_builder.model.paging import top_length
 from proofboard.site_builder.model.scorecard_limit import ScorecardLimit
@@ -30,24 +31,6 @@ class Row:
     """Places gained since the crawl before through changes that sites made. None if it had no rank then."""
     arrival: str | None
     """For a brand that had no rank in the crawl before: `new`, or `back` if it had one earlier."""
-
-
-@dataclass(frozen=True)
-class Mover:
-    """A change, and the points of it that the site made."""
-
-    change: ScoreChange
-    points: float
-
-
-@dataclass(frozen=True)
-class Overlap:
-    """The first two brands of a leaderboard, whose intervals overlap."""
-
-    first: BrandScore
-    second: BrandScore
-    size: int | None
-    """The `sample_size` that would part them if their scores stayed. None if none would."""
 
 
 class LeaderboardView:
@@ -98,8 +81,8 @@ class LeaderboardView:
     @property
     def mover(self) -> Mover | None:
         """The largest change that a site made."""
-        movers = (Mover(change, site_points(change)) for change in self._changes)
-        return max((one for one in movers if one.points), key=lambda one: abs(one.points), default=None)
+        movers = map(Mover, self._changes)
+        return max((one for one in movers if one.tenths), key=lambda one: abs(one.tenths), default=None)
 
     @property
     def to_lead(self) -> float:
@@ -108,15 +91,9 @@ class LeaderboardView:
         return max(((interval(row) or (row.score or 0,))[0] for row in rows), default=100)
 
     @cached_property
-    def overlap(self) -> Overlap | None:
-        """None unless the samples leave the order of the first two open. It reads their two scorecards."""
-        if len(self.ranked) < 2 or not self.rubric.draws_evenly:
-            return None
-        first, second = (row.at for row in self.ranked[:2])
-        upper, lower = interval(first.brand_score), interval(second.brand_score)
-        if not upper or not lower or upper[0] > lower[1] or are_level((first.brand_score, second.brand_score)):
-            return None
-        return Overlap(first.brand_score, second.brand_score, first.scorecard().size_to_separate(second.scorecard()))
+    def separations(self) -> list[Separation]:
+        """For the first two brands, if they overlap. It reads only their two scorecards."""
+        return self.board.separations() if self.rubric.draws_evenly else []
 
     def _table_before(self) -> dict[str, BrandScore]:
         """The leaderboard of the crawl before. It is empty if that had another method."""

@@ -8,8 +8,8 @@ from proofboard.checks.scoring.brand_score import BrandScore
 from proofboard.evidence.records.crawl import Market
 from proofboard.reports.changes.events import Event
 from proofboard.reports.changes.score_change import ScoreChange
+from proofboard.reports.changes.site_points import site_tenths
 from proofboard.reports.wording import count, number
-from proofboard.site_builder.model.claims import site_points
 from proofboard.site_builder.model.context import Asset
 from proofboard.site_builder.model.site_history import Step
 from proofboard.site_builder.rendering import paths
@@ -80,7 +80,7 @@ def _moved(changes: list[ScoreChange]) -> str:
         for change in changes
         if change.before != change.after
         and not any(part.cause == "method" and part.tenths for part in change.parts)
-        and (site_points(change) or None in (change.before, change.after))
+        and (site_tenths(change) or None in (change.before, change.after))
     ]
     return ", ".join(f"{c.score} from {number(c.before)} to {number(c.after)}" for c in own) or "verdicts changed"
 
