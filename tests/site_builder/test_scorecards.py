@@ -1,4 +1,5 @@
 import json
+import re
 import shlex
 
 import pytest
@@ -88,9 +89,9 @@ def test_cite_leads_to_todays_rank_though_only_rivals_moved(story):
     brands = story.board.brands()
     then = story.board.brands("--at", "2026-01-08")["acme"]["rank"]
     path, anchor = story.link(ACME, "their permanent scorecard").split("#")
-    assert then != brands["acme"]["rank"]
-    assert story.text(path, f"//*[@id='{anchor}']") == f"{brands['acme']['rank']} of 4 from 2026-01-16"
-    assert f"Rank on 2026-01-08 {then} of 4" in story.text(path)
+    assert then != brands["acme"]["rank"] == 2 and brands["acme"]["rank_range"] == [2, 3]
+    assert story.text(path, f"//*[@id='{anchor}']") == "2 (2–3) of 4 from 2026-01-16"
+    assert re.search(rf"Rank on 2026-01-08 {then} (\(.–.\) )?of 4", story.text(path))
 
 
 def test_the_commands_check_that_brand_alone(story):
