@@ -55,6 +55,8 @@ class LeaderboardView:
         self.leaders = [row for row in self.rows if row.at.brand_score.id in group]
         """The brands that could be first. There is a leader only if that is one brand."""
         self.leaders_are_level = are_level(group.values())
+        self.lead_is_unknown = bool(self.rubric.stages) and not any(row.rank_range for row in group.values())
+        """An earlier release gave no ranges, so its commit cannot say whether the highest sampled score leads."""
         self.has_cost = any(row.at.brand_score.cost for row in self.ranked)
         self.has_history = bool(site_history.steps[1:])
         groups = () if self.rubric.stages else (group for row in self.ranked for group in group_scores(row.at))

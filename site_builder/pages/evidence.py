@@ -1,5 +1,6 @@
 """A brand's evidence page: its fetches, each with the checks that rest on it and excerpts of its body."""
 
+from collections import Counter
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 
@@ -39,9 +40,9 @@ class Source:
         is_off = self.fetch.error and self.fetch.error.cause is ErrorCause.SERVICE_OFF
         return () if is_off else self.fetch.request_headers
 
-    def headers(self, always_sent: Collection[tuple[str, str]]) -> str:
+    def headers(self, usual: Collection[tuple[str, str]]) -> str:
         """The request's, marked with `>`, and then the answer's. An old commit may hold values that are not safe."""
-        sent = (f"> {name}: {value}" for name, value in self.sent if (name, value) not in always_sent)
+        sent = (f"> {name}: {value}" for name, value in self.sent if (name, value) not in usual)
         return "\n".join([*sent, *(f"{name}: {value}" for name, value in safe_headers(self.fetch.headers))])
 
     def excerpt(self, card: Scorecard) -> list[tuple[int, bool, str]]:
@@ -70,13 +71,18 @@ def evidence_page(renderer: Renderer, market: Market, cards: list[Scorecard]) ->
     brand = card.brand_score
     path = paths.evidence(market.id, brand.id)
     found = _sources((paths.relative(paths.scorecard(market, brand.id, one.rubric.id), path), one) for one in cards)
-    sent = [set(source.sent) for source in found if source.sent]
-    always_sent = sorted(set.intersection(*sent)) if sent else []
-    html = renderer.html("evidence.html", path, market=market, card=card, sources=found, always_sent=always_sent)
+    html = renderer.html("evidence.html", path, market=market, card=card, sources=found, usual=_usual_headers(found))
     title = f"{brand.name}: evidence"
     time = card.manifest.crawled_at
     description = f"Every fetch behind the scores of {brand.name}, with its status, headers, hash and deciding lines."
     return Page(path, title, description, html, time, listed=False, has_markdown=False)
+
+
+def _usual_headers(sources: Iterable[Source]) -> list[tuple[str, str]]:
+    """The commonest value of each header that every request had."""
+    sent = [dict(source.sent) for source in sources if source.sent]
+    names = sorted(set.intersection(*map(set, sent))) if sent else []
+    return [(name, Counter(one[name] for one in sent).most_common(1)[0][0]) for name in names]
 
 
 def _sources(cards: Iterable[tuple[str, Scorecard]]) -> list[Source]:

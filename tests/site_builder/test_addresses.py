@@ -223,8 +223,8 @@ def test_a_crawl_that_moved_nothing_forwards_to_its_row_unless_it_is_the_latest(
 def test_the_evidence_page_shows_no_headers_for_a_request_that_was_not_made(board, web, build):
     board.configure(web.brand("acme"), web.brand("bolt"), rubric="standard").crawl()
     site, path = build(board), "markets/tools/brands/bolt/evidence/"
-    assert "service off" in site.text(path) and "testing as" not in site.text(path)
-    assert site.text(path).count("ProofboardBot/") == 1
+    assert "service off" in site.text(path) and "testing as OAI-SearchBot" not in site.text(path)
+    assert site.text(path).count("ProofboardBot/") == 1 + site.text(path).count("testing as Claude-User") == 2
 
 
 @pytest.mark.slow

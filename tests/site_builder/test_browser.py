@@ -99,7 +99,7 @@ def kinds_of_page(site):
     )
     return [
         *("", "changes/", "method/", "method/rubrics/access-readability/", "method/checks/llms-txt-present/"),
-        *("method/rubrics/standard/v2/", "brands/", "leaderboards/", "editions/first-report/"),
+        *("method/rubrics/standard/v3/", "brands/", "leaderboards/", "editions/first-report/"),
         *("quickstart/", "data/", "bot/", f"{MARKET}brands/acme/evidence/", f"{MARKET}brands/acme/rubrics/agentready/"),
         *(MARKET + path for path in under),
         *(f"changes/{commit}/" for commit in crawls),
