@@ -119,7 +119,9 @@ def test_the_secrets_of_a_visit_that_was_not_redacted_stay_off_the_site(board, w
     with monkeypatch.context() as earlier_release:
         earlier_release.setattr("proofboard.crawler.redaction.Redactor.redact", lambda self, *fetched: fetched)
         earlier_release.setattr("proofboard.crawler.api_answers.public_part", lambda service, answer: answer)
-        earlier_release.setattr("proofboard.crawler.fetcher.Manifest", lambda *fields, redacted: Manifest(*fields))
+        earlier_release.setattr(
+            "proofboard.crawler.fetcher.Manifest", lambda *fields, redacted, **more: Manifest(*fields, **more)
+        )
         board.configure(brand, also=["standard"]).crawl()
     assert "topsecret" in str(board.fetches("acme")) and holding(build(board), "topsecret") == []
     del web.pages["https://acme.example/start?*"]
