@@ -260,7 +260,7 @@ class Scorecard:
             cited_fetches.append(CitedFetch(fetch, path, cited.line, cited.text))
         summary = self.catalog.describe(entry.check, verdict)
         alike = sum((one.status, one.outcome) == (verdict.status, verdict.outcome) for one in verdict.subjects) - 1
-        if DOCS_SAMPLE in entry.pages and alike > 0:
+        if DOCS_SAMPLE in entry.pages and alike > 0 and entry.check != LEAN:  # whose summary is of a typical page
             summary += f" {alike} more {'page has' if alike == 1 else 'pages have'} this result."
         return Result(self.catalog.checks[entry.check], entry, verdict, summary, tuple(cited_fetches))
 
