@@ -27,6 +27,7 @@ RETRIEVABILITY = (
     "page-static-text",
     "sitemap-present",
     "llms-txt-present",
+    "docs-linked",
     "docs-reachable",
     "docs-agent-allowed",
     "docs-static-text",

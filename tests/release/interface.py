@@ -86,8 +86,8 @@ def json_shapes(board, origin):
     first = board.git("rev-list", "--max-parents=0", "HEAD")
     for line in (
         *("show", "show acme", "show --rubric agentready", "history driftmark", f"diff {first}", "reproduce"),
-        *(f"verify --live {route}", "checks", "rubrics", "actions", "actions acme/robots-allows-agents"),
-        *("history acme", "share show", "gaps", "recheck acme/llms-txt-present", "crawl", "run"),
+        *(f"verify --live {route}", "checks", "rubrics", "actions", "actions acme/reach-admitted"),
+        *("history acme", "share show", "gaps", "recheck acme/reach-admitted", "crawl", "run"),
     ):
         yield from shape(board.json(*line.split(), code=None), f"json {line.split()[0]} ")
     yield from shape(cli("audit", "acme.example", *route.split(), "--json").json, "json audit ")
