@@ -64,6 +64,8 @@ class BrandScore:
     """The best and the worst rank that the intervals allow."""
     cost: dict[str, int] | None = None
     """The estimated `tokens` of a typical page, and how many of them are `wasted` on what is not content."""
+    predates_intervals: bool = False
+    """Whether a release stored it that did not say how sure a score is. Such a row gets no range."""
 
     @property
     def score(self) -> float | None:
@@ -78,11 +80,14 @@ class BrandScore:
         return replace(blank, unranked=reason, reach=None, ease=None)
 
     def to_json(self) -> formats.Json:
-        return {_STORED_DIGEST if key == "digest" else key: value for key, value in vars(self).items()}
+        left_out = ("predates_intervals", *(["intervals"] if self.predates_intervals else []))
+        stored = {key: value for key, value in vars(self).items() if key not in left_out}
+        return {_STORED_DIGEST if key == "digest" else key: value for key, value in stored.items()}
 
     @classmethod
     def from_json(cls, data: formats.Json) -> Self:
         data = {"ceilings": data["scores"]} | data  # the first release stored none
+        data["predates_intervals"] = "intervals" not in data
         data["intervals"] = {name: tuple(ends) for name, ends in data.get("intervals", {}).items()}
         data["rank_range"] = tuple(data["rank_range"]) if data.get("rank_range") else None
         return cls(**{"digest" if key == _STORED_DIGEST else key: value for key, value in data.items()})
@@ -173,6 +178,8 @@ def rank(brand_scores: Iterable[BrandScore]) -> list[BrandScore]:
     ends = [rival.intervals.get(next(iter(rival.scores))) for rival in rivals]
     bounds = [((end[0],), (end[1], inf)) if end else (key, key) for key, end in zip(keys, ends, strict=True)]
     ranges = dict(zip((rival.id for rival in rivals), arithmetic.rank_ranges(bounds), strict=True))
+    if any(row.predates_intervals for row in listed):
+        ranges = {}
     ranked = [replace(row, rank=places.get(row.id), rank_range=ranges.get(row.id)) for row in listed]
     return sorted(
         ranked, key=lambda brand_score: (brand_score.rank is None, brand_score.rank or 0, bool(brand_score.unranked))

@@ -229,7 +229,11 @@ class Scorecard:
 
     def to_json(self, *, with_crawlers: bool = False) -> Json:
         brand_score = self.brand_score
-        shown = {key: value for key, value in vars(brand_score).items() if key not in ("digest", "home")}
+        shown = {
+            key: value
+            for key, value in vars(brand_score).items()
+            if key not in ("digest", "home", "predates_intervals")
+        }
         shown |= {
             "unranked_because": why_unranked(brand_score, self.rubric),
             "rubric": {"id": self.rubric.id, "version": self.rubric.version},
