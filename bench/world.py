@@ -127,7 +127,7 @@ def crawled(board: Path, *flags: object, command: Path = PROOFBOARD) -> Cost:
 def sampled_pages(board: Path) -> int:
     """How many pages the last crawl's samples hold, under any release."""
     reports = (json.loads(path.read_text()) for path in board.glob("reports/bench/*.json"))
-    return sum(len((report.get("even_sample") or report["sample"])["pages"]) for report in reports)
+    return sum(len(report["sample"]["pages"]) for report in reports)
 
 
 def reports_id(board: Path) -> str:

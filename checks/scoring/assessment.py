@@ -83,15 +83,18 @@ class Assessment:
             id: {"checks": [{"id": check, **verdict.to_json()} for check, verdict in verdicts.items()]}
             for id, verdicts in self.verdicts.items()
         }
-        parts = {"sample": self.sample, "even_sample": self.even_sample, "replaced": self.replaced}
-        extras = {"url": self.url, "moved_to": self.moved_to} | {k: v and v.to_json() for k, v in parts.items()}
+        sample, other = (self.even_sample, self.sample) if self.even_sample else (self.sample, None)
+        parts = {"sample": sample, "listed_sample": other, "replaced": self.replaced}
+        extras: formats.Json = {"url": self.url, "moved_to": self.moved_to, "drawn_evenly": bool(self.even_sample)}
+        extras |= {key: part.to_json() for key, part in parts.items() if part}
         return {"name": self.name, "home": self.home, **{k: v for k, v in extras.items() if v}, "rubrics": rubrics}
 
     @classmethod
     def from_json(cls, data: formats.Json) -> Self:
         rubrics = data["rubrics"].items()
         verdicts = {id: {c["id"]: Verdict.from_json(c) for c in rubric["checks"]} for id, rubric in rubrics}
-        sample, even = (Sample.from_json(data[key]) if key in data else None for key in ("sample", "even_sample"))
+        first, other = (Sample.from_json(data[key]) if key in data else None for key in ("sample", "listed_sample"))
+        sample, even = (other, first) if data.get("drawn_evenly") else (first, None)
         replaced = cls.from_json(data["replaced"]) if "replaced" in data else None
         return cls(data["name"], data["home"], verdicts, sample, data.get("url"), data.get("moved_to"), even, replaced)
 

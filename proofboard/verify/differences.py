@@ -65,7 +65,7 @@ def _compare(path: str, stored: Json, fresh: Json) -> Iterator[Difference]:
 def _report(report: Json) -> Json:
     """The sample, and every verdict and score, of a brand's report, by name."""
     found: Json = {key: report[key] for key in ("name", "home")}
-    found |= {"the sample": report.get("sample"), "the even sample": report.get("even_sample")}
+    found |= {"the sample": report.get("sample"), "the other sample": report.get("listed_sample")}
     for id, rubric in report["rubrics"].items():
         found |= {f"{id} {key}": rubric[key] for key in _SUMMARY_KEYS}
         found[f"{id} ceilings"] = rubric.get("ceilings", rubric["scores"])

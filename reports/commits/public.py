@@ -28,7 +28,7 @@ HIDDEN = "withdrawn-brand"
 # The keys of a manifest and of a report under which a site's own words and addresses are stored.
 _QUOTED = frozenset(
     {"url", "final_url", "hops", "headers", "detail", "previous_sample", "previous"}
-    | {"observed", "evidence", "subjects", "sample", "even_sample", "moved_to"}
+    | {"observed", "evidence", "subjects", "sample", "listed_sample", "moved_to"}
 )
 _VARIANT = re.compile(r"\S+ ")
 _OUR_OWN = frozenset({"status", "outcome", "gap", "credit", "ceiling"})

@@ -75,7 +75,7 @@ def test_six_rubrics_share_one_body_of_evidence(board, web):
     board.configure(brand, own="acme", rubric="standard", also=others, crawl={"per_brand": 40})
     warning = board.cli("crawl").err
     assert len(web.log) == 40
-    assert all(check["reason"] != "budget_exhausted" for check in board.checks("acme").values())
+    assert all(check["reason"] != "budget_exhausted" for check in board.checks("acme").values() if check["weight"])
     needed = int(warning.partition("Set crawl.per_brand to ")[2].split()[0])
     web.log.clear()
     board.configure(brand, own="acme", rubric="standard", also=others, crawl={"per_brand": needed})

@@ -44,7 +44,7 @@ def causes(board, *span):
 
 def test_an_unchanged_site_keeps_its_pages_under_a_random_seed(board, web):
     web.pages |= large_site(240) | dict.fromkeys(BROKEN, SHELL)
-    board.configure(ACME, ACME | {"id": "twin"}, rubric="standard").crawl()
+    board.configure(ACME, ACME | {"id": "twin"}, rubric="standard", sample_seed="").crawl()
     before = board.brands()
     board.crawl()
     assert acme(board)["pages"] == before["acme"]["pages"] != before["twin"]["pages"]

@@ -70,6 +70,7 @@ class Board:
         data = {
             "url": "https://boards.example/tools/",
             "rubric": "aeo",
+            "sample_seed": "fixed",
             "markets": [listed],
             "crawl": {"delay": 0, "timeout": 10, "per_crawl": 10_000, **(crawl or {})},
             "network": {"routes": {"*": self.web.origin, **(routes or {})}},

@@ -29,7 +29,7 @@ TEMPTING = {
     "status": [200, 404, 410, 403, 503, "under-review"],
     "kind": ["bridge", "recheck"],
     "docs": ["https://acme.example/about"],
-    "previous_sample": [["sitemap https://docs.bolt.example/quickstart"]],
+    "previous": [["sitemap https://docs.bolt.example/quickstart"]],
     "sample_seed": ["picked"],
 }
 MAJOR_ROLES = ("home", "docs", "sample", "sitemap", "pypi")
@@ -65,7 +65,7 @@ def eventful(board, web):
     board.configure(acme, bolt, corvid, withdrawn=["dune"], **common).crawl_on("2026-03-09", brands=["acme", "bolt"])
     rows = board.brands()
     assert any(fetch.get("held") for fetch in board.fetches("acme").values())
-    assert load(board, "evidence/bolt/manifest.json")["previous_sample"]
+    assert load(board, "evidence/bolt/manifest.json")["draw"]["previous"]
     assert rows["acme"]["ceilings"]["overall"] > rows["acme"]["scores"]["overall"]
     assert rows["corvid"]["unranked"] == "excluded" and "dune" not in rows
     return board
@@ -198,7 +198,7 @@ def test_a_held_answer_a_sample_and_an_invented_failure_are_each_caught_for_thei
         (acme, lambda data: fetch_of(data, "guide-2")["held"]["attempt"].update(status=404), "no passing fault"),
         (acme, lambda data: fetch_of(data, "guide-2")["held"].update(grace_days=0), "within its grace period"),
         (acme, lambda data: fetch_of(data, "guide-2").pop("held"), "the time of https://docs.acme.example/guide-2"),
-        (bolt, lambda data: data["previous_sample"].pop(), "the previous sample"),
+        (bolt, lambda data: data["draw"]["previous"].pop(), "the draw's previous"),
         ("method/rubrics/standard.json", lambda data: data.update(sample_seed="picked"), "the sample seed"),
         (RECORD, lambda data: data["markets"][0]["editorial"]["corvid"].pop("notes"), "a note that gives the reason"),
     ):

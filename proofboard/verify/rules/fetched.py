@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 from datetime import datetime
 
-from proofboard.checks.inputs.sample import Sample
 from proofboard.checks.scoring.assessment import report_path, rubrics_for
 from proofboard.evidence.answers.answer import Reason
 from proofboard.evidence.records import services, urls
@@ -132,8 +131,8 @@ def _previous_sample(brand: str, manifest: Manifest, parent: Snapshot | None) ->
     """These pages stay in the sample while a listing is withheld, so a publisher must not get to choose them."""
     expected: tuple[str, ...] = ()
     if parent:
-        sample = next(_stored_reports(parent, brand), {}).get("sample")
-        expected = Sample.from_json(sample).keys if sample else parent.manifest(brand).previous_sample
+        sample = parent.report(brand).sample
+        expected = sample.keys if sample else parent.manifest(brand).previous_sample
     if manifest.previous_sample != expected:
         yield "the previous sample", list(manifest.previous_sample), list(expected)
 
