@@ -150,11 +150,13 @@ def show(installed, board, *flags):
     return json.loads(subprocess.run(command, cwd=board, capture_output=True, check=True).stdout)
 
 
-def test_the_default_rubric_reads_ten_real_pages_of_each_site_within_the_default_budget(crawled, installed):
+def test_the_default_rubric_reads_a_full_sample_of_each_site_within_the_default_budget(crawled, installed):
     for brand in show(installed, crawled)["markets"][0]["brands"]:
         results = {page["url"]: page["result"] for page in brand["pages"]}
-        assert len(results) == 10 and set(results.values()) <= {"read", "cut"}, results
-        assert brand["rank"] and 60 <= brand["scores"]["overall"] <= 95, brand["id"]
+        low, high = brand["intervals"]["overall"]
+        assert len(results) == 50 or low == high, "A sample is full, or else a census."
+        assert set(results.values()) <= {"read", "cut"}, results
+        assert brand["rank"] and brand["scores"]["overall"] >= 85, brand["id"]
         assert not [check["id"] for check in brand["checks"] if check["weight"] and check["outcome"] == "budget"]
 
 
@@ -181,10 +183,11 @@ def test_a_fresh_clone_proves_itself_with_no_config(crawled, installed, tmp_path
 
 
 def test_nginxs_own_log_shows_the_pace_and_the_name(crawled):
+    name = f"ProofboardBot/{version('proofboard')} (+https://boards.example/real/bot/)"
     times = defaultdict(list)
     for line in (crawled.parent / "access.log").read_text().splitlines():
         moment, host, _, _, agent = line.split(" ", 4)
-        assert agent == f'"ProofboardBot/{version("proofboard")} (+https://boards.example/real/bot/)"'
+        assert agent.strip('"') in (name, f"{name} testing as Claude-User")
         times[urls.registrable(host)].append(float(moment))
     assert len(times[urls.domain(services.GITHUB)]) > 10
     # nginx logs a request when it ends, so single gaps vary with the size of the answers.

@@ -49,7 +49,7 @@ def test_pages_and_redirects_replay(board, web, replay, tmp_path):
     ask = replay(tmp_path / "evidence.warc.gz")
 
     fetches = board.fetches("acme")
-    assert any(fetch["variant"] == "markdown" and fetch["final_url"].endswith("/start") for fetch in fetches.values())
+    assert any(fetch["variant"] == "tool" and fetch["final_url"].endswith("/start") for fetch in fetches.values())
     plain = [fetch for fetch in fetches.values() if fetch["body"] and not fetch["variant"]]
     for fetch in plain:
         answer = ask(fetch["final_url"])

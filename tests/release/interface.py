@@ -1,5 +1,6 @@
 """Everything that a program can rely on, as a set of lines. Run as a script, it adds new lines to interface.json."""
 
+import csv
 import inspect
 import json
 import tempfile
@@ -69,7 +70,8 @@ def shape(value, path):
         yield f"{path}: {'number' if type(value) in (int, float) else type(value).__name__}"
     if isinstance(value, dict) and not path.endswith(_OPEN):
         for key, item in value.items():
-            yield from shape(item, f"{path}.{key}")
+            if not (path.startswith("json export") and key.startswith("group_")):
+                yield from shape(item, f"{path}.{key}")
     elif isinstance(value, list):
         for item in value:
             yield from shape(item, f"{path}[]")
@@ -77,7 +79,7 @@ def shape(value, path):
 
 def headers(header):
     """Each start of a CSV header, since columns may be added only at its end. A rubric's groups are data."""
-    columns = [column for column in header.split(",") if not column.startswith("group_")]
+    columns = [column for column in next(csv.reader([header])) if not column.startswith("group_")]
     return (f"csv {','.join(columns[:count])}" for count in range(1, len(columns) + 1))
 
 

@@ -186,7 +186,7 @@ def test_every_edit_that_moves_a_score_a_rank_or_a_date_can_be_told(eventful, we
 
 
 def fetch_of(data, ending):
-    return next(fetch for fetch in data["fetches"] if fetch["url"].endswith(ending) and not fetch["variant"])
+    return next(fetch for fetch in data["fetches"] if fetch["url"].endswith(ending))
 
 
 @pytest.mark.slow
@@ -197,7 +197,7 @@ def test_a_held_answer_a_sample_and_an_invented_failure_are_each_caught_for_thei
         (acme, lambda data: fetch_of(data, "guide-2").update(headers=[]), "the one that the previous visit got"),
         (acme, lambda data: fetch_of(data, "guide-2")["held"]["attempt"].update(status=404), "no passing fault"),
         (acme, lambda data: fetch_of(data, "guide-2")["held"].update(grace_days=0), "within its grace period"),
-        (acme, lambda data: fetch_of(data, "guide-2").pop("held"), "the time of https://docs.acme.example/guide-2"),
+        (acme, lambda data: fetch_of(data, "guide-2").pop("held"), "/guide-2: stored 2026-03-01T06:00:00Z"),
         (bolt, lambda data: data["draw"]["previous"].pop(), "the draw's previous"),
         ("method/rubrics/standard.json", lambda data: data.update(sample_seed="picked"), "the sample seed"),
         (RECORD, lambda data: data["markets"][0]["editorial"]["corvid"].pop("notes"), "a note that gives the reason"),
