@@ -43,7 +43,8 @@ class Method:
                     f"so set `version: {max(used) + 1}` in its file under rubrics/ and add to its `changes`."
                 )
         versions = {id: rubric.version for id, rubric in rubrics.items()}
-        seed = max((rubric.sampling.seed for rubric in rubrics.values()), default="")
+        unused_seed = previous.sample_seed if previous else ""  # kept, so that dropping a market needs no bridge
+        seed = next((rubric.sampling.seed for rubric in rubrics.values() if rubric.samples_docs), unused_seed)
         size = next((rubric.sample_size for rubric in rubrics.values() if rubric.draws_evenly), None)
         return cls(versions, digests, installed_engine(), platform.python_version(), seed, size)
 

@@ -295,3 +295,4 @@ def test_markets_can_be_dropped_and_renamed(board, web):
     web.pages[f"{HOME}/llms-full.txt"] = Reply("", 500)
     assert board.configure(markets=[one | {"id": "renamed"}]).json("crawl")["bridge"] is None
     assert board.json("actions", "acme/llms-full-present")["state"] == "open"
+    board.cli("reproduce", "--all")
