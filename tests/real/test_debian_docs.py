@@ -151,11 +151,15 @@ def show(installed, board, *flags):
 
 
 def test_the_default_rubric_reads_a_full_sample_of_each_site_within_the_default_budget(crawled, installed):
+    """The seed is the board's own, so any of these sites' few broken links may be drawn."""
+    log = (line.split(" ", 4) for line in (crawled.parent / "access.log").read_text().splitlines())
+    missing = {f"https://{host}{path}" for _, host, path, status, _ in log if status == "404"}
     for brand in show(installed, crawled)["markets"][0]["brands"]:
         results = {page["url"]: page["result"] for page in brand["pages"]}
         low, high = brand["intervals"]["overall"]
         assert len(results) == 50 or low == high, "A sample is full, or else a census."
-        assert set(results.values()) <= {"read", "cut"}, results
+        for url, result in results.items():
+            assert result in (("dead",) if url in missing else ("read", "cut")), url
         assert brand["rank"] and brand["scores"]["overall"] >= 85, brand["id"]
         assert not [check["id"] for check in brand["checks"] if check["weight"] and check["outcome"] == "budget"]
 

@@ -52,7 +52,7 @@ def eventful(board, web):
     """A board with a held answer, a kept sample, an unseen page, a rename, a status and a withdrawal."""
     acme, bolt = web.brand("acme", docs=True, packages=["pypi"]), web.brand("bolt", docs=True)
     crow, dune = web.brand("crow"), web.brand("dune")
-    own_docs, rival_docs = serve_docs(web, "acme", 3), serve_docs(web, "bolt", 2)
+    own_docs, rival_docs = serve_docs(web, "acme", 3), serve_docs(web, "bolt", 8)
     web.pages[f"{own_docs}/guide-0"] = SHELL
     web.pages[f"{own_docs}/guide-1"] = Reply("Forbidden", 403)
     del web.pages["https://acme.example/llms-full.txt"]
@@ -186,7 +186,7 @@ def test_every_edit_that_moves_a_score_a_rank_or_a_date_can_be_told(eventful, we
 
 
 def fetch_of(data, ending):
-    return next(fetch for fetch in data["fetches"] if fetch["url"].endswith(ending))
+    return next(fetch for fetch in data["fetches"] if fetch["url"].endswith(ending) and fetch["variant"] == "tool")
 
 
 @pytest.mark.slow
