@@ -189,10 +189,14 @@ def test_a_fresh_clone_proves_itself_with_no_config(crawled, installed, tmp_path
 def test_nginxs_own_log_shows_the_pace_and_the_name(crawled):
     name = f"ProofboardBot/{version('proofboard')} (+https://boards.example/real/bot/)"
     times = defaultdict(list)
+    tested = []
     for line in (crawled.parent / "access.log").read_text().splitlines():
         moment, host, _, _, agent = line.split(" ", 4)
-        assert agent.strip('"') in (name, f"{name} testing as Claude-User")
+        if agent != f'"{name}"':
+            assert agent == f'"{name} testing as Claude-User"'
+            tested.append(host)
         times[urls.registrable(host)].append(float(moment))
+    assert len(tested) == len(set(tested)) == len(BRANDS)
     assert len(times[urls.domain(services.GITHUB)]) > 10
     # nginx logs a request when it ends, so single gaps vary with the size of the answers.
     for moments in times.values():

@@ -70,8 +70,7 @@ def shape(value, path):
         yield f"{path}: {'number' if type(value) in (int, float) else type(value).__name__}"
     if isinstance(value, dict) and not path.endswith(_OPEN):
         for key, item in value.items():
-            if not (path.startswith("json export") and key.startswith("group_")):
-                yield from shape(item, f"{path}.{key}")
+            yield from shape(item, f"{path}.{key}")
     elif isinstance(value, list):
         for item in value:
             yield from shape(item, f"{path}[]")
