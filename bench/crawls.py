@@ -5,7 +5,7 @@ from pathlib import Path
 from bench import baselines
 from bench.measure import PROOFBOARD, Cost, median, megabytes_in, run, seconds_to_stop
 from bench.pages import FULL_SAMPLE
-from bench.report import brand_count, report, size
+from bench.report import brand_count, report, report_share, size
 from bench.world import crawled, reports_id, sampled_pages, world
 from support import debian_docs
 
@@ -58,14 +58,9 @@ def sampled() -> None:
             with world(paths=FULL_SAMPLE) as site:
                 board = site.board(f"sampled-{turn}", brands, delay=0, command=command)
                 seconds[under].append(crawled(board, command=command).cpu / sampled_pages(board))
-    for under, turns in seconds.items():
-        share = min(seconds[""]) / min(turns)
-        report(
-            f"CPU for each sampled page of 100 KB in a market of {brands}, all work included{under}",
-            f"{1000 * min(turns):.1f} ms" + (f", of which ours is {share:.0%}" if under else ""),
-            "a third" if under else "",
-            share <= 1 / 3,
-        )
+    what = f"CPU for each sampled page of 100 KB in a market of {brands}, all work included"
+    best = {under: 1000 * min(turns) for under, turns in seconds.items()}
+    report_share(what, best, "ms", most=1 / 3, target="a third")
 
 
 def readers() -> None:
@@ -77,14 +72,9 @@ def readers() -> None:
     for _ in range(size(9, 1)):
         for under, command in baselines.commands().items():
             seconds[under].append(float(run(command.with_name("python"), "-P", script, *pages).out))
-    for under, turns in seconds.items():
-        share = min(seconds[""]) / min(turns)
-        report(
-            f"CPU of all readers for each of {len(pages)} real pages of about 100 KB{under}",
-            f"{1000 * min(turns) / len(pages):.1f} ms" + (f". Ours is {share:.0%} of that" if under else ""),
-            "40%" if under else "",
-            share <= 0.4,
-        )
+    what = f"CPU of all readers for each of {len(pages)} real pages of about 100 KB"
+    best = {under: 1000 * min(turns) / len(pages) for under, turns in seconds.items()}
+    report_share(what, best, "ms", most=0.4, target="40%")
 
 
 def thousand() -> None:

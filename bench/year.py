@@ -10,7 +10,7 @@ from pathlib import Path
 
 from bench import baselines, pages
 from bench.measure import PROOFBOARD, environment, median, megabytes_in, run
-from bench.report import brand_count, report, size
+from bench.report import brand_count, report, report_share, size
 from bench.world import World, crawled, sampled_pages, world
 
 DAYS = size(365, 10)
@@ -60,10 +60,7 @@ class _ChangingSite:
 def churn() -> None:
     """Each week one brand also gains or loses its llms.txt, so that scores move."""
     growth = {under: _churn(under, command) for under, command in baselines.commands().items()}
-    for under, kilobytes in growth.items():
-        share = growth[""] / kilobytes
-        figure = f"{kilobytes:.0f} KB" + (f", of which ours is {share:.0%}" if under else "")
-        report(f"The repository's growth for each sampled page{under}", figure, "half" if under else "", share <= 0.5)
+    report_share("The repository's growth for each sampled page", growth, "KB", most=0.5, target="half")
 
 
 def _churn(under: str, command: Path) -> float:
