@@ -135,8 +135,10 @@ class _Converter:
             return
         self._text.append(text)
         if not self._has_prose and _LETTER.search(text):
-            self._has_prose = not place.link
-            self._links_elsewhere = self._links_elsewhere or not _PLACE_ON_PAGE.match(place.link)
+            if not place.link:
+                self._has_prose = True
+            elif not _PLACE_ON_PAGE.match(place.link):
+                self._links_elsewhere = True
 
     def _open_inline(self, element: Element, tag: str, place: _Place) -> tuple[str, _Place]:
         """Gives the Markdown that closes it, and the place inside it."""

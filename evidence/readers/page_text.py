@@ -60,10 +60,7 @@ def text_of(element: Element) -> str:
 def read_texts(root: Element) -> Texts:
     """The visible text of a tree that holds only what is shown. This takes the tree apart."""
     root.strip_tags(f"{_INLINE}:not([href])")
-    unlabelled = copy.copy(root).remove(f"{ASIDE}, {_LABELS}")
-    unlabelled.normalize()
-    pieces = islice(unlabelled.stripped_strings, _MOST_PROSE_WORDS)
-    prose = " ".join(pieces).split(maxsplit=_MOST_PROSE_WORDS)[:_MOST_PROSE_WORDS]
+    prose = _prose(root)
 
     root.strip_tags(_INLINE)
     root.normalize()
@@ -84,7 +81,7 @@ def read_texts(root: Element) -> Texts:
         text=text,
         content=content or text,
         main=main if has_main else None,
-        prose=" ".join(prose)[:_MOST_PROSE],
+        prose=prose,
         opening=_opening(root),
         outside_menus=len(content),
         concealed=concealed,
@@ -94,9 +91,24 @@ def read_texts(root: Element) -> Texts:
     )
 
 
+def _prose(root: Element) -> str:
+    unlabelled = copy.copy(root).remove(f"{ASIDE}, {_LABELS}")
+    unlabelled.normalize()
+    pieces = []
+    size = 0
+    for piece in islice(unlabelled.stripped_strings, _MOST_PROSE_WORDS):
+        pieces.append(texts.squeezed(piece))
+        size += len(pieces[-1])
+        if size >= _MOST_PROSE:
+            break
+    start = " ".join(filter(None, pieces))[:_MOST_PROSE]
+    surplus = start.count(" ") + 1 - _MOST_PROSE_WORDS
+    return start.rsplit(" ", surplus)[0] if surplus > 0 else start
+
+
 def _words(element: Element) -> str:
     """Once the inline elements are stripped, every edge of an element parts words."""
-    return " ".join(" ".join(element.stripped_strings).split())
+    return texts.squeezed(" ".join(element.stripped_strings))
 
 
 def outermost(elements: list[Element]) -> list[Element]:

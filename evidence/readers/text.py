@@ -32,6 +32,9 @@ _WAITING = re.compile(
 _JSON_START = re.compile(r'\s*+(?:\{\s*+["}]|\[\s*+[{"\]](?![^\n\]]{0,200}\]\())')
 _ROBOTS_LINE = re.compile(r"\s*+(?:user-agent|disallow|allow|crawl-delay|sitemap)\s*+:", re.I)
 _MARKDOWN = re.compile(r"^ {0,3}(?:#{1,6}[ \t]++\S|={3,}+\s|```|\[[^\[\]\n]++\]: )|\]\(", re.M)
+_ASCII_SPACES = "\t\n\v\f\r\x1c\x1d\x1e\x1f"
+_SPACES = _ASCII_SPACES + "\x85\xa0\u1680\u2028\u2029\u202f\u205f\u3000" + "".join(map(chr, range(0x2000, 0x200B)))
+_LONG_TEXT = 200
 _TITLE_SEPARATOR = re.compile(r" [|·–—-] ")
 
 
@@ -107,8 +110,13 @@ def words(text: str) -> int:
 
 def squeezed(text: str) -> str:
     """With one space for each run of white space, and none at either end."""
-    # The space is the only printable white space, and most lines need no splitting.
-    return text.strip() if text.isprintable() and "  " not in text else " ".join(text.split())
+    if len(text) < _LONG_TEXT:  # the space is the only printable white space, and most lines need no splitting
+        return text.strip() if text.isprintable() and "  " not in text else " ".join(text.split())
+    # Splitting makes a string of each word, which takes several times as long as these searches.
+    for space in _ASCII_SPACES if text.isascii() else _SPACES:
+        if space in text:
+            text = text.replace(space, " ")
+    return " ".join(filter(None, map(str.strip, text.split("  "))))
 
 
 def brief(text: str, most: int = 200) -> str:

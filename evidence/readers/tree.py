@@ -42,6 +42,7 @@ def parse(source: str) -> Element:
 def _end_unclosed_links(root: Element, source: str) -> None:
     """The parser reopens an unclosed link in each later block, which would make the prose look like a menu."""
     links = root.select("a[href]")
-    if len(links) > source.count("</a") + source.count("</A"):
+    unclosed = len(links) - source.count("</a")
+    if unclosed > 0 and unclosed > source.count("</A"):
         for reopened in [link for before, link in pairwise(links) if link.attr("href") == before.attr("href")]:
             reopened.unwrap()
