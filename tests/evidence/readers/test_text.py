@@ -2,6 +2,7 @@
 
 import codecs
 import random
+import sys
 
 import pytest
 
@@ -83,4 +84,12 @@ def test_squeezing_agrees_with_splitting():
     spaces = [chr(code) for code in range(0x3001) if chr(code).isspace()]
     for _ in range(2000):
         text = "".join(rng.choices(["a", "é", " ", "\u200b", rng.choice(spaces)], k=rng.randint(0, 6)))
+        assert texts.squeezed(text) == " ".join(text.split())
+
+
+@pytest.mark.parametrize("length", [20, 2000])
+def test_every_kind_of_white_space_is_squeezed(length):
+    rng = random.Random(0)
+    for space in filter(str.isspace, map(chr, range(sys.maxunicode + 1))):
+        text = "".join(rng.choices(["a", " ", space], k=length))
         assert texts.squeezed(text) == " ".join(text.split())
