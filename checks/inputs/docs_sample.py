@@ -16,6 +16,8 @@ from proofboard.evidence.answers.brand_evidence import BrandEvidence
 from proofboard.evidence.records import services
 from proofboard.evidence.records.draw import Draw
 
+_EVEN_DRAW = ("even draw",)
+
 
 def fixed_draw(rubric: Rubric) -> Draw | None:
     """The draw of a visit that has none before it and is the same every time, as an audit's is."""
@@ -49,9 +51,15 @@ def walk_from_docs(site: BrandEvidence) -> Walked:
     return _even_draw(site).walk()
 
 
+def links_kept(site: BrandEvidence) -> int:
+    """How many links the draw holds in memory so far. This computes nothing, and asks for no fetch."""
+    draws = (view.computed(_EVEN_DRAW) for view in (site, *site.views))
+    return sum(draw.links_kept for draw in draws if isinstance(draw, EvenDraw))
+
+
 def _even_draw(view: BrandEvidence) -> EvenDraw:
     draw = view.draw or Draw("", EVEN_SAMPLE_SIZE, "", EVEN_SAMPLE_SIZE)
-    return view.once(("even draw",), lambda: EvenDraw(view, draw, view.brand.docs or view.brand.home))
+    return view.once(_EVEN_DRAW, lambda: EvenDraw(view, draw, view.brand.docs or view.brand.home))
 
 
 def _draw(site: BrandEvidence, rubric: Rubric) -> Sample:

@@ -51,7 +51,7 @@ class EvenDraw:
         self._opened: dict[str, Answer | None] = {}
         self._indexes: dict[str, str] = {}
         self._drawn: list[tuple[str, str]] = []
-        self._by_hash: list[tuple[str, str]] = []
+        self._by_hash: list[str] = []  # sorted, and without the hashes, which take more memory than the names
         self._by_depth: list[tuple[int, int, bool, str]] = []
         self._contents: dict[str, str] = {}
         self._drawn_content: dict[str, str] = {}
@@ -89,10 +89,11 @@ class EvenDraw:
                 break
             heapq.heappop(self._by_depth)
         while self._by_hash and len(self._opened) < MOST_FETCHES + 2 * size:
-            key, name = self._by_hash[0]
+            name = self._by_hash[0]
+            key = self._key(name)
             if (len(self._drawn) >= size and key > self._drawn[size - 1][0]) or not self._read(name):
                 break
-            heapq.heappop(self._by_hash)
+            del self._by_hash[0]
             # A copy of a drawn page takes no place, so that planting many cannot crowd out the others.
             if self._is_content(name) and self._drawn_content.setdefault(self._contents.get(name, name), name) == name:
                 insort(self._drawn, (key, name))
@@ -101,6 +102,10 @@ class EvenDraw:
     def knows(self, url: str) -> bool:
         """Whether a list, or a page that was read, names this page."""
         return self._scope.name(url, is_listed=True) in self._known.pages
+
+    @property
+    def links_kept(self) -> int:
+        return self._known.links_kept
 
     def _learn_from_lists(self) -> None:
         site = self._site
@@ -149,10 +154,17 @@ class EvenDraw:
         dropped = set(self._known.drop_copies())
         if dropped:
             self._drawn = [one for one in self._drawn if one[1] not in dropped]
-        for name in names:
-            if name in self._known.pages:
-                heapq.heappush(self._by_hash, (_hash(self._draw.seed, name), name))
-                heapq.heappush(self._by_depth, self._known.shallowness(name))
+        kept = [name for name in names if name in self._known.pages]
+        for name in kept:
+            heapq.heappush(self._by_depth, self._known.shallowness(name))
+        if not self._by_hash:
+            self._by_hash = sorted(kept, key=self._key)
+            return
+        for name in kept:
+            insort(self._by_hash, name, key=self._key)
+
+    def _key(self, name: str) -> str:
+        return _hash(self._draw.seed, name)
 
     def _read(self, name: str) -> bool:
         """Read a page, unless it was read already or has been dropped. False if the budget has no room for it."""
@@ -188,7 +200,7 @@ class EvenDraw:
         unread = len(known.keys() - self._opened.keys())
         if unread or len(read) > size:
             drawn = [name for _, name in self._drawn]
-            names = list(dict.fromkeys([*drawn, *sorted(read, key=lambda name: _hash(self._draw.seed, name))]))[:size]
+            names = list(dict.fromkeys([*drawn, *sorted(read, key=self._key)]))[:size]
         else:  # a census is the same under every seed
             names = sorted(read or self._indexes, key=lambda name: _hash("", name))[:size]
         answers = {name: page for name in names if (page := self._opened[name])}

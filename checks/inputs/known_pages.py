@@ -41,6 +41,11 @@ class KnownPages:
         self._linked = 0
         self._size_when_compared = 0
 
+    @property
+    def links_kept(self) -> int:
+        """How many different links are remembered, whether or not they lead to a page of the docs."""
+        return len(self._names)
+
     def add_listed(self, named: Iterable[str], source: str) -> list[str]:
         """Take in a list's URLs. Gives the names that are new."""
         new = []

@@ -49,6 +49,7 @@ class BrandEvidence:
         self._facts: Facts = {} if facts is None else facts
         self._known: Facts = {}
         self.documents: dict[Request, Document] = {}
+        self.views: list[BrandEvidence] = []
         for fetch in fetches:
             self.add(fetch)
 
@@ -69,7 +70,7 @@ class BrandEvidence:
 
     def overlaid(self, documents: Iterable[Document]) -> "BrandEvidence":
         """A copy in which other fetches of the same requests take the place of ours."""
-        copy = self._view(self.brand, self.draw)
+        copy = BrandEvidence(self.brand, self._load, (), self.previous_sample, draw=self.draw)
         copy.documents = self.documents | {doc.fetch.request: doc for doc in documents}
         return copy
 
@@ -84,11 +85,12 @@ class BrandEvidence:
     def redraw(self, draw: Draw) -> None:
         """Go on with another draw. What was computed from the last one no longer holds."""
         self.draw = draw
-        self._known.clear()
+        self._forget_computed()
 
     def _view(self, brand: Brand, draw: Draw | None) -> "BrandEvidence":
         view = BrandEvidence(brand, self._load, (), self.previous_sample, draw=draw)
         view.documents = self.documents
+        self.views.append(view)
         return view
 
     def forget_text(self) -> None:
@@ -96,12 +98,22 @@ class BrandEvidence:
         self._facts.pop(LAST_TEXT, None)
 
     def forget(self) -> None:
-        """Free all that was parsed and computed, now and not at some later garbage collection."""
+        """Free the memory of what was parsed and computed, now and not at some later garbage collection."""
         self._facts.clear()
-        self._known.clear()
+        self._forget_computed()
         self.documents.update(
             {key: Document(doc.fetch, self._load, self._facts) for key, doc in self.documents.items()}
         )
+
+    def _forget_computed(self) -> None:
+        """What a view has computed may refer to the view, and so would outlive it."""
+        self._known.clear()
+        while self.views:
+            self.views.pop()._forget_computed()
+
+    def computed(self, key: tuple[object, ...]) -> object:
+        """What `once` has computed for a key, or None."""
+        return self._known.get(key)
 
     def once(self, key: tuple[object, ...], compute: Callable[[], T]) -> T:
         """Compute something about this brand only the first time that its key is asked for."""

@@ -135,6 +135,10 @@ class ParsedFacts(MutableMapping[_Key, Any]):
             self._files[key] = file
 
     def clear(self) -> None:
+        """Free the memory that only this brand holds. Its pages are bounded already, and slow to parse again."""
+        self._facts = {}
+
+    def close(self) -> None:
         self._cache.release(self._pages, self)
         self._facts = {}
         self._pages = set()

@@ -10,9 +10,11 @@ from pathlib import Path
 from proofboard.crawl.parsed import PageCache, ParsedFacts
 from proofboard.evidence.records.fetch import Fetch
 
-MEMORY = 180_000_000
-"""The bytes for what is parsed, on one machine or cluster worker. Half is for pages, and half for long listings."""
+MEMORY = 130_000_000
+"""The bytes for what is parsed, on one machine or cluster worker."""
+_SHARE_FOR_PAGES = 0.3  # a page that lacks room only moves to disk, while a brand with a long listing must wait
 _ALLOWANCE = 500_000  # what any brand may hold with no reservation
+_BYTES_PER_LINK = 600
 _PLACES_PER_SECOND = 30
 
 
@@ -60,16 +62,17 @@ class Resources:
         # Python runs one thread at a time anyway. Taking turns keeps the parsers from delaying the requests, and
         # favouring the earlier brands means that they finish steadily, and that their pages are in the cache.
         self.core = OrderedSemaphore(1)
-        half = (memory or MEMORY) // 2
-        self.pages = PageCache(half)
-        self.listings = OrderedSemaphore(half)
+        memory = memory or MEMORY
+        for_pages = int(memory * _SHARE_FOR_PAGES)
+        self.pages = PageCache(for_pages)
+        self.listings = OrderedSemaphore(memory - for_pages)
 
 
 class Allotment:
     """One brand's part of the resources.
 
-    What checks derive from a long sitemap cannot move to disk, so a brand with one reserves room. While it waits for
-    room it holds nothing, so brands cannot block each other for good.
+    What checks derive from a long sitemap or from many links cannot move to disk, so such a brand reserves room. While
+    it waits for room it holds none, so brands cannot block each other for good.
     """
 
     def __init__(self, resources: Resources, rank: int, folder: Path) -> None:
@@ -91,10 +94,12 @@ class Allotment:
         finally:
             self._resources.core.release(1)
 
-    def try_reserve(self, fetches: Iterable[Fetch]) -> bool:
-        """Whether the brand has room to parse the listings among its fetches, or could take that at once."""
+    def try_reserve(self, fetches: Iterable[Fetch], links: int) -> bool:
+        """Whether the brand has room for its links and the listings among its fetches, or could take that at once."""
         listings = self._resources.listings
-        self._needed = min(sum(map(_listing_weight, fetches)) - _ALLOWANCE, listings.capacity)
+        # Each page adds links, and each wait for room costs a replay of the draw, so their room is taken in doublings.
+        weight = sum(map(_listing_weight, fetches)) + 2 ** links.bit_length() * _BYTES_PER_LINK
+        self._needed = min(weight - _ALLOWANCE, listings.capacity)
         more = max(self._needed - self._reserved, 0)
         if more and not listings.try_acquire(self._rank, more):
             return False
@@ -109,12 +114,12 @@ class Allotment:
         listings.acquire(self._rank, self._reserved)
 
     def close(self) -> None:
-        self.facts.clear()
+        self.facts.close()
         self._resources.listings.release(self._reserved)
 
 
 def _listing_weight(fetch: Fetch) -> int:
-    """About how many bytes a sitemap or an llms.txt takes once its URLs are parsed and sorted."""
+    """About how many bytes a sitemap or an llms.txt takes once its URLs are parsed and known as pages."""
     if not fetch.body or fetch.request.role not in ("sitemap", "llms-txt") or "html" in fetch.header("content-type"):
         return 0
-    return fetch.body.size * (40 if fetch.final_url.endswith(".gz") else 4)
+    return fetch.body.size * (60 if fetch.final_url.endswith(".gz") else 6)

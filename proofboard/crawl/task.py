@@ -10,6 +10,7 @@ from typing import Self
 
 from proofboard.checks.core.rubric import Rubric
 from proofboard.checks.core.runner import asks_shared_services, wanted
+from proofboard.checks.inputs.docs_sample import links_kept
 from proofboard.checks.scoring.assessment import Assessment
 from proofboard.checks.scoring.redraw import wanted_with_redraw
 from proofboard.crawl.due import is_settled
@@ -190,7 +191,7 @@ class TaskRunner:
         site = fetcher.site
         lacking = _requests(site, rubrics, task)
         while True:
-            if not allotment.try_reserve(doc.fetch for doc in site.documents.values()):
+            if not allotment.try_reserve((doc.fetch for doc in site.documents.values()), links_kept(site)):
                 site.forget()
                 lacking = _requests(site, rubrics, task)
                 allotment.reserve()

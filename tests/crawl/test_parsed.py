@@ -33,7 +33,7 @@ def test_all_readers_and_all_brands_share_one_parse(tmp_path, parses):
         doc = document(facts, "Parked", f"https://{brand}.example/")
         assert (doc.wall, doc.shell_sign, doc.refresh, doc.page.heading) == (None, None, None, "Parked")
         assert "# Parked" in doc.view.text
-        facts.clear()
+        facts.close()
     assert len(parses) == 1
 
 
@@ -50,7 +50,7 @@ def test_a_page_that_every_brand_is_sent_stays_while_their_own_pages_go(tmp_path
     for brand in range(300):
         facts = ParsedFacts(cache, tmp_path / str(brand))
         assert [document(facts, name).page.heading for name in (f"Own {brand}", "Parked")] == [f"Own {brand}", "Parked"]
-        facts.clear()
+        facts.close()
     assert len(parses) == 301
     assert document(ParsedFacts(cache, tmp_path / "last"), "Own 0").page and len(parses) == 302
 
@@ -60,5 +60,13 @@ def test_pages_that_do_not_fit_come_back_from_disk(tmp_path, parses):
     for _ in range(2):
         assert [document(facts, name).page.heading for name in "ABC"] == list("ABC")
     assert len(parses) == 3
-    facts.clear()
+    facts.close()
     assert list(tmp_path.iterdir()) == []
+
+
+def test_a_brand_that_gives_up_its_memory_parses_no_page_again(tmp_path, parses):
+    facts = ParsedFacts(PageCache(1), tmp_path / "acme")
+    for _ in range(2):
+        assert [document(facts, name).page.heading for name in "ABC"] == list("ABC")
+        facts.clear()
+    assert len(parses) == 3

@@ -1,11 +1,17 @@
-"""The order in which the brands of one process get its core."""
+"""The order in which the brands of one process get its core, and who has room in its memory."""
 
+import gc
 import threading
 import time
+import weakref
 
 import pytest
 
+from proofboard.checks.inputs.docs_location import with_located_docs
+from proofboard.checks.inputs.docs_sample import links_kept
 from proofboard.crawl.resources import Allotment, Resources
+from support.docs_sites import docs_site, standard
+from support.recorded import DOCS, record
 
 
 @pytest.mark.parametrize(
@@ -29,3 +35,32 @@ def test_who_gets_the_core_next(tmp_path, seconds_paced, expected):
     for thread in threads:
         thread.join()
     assert served == expected
+
+
+def test_a_brand_with_many_links_waits_for_room_and_one_with_few_does_not(tmp_path):
+    resources = Resources(8_000_000)
+    first, second = (Allotment(resources, rank, tmp_path / str(rank)) for rank in range(2))
+    assert first.try_reserve((), links=5000)
+    assert second.try_reserve((), links=100) and not second.try_reserve((), links=5000)
+    first.close()
+    assert second.try_reserve((), links=5000)
+
+
+@pytest.mark.parametrize("docs", [DOCS, None], ids=["declared docs", "found docs"])
+def test_links_are_counted_until_they_are_forgotten(docs):
+    site = record(docs_site(30, furnished=False), [standard()], docs=docs)
+    assert links_kept(site) == 30
+    site.forget()
+    assert links_kept(site) == 0
+
+
+def test_what_was_computed_for_found_docs_is_freed_without_a_garbage_collection():
+    site = record(docs_site(), [standard()])
+    view = weakref.ref(with_located_docs(site))
+    gc.collect()
+    gc.disable()
+    try:
+        site.forget()
+        assert view() is None
+    finally:
+        gc.enable()
