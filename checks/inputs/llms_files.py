@@ -52,7 +52,7 @@ def _named(site: BrandEvidence, doc: Document) -> list[str]:
     """`describedby` also names other kinds of description, and some sites use another relation or a plain link."""
     found = [url for url, _ in relations(doc, "describedby") if urls.path(url).endswith(".txt")]
     found += [url for url, _ in relations(doc) if urls.path(url).endswith("/llms.txt")]
-    hrefs = [anchor.href for anchor in doc.page.anchors if anchor.href.endswith("llms.txt")] if doc.is_html else []
+    hrefs = [href for href in doc.page.hrefs if href.endswith("llms.txt")] if doc.is_html else []
     return [url for url in (*found, *map(doc.resolve, hrefs[:9])) if url and site.is_own(url)][:1]
 
 

@@ -3,7 +3,7 @@
 import re
 
 from proofboard.evidence.answers.answer import Answer
-from proofboard.evidence.answers.document import Document
+from proofboard.evidence.answers.document import Document, remembered
 from proofboard.evidence.readers import text as texts
 from proofboard.evidence.readers.page import Page
 from proofboard.evidence.records import urls
@@ -19,6 +19,7 @@ _LOGIN_TITLE = re.compile(
 _SIGN_IN_PATH = re.compile(r"/(?:log-?in|sign[-_]?in|sso|saml2?|authorize)(?:[/.]|$)|^/o?auth2?(?:[/.]|$)", re.I)
 
 
+@remembered
 def is_login_wall(doc: Document) -> bool:
     """Whether a fetch ended at a login form in place of the page that was asked for.
 

@@ -10,7 +10,7 @@ from proofboard.checks.inputs.markdown_copies import named_copy, negotiate
 from proofboard.checks.inputs.pages import arrived, sample_id
 from proofboard.evidence.answers.answer import Answer, Unread
 from proofboard.evidence.answers.brand_evidence import BrandEvidence
-from proofboard.evidence.answers.document import Document
+from proofboard.evidence.answers.document import Document, remembered
 from proofboard.evidence.readers import text as texts
 from proofboard.evidence.records.fetch import FETCH_TOOL
 from proofboard.evidence.records.formats import sha256
@@ -30,17 +30,20 @@ class Form:
     """An answer that we could not read, and that might have been better."""
 
 
+@remembered
 def has_content(doc: Document) -> bool:
     """Whether a page has main content without JavaScript. One that we read in part may have it in the rest."""
     view = doc.view
     return doc.fetch.cut or (bool(view.starts) and not doc.shell_sign)
 
 
+@remembered
 def content_id(doc: Document) -> str:
     """The same for two pages exactly when their main content is."""
     return sha256(doc.view.content_text.encode(errors="replace"))
 
 
+@remembered
 def window_share(doc: Document) -> Fraction:
     """The share of the main content within the fetch tools' windows, rounded down to a step of 5%.
 

@@ -55,7 +55,7 @@ def linked_docs_pages(site: BrandEvidence, doc: Document) -> list[str]:
 
 def _linked(doc: Document) -> Iterator[str]:
     """A link with a query is mostly a search, a filter or an action."""
-    hrefs = {anchor.href.partition("#")[0] for anchor in doc.page.anchors}
+    hrefs = {href.partition("#")[0] for href in doc.page.hrefs}
     return filter(None, (doc.resolve(href) for href in hrefs if "?" not in href))
 
 

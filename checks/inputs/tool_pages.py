@@ -83,7 +83,7 @@ def links_of(page: Answer) -> Iterator[str]:
     if not page.is_content:
         return iter(())
     if doc.is_html:
-        hrefs = dict.fromkeys(anchor.href.partition("#")[0] for anchor in doc.page.anchors)
+        hrefs = dict.fromkeys(href.partition("#")[0] for href in doc.page.hrefs)
         return filter(None, (doc.resolve(href) for href in hrefs if href))
     return filter(None, (urls.normalize(link.target, doc.url) for link in doc.read(read_outline).links))
 

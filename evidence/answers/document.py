@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, MutableMapping
-from functools import cached_property
+from functools import cached_property, wraps
 from itertools import accumulate
 from typing import Any, TypeVar
 
@@ -31,6 +31,7 @@ class Document:
         self._load = load
         self._facts = facts
         self._identity = (fetch.body and fetch.body.sha256, fetch.header("content-type"))
+        self.remembered: dict[object, Any] = {}
 
     @property
     def url(self) -> str:
@@ -79,12 +80,12 @@ class Document:
         """What an agent's fetch tool hands on."""
         return self.page.view if self.is_html else self.read(read_plain)
 
-    @property
+    @cached_property
     def refresh(self) -> str | None:
         """Where a meta refresh sends the reader, if this is an HTML page that holds little else."""
         return self.page.refresh if self.is_html else None
 
-    @property
+    @cached_property
     def shell_sign(self) -> str | None:
         """Why this is an app shell, if it is an HTML page and is one."""
         return shells.shell_sign(self.page) if self.is_html else None
@@ -135,3 +136,16 @@ class Document:
         except KeyError:
             found = self._facts[key] = compute()
         return found
+
+
+def remembered(ask: Callable[[Document], T]) -> Callable[[Document], T]:
+    """Keeps a small fact with its document. A crawl may have moved the page to disk by the next time it is asked."""
+
+    @wraps(ask)
+    def recall(doc: Document) -> T:
+        if ask not in doc.remembered:
+            doc.remembered[ask] = ask(doc)
+        fact: T = doc.remembered[ask]
+        return fact
+
+    return recall

@@ -13,7 +13,7 @@ from turbohtml import Element
 from proofboard.evidence.readers import text as texts
 from proofboard.evidence.readers.code_blocks import code_languages
 from proofboard.evidence.readers.conversion import convert
-from proofboard.evidence.readers.page import ENOUGH_TEXT, SCRIPT_TYPES, Anchor, Attributes, Heading, Mount, Page
+from proofboard.evidence.readers.page import ENOUGH_TEXT, SCRIPT_TYPES, Attributes, Heading, Mount, Page
 from proofboard.evidence.readers.page_text import ASIDE, BYLINE, HEADINGS, MAIN, read_texts, text_of
 from proofboard.evidence.readers.regions import content_gap, mark_consent_notices, mark_content_outside_main
 from proofboard.evidence.readers.structure import read_structure
@@ -62,6 +62,7 @@ def read_page(source: str) -> Page:
     for notice in notices:
         notice.clear()
     root.remove("title")
+    links = root.select("a[href]")
 
     page = Page(
         title=title,
@@ -79,7 +80,8 @@ def read_page(source: str) -> Page:
         inline_scripts=tuple(code for attributes, code in scripts if _is_kept_script(attributes, code)),
         json_ld_sources=tuple(code for one, code in scripts if _type(one) == "application/ld+json" and code.strip()),
         forms=tuple(map(_attributes, root.select("form"))),
-        anchors=tuple(map(_anchor, root.select("a[href]"))),
+        hrefs=tuple(link.attr("href") or "" for link in links),
+        link_texts=tuple(map(_link_text, links)),
         headings=tuple(map(_heading, root.select(HEADINGS))),
         code_languages=code_languages(root),
         has_preformatted=root.select_one("pre") is not None,
@@ -136,9 +138,9 @@ def _asks_for_script(noscript: Element) -> bool:
     return len(text) < ENOUGH_TEXT and "javascript" in text.lower()
 
 
-def _anchor(link: Element) -> Anchor:
+def _link_text(link: Element) -> str:
     text = text_of(link) or link.attr("aria-label") or link.attr("title") or ""
-    return Anchor(link.attr("href") or "", text[:200])
+    return text[:200]
 
 
 def _heading(heading: Element) -> Heading:

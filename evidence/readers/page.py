@@ -98,7 +98,9 @@ class Page:
     """Only the short ones, and those that name WebMCP's entry point."""
     json_ld_sources: tuple[str, ...]
     forms: tuple[Attributes, ...]
-    anchors: tuple[Anchor, ...]
+    hrefs: tuple[str, ...]
+    link_texts: tuple[str, ...]
+    """One for each href. Two tuples of strings move to disk and back several times as fast as one of records."""
     headings: tuple[Heading, ...]
     code_languages: tuple[str, ...]
     """One for each code block, empty when it names none."""
@@ -128,6 +130,10 @@ class Page:
                 for key in ("name", "property"):
                     found.setdefault(meta.get(key, "").strip().lower(), content)
         return found
+
+    @property
+    def anchors(self) -> list[Anchor]:
+        return list(map(Anchor, self.hrefs, self.link_texts))
 
     @property
     def description(self) -> str:

@@ -40,4 +40,4 @@ def shell_sign(page: Page) -> str | None:
     if page.main is not None:
         return None if page.main else "no main content"
     has_only_menus = page.outside_menus < min(_NO_TEXT // 2, size)
-    return "only a menu" if has_only_menus or (is_bare and page.empty_area and page.anchors) else None
+    return "only a menu" if has_only_menus or (is_bare and page.empty_area and page.hrefs) else None

@@ -112,13 +112,13 @@ def wall_in_body(source: str, page: Page) -> Wall | None:
 
 def is_interstitial(page: Page) -> bool:
     """Whether a page has the make of a challenge, whatever it says: a few words, no link, and an inline script."""
-    is_bare = 0 < page.text_length < 300 and not page.anchors and not page.empty_mount
+    is_bare = 0 < page.text_length < 300 and not page.hrefs and not page.empty_mount
     return is_bare and bool(page.inline_scripts) and shell_sign(page) in (None, "only a loading message")
 
 
 def _unbranded_wall(page: Page) -> Wall | None:
     is_active = page.scripts or page.forms or any("http-equiv" in meta for meta in page.metas)
-    if page.text_length >= _LITTLE_TEXT // 2 or len(page.anchors) > _FEW_LINKS or not is_active:
+    if page.text_length >= _LITTLE_TEXT // 2 or len(page.hrefs) > _FEW_LINKS or not is_active:
         return None
     if page.source_length >= _SMALL_SOURCE or page.has_preformatted or page.asks_for_password:
         return None

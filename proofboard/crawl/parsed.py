@@ -18,7 +18,7 @@ from proofboard.evidence.readers.fetch_view import FetchView
 from proofboard.evidence.readers.page import Page
 
 _Key = tuple[object, ...]
-_ITEM_BYTES = 250  # for each link or heading
+_ITEM_BYTES = 125  # for each href, link text or heading
 
 
 @dataclass

@@ -4,6 +4,8 @@ import hashlib
 
 import pytest
 
+from proofboard.checks.inputs.logins import is_login_wall
+from proofboard.checks.inputs.page_content import content_id, has_content, window_share
 from proofboard.crawl.parsed import PageCache, ParsedFacts
 from proofboard.evidence.answers.document import Document
 from proofboard.evidence.readers import html
@@ -70,3 +72,16 @@ def test_a_brand_that_gives_up_its_memory_parses_no_page_again(tmp_path, parses)
         assert [document(facts, name).page.heading for name in "ABC"] == list("ABC")
         facts.clear()
     assert len(parses) == 3
+
+
+def test_small_facts_bring_no_page_back_from_disk(tmp_path, monkeypatch):
+    def facts_of(doc):
+        return doc.refresh, doc.shell_sign, is_login_wall(doc), has_content(doc), content_id(doc), window_share(doc)
+
+    facts = ParsedFacts(PageCache(1), tmp_path / "acme")
+    docs = [document(facts, name) for name in "ABC"]
+    first = list(map(facts_of, docs))
+    monkeypatch.delattr("pickle.loads")
+    again = list(map(facts_of, docs))
+    monkeypatch.undo()
+    assert again == first
