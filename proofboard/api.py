@@ -73,6 +73,7 @@ class Scorecard:
     """The estimated `tokens` of a typical page, and how many of them are `wasted` on what is not content."""
     sample: Mapping[str, Any] | None = None
     """How many pages of the docs are known (`listed`), and whether all of them were read (`complete`)."""
+    tags: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -220,7 +221,8 @@ def _scorecard(shown: Json) -> Scorecard:
     )
     rubric = shown["rubric"]
     sample = shown["sample"] and {key: shown["sample"][key] for key in ("listed", "complete")}
-    return _pick(Scorecard, shown, rubric=rubric["id"], version=rubric["version"], checks=tuple(checks), sample=sample)
+    given = {"rubric": rubric["id"], "version": rubric["version"], "sample": sample, "tags": tuple(shown["tags"])}
+    return _pick(Scorecard, shown, checks=tuple(checks), **given)
 
 
 def _pick(kind: type[T], shown: Json, **given: object) -> T:

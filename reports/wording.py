@@ -1,11 +1,47 @@
 """How scores, counts and long texts are written, on the site and in a terminal alike."""
 
+import re
 from collections.abc import Sequence
 
 INTERVAL_MEANING = (
     "We are 95% sure that reading every known page would give a score within its interval, "
     "and a rank's range is the places that those intervals allow."
 )
+_BLANK_LINE = re.compile(r"\n[^\S\n]*\n")
+# The outcomes whose names mean nothing to a reader. Any other is shown with spaces for its underscores.
+_OUTCOME_WORDS = {
+    "prerequisite_absent": "nothing to judge",
+    "no_pages_left": "no page got this far",
+    "app_shell": "needs JavaScript",
+    "shell": "needs JavaScript",
+    "copy_only": "only as a Markdown copy",
+    "catch_all": "the same as a made-up URL",
+    "soft_404": "an error page",
+    "sent_home": "redirects to the home page",
+    "sent_elsewhere": "redirects to another page",
+    "markdown_short": "short Markdown",
+    "cut_unread": "larger than we read",
+    "firewall_unseen": "firewall not tested",
+    "robots_unreadable": "robots.txt not read",
+    "robots_disallowed": "robots.txt bars our crawler",
+    "budget_exhausted": "beyond our limit on requests",
+    "check_raised": "our own error",
+    "host_only": "only a server can set it",
+    "out_of_scope": "on another site",
+    "barred": "blocked",
+    "unseen": "not seen",
+}
+
+
+def outcome_words(name: str) -> str:
+    """An outcome, or a page's result, in words that a ranked brand knows."""
+    return _OUTCOME_WORDS.get(name) or name.replace("_", " ")
+
+
+def paragraphs(text: str) -> list[str]:
+    """The paragraphs of a note. Where it has blank lines, a single line break only wraps a long line."""
+    pieces = _BLANK_LINE.split(text.strip()) if _BLANK_LINE.search(text.strip()) else text.splitlines()
+    return [" ".join(piece.split()) for piece in pieces if piece.strip()]
 
 
 def number(score: float | None) -> str:

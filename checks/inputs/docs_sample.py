@@ -1,5 +1,7 @@
 """The sample of a brand's docs that a rubric reads, and the answers of its pages."""
 
+from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
@@ -9,12 +11,15 @@ from proofboard.checks.inputs.docs_root import root_by_address
 from proofboard.checks.inputs.even_draw import EvenDraw
 from proofboard.checks.inputs.link_walk import Walked
 from proofboard.checks.inputs.listed_draw import draw_from_lists, is_in_lists
-from proofboard.checks.inputs.sample import STRAY, Sample
-from proofboard.checks.inputs.tool_pages import open_as_tool, open_page
+from proofboard.checks.inputs.page_content import best_form
+from proofboard.checks.inputs.sample import STRAY, Origin, Sample
+from proofboard.checks.inputs.site_urls import names_page
+from proofboard.checks.inputs.tool_pages import links_of, open_as_tool, open_page
 from proofboard.evidence.answers.answer import Answer
-from proofboard.evidence.answers.brand_evidence import BrandEvidence
+from proofboard.evidence.answers.brand_evidence import BrandEvidence, NotFetched
 from proofboard.evidence.records import services
 from proofboard.evidence.records.draw import Draw
+from proofboard.evidence.records.urls import lies_under, page_key
 
 
 def fixed_draw(rubric: Rubric) -> Draw | None:
@@ -67,10 +72,35 @@ def _draw(site: BrandEvidence, rubric: Rubric) -> Sample:
         return draw_from_lists(view, sampling, docs, origin)
     draw = site.draw
     if not draw:  # an earlier rubric's pages stand in until the next visit
-        earlier = draw_from_lists(view, Sampling(sampling.seed), docs, origin)
         root = root_by_address(view.brand, open_page(view, docs))
+        try:
+            earlier = draw_from_lists(view, Sampling(sampling.seed), docs, origin)
+            _require_stored(view, earlier.pages)
+        except NotFetched:
+            earlier = _stored_pages(view, docs, origin, root.url)
         return replace(earlier, root=root.url, why=root.why, provisional=True)
     sample = _even_draw(view).sample(origin)
     is_outdated = (draw.board_seed, draw.board_size) != (sampling.seed, rubric.sample_size)
     limit = "budget" if draw.size < draw.board_size and sample.listed > draw.size and not sample.limit else sample.limit
     return replace(sample, provisional=is_outdated, redrawn=draw.replaced_seed is not None, limit=limit)
+
+
+def _stored_pages(site: BrandEvidence, docs: str, origin: Origin, root: str) -> Sample:
+    """For a visit that drew no sample: the docs page, and the pages of the docs that other checks happened to read."""
+    first = open_page(site, docs)
+    linked = {page_key(url): url for url in links_of(first) if lies_under(url, root) and names_page(url)}
+    others = [url for key, url in linked.items() if key not in map(page_key, first.urls)]
+    pages = {docs: "docs"}
+    for url in others:
+        with suppress(NotFetched):
+            _require_stored(site, [url])
+            pages[url] = "links"
+    return Sample(docs, origin, pages, 1 + len(others))
+
+
+def _require_stored(site: BrandEvidence, pages: Iterable[str]) -> None:
+    """Raise NotFetched unless the evidence holds what the stages ask about these pages."""
+    for url in pages:
+        page = open_page(site, url)
+        if page.is_content and best_form(site, page.doc).doc is page.doc:
+            site.answer(page.doc.fetch.request.url, "sample")

@@ -135,7 +135,7 @@ def search_docs(site: BrandEvidence, docs: Document) -> list[SitemapFile]:
 def search_site(site: BrandEvidence) -> list[SitemapFile]:
     """Like `search`, for the site's sitemap or else that of the declared docs."""
     tried = search(site, home_folder(site))
-    if not tried[-1].exists and site.docs and site.docs.is_content:
+    if not tried[-1].exists and site.docs and site.docs.exists:  # docs that we could not read may have one
         more = search_docs(site, site.docs.doc)
         tried = list({file.doc.fetch.request.url: file for file in (*tried, *more)}.values())
     return sorted(tried, key=lambda file: file.exists)

@@ -88,6 +88,7 @@ _NOTES = {
     "error_page": " It answers with a page that says so, under HTTP {status}.",
     "private_redirect": " It redirects to the private address {private_redirect}.",
 }
+_IN_WORDS = {"__usage_ai-training": "AI training in general"}  # a token of robots.txt that names no crawler
 
 
 @dataclass(frozen=True)
@@ -149,4 +150,4 @@ def format_value(value: object) -> str:
         return ", ".join(map(format_value, value)) or "none"
     if isinstance(value, dict):
         return ", ".join(f"{key}: {format_value(item)}" for key, item in value.items()) or "none"
-    return f"{value:,}" if type(value) is int else str(value)
+    return f"{value:,}" if type(value) is int else _IN_WORDS.get(str(value), str(value))

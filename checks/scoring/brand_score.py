@@ -22,7 +22,29 @@ LOW_COVERAGE = "low_coverage"
 FORWARDS = "forwards"
 AWAITING_CRAWL = "awaiting_crawl"
 LEAN = "docs-lean"
+LINKED = "docs-linked"
 _STORED_DIGEST = "gist"  # the key that released boards use
+
+
+@dataclass(frozen=True)
+class Counts:
+    """How many of the checks that count passed, were measured, and were not. A warning is no pass."""
+
+    passed: int
+    measured: int
+    not_measured: int
+
+    @classmethod
+    def of(cls, rubric: Rubric, verdicts: Mapping[str, Verdict]) -> Self:
+        scored = [verdicts[entry.check] for entry in rubric.entries if entry.weight or not rubric.scores]
+        passed = sum(verdict.status is Status.PASS and not verdict.warning for verdict in scored)
+        measured = sum(verdict.measured for verdict in scored)
+        return cls(passed, measured, len(scored) - measured)
+
+    def __str__(self) -> str:
+        if not self.measured:
+            return "no scored check measured"
+        return f"{self.passed} of {self.measured} scored checks passed, {self.not_measured} not measured"
 
 
 @dataclass(frozen=True)
@@ -45,6 +67,7 @@ class BrandScore:
     passed: int
     measured: int
     not_measured: int
+    """These three count every check, those that weigh 0 too."""
     digest: str
     """A hash of its verdicts. It changes when one does, and lets a history skip the crawls that changed none."""
     ceilings: dict[str, float | None] = field(default_factory=dict)
@@ -64,6 +87,8 @@ class BrandScore:
     """The best and the worst rank that the intervals allow."""
     cost: dict[str, int] | None = None
     """The estimated `tokens` of a typical page, and how many of them are `wasted` on what is not content."""
+    scored_checks: Counts | None = None
+    """None in a row that an earlier release stored."""
     predates_intervals: bool = False
     """Whether a release stored it that did not say how sure a score is. Such a row gets no range."""
 
@@ -82,6 +107,7 @@ class BrandScore:
     def to_json(self) -> formats.Json:
         left_out = ("predates_intervals", *(["intervals"] if self.predates_intervals else []))
         stored = {key: value for key, value in vars(self).items() if key not in left_out}
+        stored["scored_checks"] = self.scored_checks and vars(self.scored_checks)
         return {_STORED_DIGEST if key == "digest" else key: value for key, value in stored.items()}
 
     @classmethod
@@ -90,6 +116,7 @@ class BrandScore:
         data["predates_intervals"] = "intervals" not in data
         data["intervals"] = {name: tuple(ends) for name, ends in data.get("intervals", {}).items()}
         data["rank_range"] = tuple(data["rank_range"]) if data.get("rank_range") else None
+        data["scored_checks"] = Counts(**data["scored_checks"]) if data.get("scored_checks") else None
         return cls(**{"digest" if key == _STORED_DIGEST else key: value for key, value in data.items()})
 
 
@@ -146,6 +173,7 @@ def score_brand(
         redrawn=bool(sample and sample.redrawn),
         intervals=intervals,
         cost=None if unranked else _cost(verdicts.get(LEAN)),
+        scored_checks=Counts.of(rubric, verdicts),
     )
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from math import prod
 from typing import Literal
 
@@ -28,7 +29,7 @@ class PageResult:
     url: str
     stages: dict[str, Subject]
 
-    @property
+    @cached_property
     def credit(self) -> Fraction:
         """The share of the page that is proven to reach an agent."""
         return prod((one.credit or Fraction(0) for one in self.stages.values()), start=Fraction(1))

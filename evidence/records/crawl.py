@@ -60,9 +60,11 @@ class Editorial:
     """`under-review`, or `excluded`, which takes its rank away."""
     notes: tuple[Note, ...] = ()
     """Oldest first."""
+    tags: tuple[str, ...] = ()
+    """The categories that it has in this market, as the publisher typed them."""
 
     def __bool__(self) -> bool:
-        return bool(self.was or self.status or self.notes)
+        return bool(self.was or self.status or self.notes or self.tags)
 
 
 _NO_EDITORIAL = Editorial()
@@ -99,7 +101,7 @@ class Market:
         object.__setattr__(self, "brands", _Ids(self.brands))
 
     def about(self, brand: str) -> Editorial:
-        """A brand's former ids, status and notes. Most brands have none."""
+        """A brand's former ids, status, notes and tags. Most brands have none."""
         return self.editorial.get(brand, _NO_EDITORIAL)
 
 
@@ -193,7 +195,7 @@ def _editorial(data: formats.Json) -> Editorial:
     if data.get("status") not in (None, UNDER_REVIEW, EXCLUDED):
         raise ValueError(f"unknown status {data['status']!r}")
     notes = tuple(Note(str(note["date"]), str(note["by"]), str(note["text"])) for note in data.get("notes", ()))
-    return Editorial(_ids(data, "was"), data.get("status"), notes)
+    return Editorial(_ids(data, "was"), data.get("status"), notes, tuple(map(str, data.get("tags", ()))))
 
 
 def _publication(data: formats.Json) -> Publication:

@@ -16,7 +16,7 @@ from proofboard.evidence.records.formats import Json
 from proofboard.evidence.user_errors import suggest
 from proofboard.reports.actions.confirmation import is_finding
 from proofboard.reports.actions.generators import Recipe, recipes_by_check
-from proofboard.reports.scores.scorecard import Scorecard, why_unranked
+from proofboard.reports.scores.scorecard import Scorecard
 from proofboard.reports.wording import number
 
 
@@ -45,7 +45,7 @@ class Gates:
             if is_finding(result.verdict, result.entry) and result.listing.severity in self.severities
         ]
         if self.severities and card.brand_score.unranked:
-            found.append(f"Too little was read to rule out a failure. {why_unranked(card.brand_score, card.rubric)}")
+            found.append(f"Too little was read to rule out a failure. {card.why_unranked}")
         return found
 
 

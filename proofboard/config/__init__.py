@@ -110,8 +110,9 @@ def _markets(file: ConfigFile, entries: "_Entries", source: str) -> dict[str, Ma
             raise BadInput(f"{place}: the id {market.id!r} is used twice. Give each market its own.")
         own = entries.own(market, brands, place)
         kept = tuple(id for id in brands if id in entries.listed)
-        declared = {id: entries.listed[id] for id in kept}
-        editorial = {id: _editorial(entry) for id, entry in declared.items() if entry.was or entry.notes}
+        tags = {id: entry.tags for id, entry in zip(brands, market.brands, strict=True)}
+        about = ((id, _editorial(entries.listed[id], tags[id])) for id in kept)
+        editorial = {id: one for id, one in about if one}
         rubrics = tuple(dict.fromkeys([market.rubric or file.rubric or DEFAULT_RUBRIC, *file.also]))
         was = tuple(dict.fromkeys(market.was))
         markets[market.id] = Market(market.id, market.name or market.id, rubrics, kept, own, was, editorial)
@@ -140,9 +141,15 @@ def _check_former_ids(noun: str, entries: Iterable[tuple[str, str, list[str]]]) 
                 )
 
 
-def _editorial(entry: BrandEntry) -> Editorial:
+def _editorial(entry: BrandEntry, tags: list[str]) -> Editorial:
+    """`tags` are those of one market's entry. One that has none takes those of another market's."""
     notes = sorted((Note(note.date, note.by, note.text) for note in entry.notes), key=lambda note: note.date)
-    return Editorial(tuple(dict.fromkeys(entry.was)), entry.status, tuple(notes))
+    return Editorial(
+        tuple(dict.fromkeys(entry.was)),
+        entry.status,
+        tuple(notes),
+        tuple(dict.fromkeys(filter(None, tags or entry.tags))),
+    )
 
 
 def _publication(file: ConfigFile, withdrawn: tuple[str, ...], source: str) -> Publication:
@@ -219,7 +226,7 @@ class _Entries:
         known = self._by_id[id]
         stated = {key: value for key, value in entry if value}
         for key, value in known:
-            if value and stated.get(key, value) != value:
+            if value and key != "tags" and stated.get(key, value) != value:
                 raise BadInput(
                     f"{self._place(id, position)}: another market declares the id {id!r} with a different {key}. "
                     "Make the two agree, or give each its own `id`."

@@ -1,6 +1,7 @@
 """Brand lists as people save them: which row is the header, and which column is which."""
 
 import re
+from dataclasses import dataclass
 from pathlib import Path
 
 from proofboard.config.model import MAX_BRANDS, BrandEntry
@@ -11,7 +12,8 @@ from proofboard.evidence.user_files import validate
 
 _HEADINGS = {
     "id": "id slug key brandid",
-    "name": "name brand brandname company companyname product productname vendor competitor organization organisation",
+    "name": "name brand brandname company companyname product productname project projectname vendor competitor "
+    "organization organisation",
     "domain": "domain domainname website websiteurl web site siteurl url homepage homepageurl home webaddress "
     "companywebsite companyurl companydomain link",
     "docs": "docs docsurl docssite docslink doc docurl documentation documentationurl documentationlink",
@@ -21,14 +23,24 @@ _HEADINGS = {
     "repo": "repo repourl repository repositoryurl github githuburl githublink githubrepo githubrepository",
     "aliases": "aliases alias aka alsoknownas",
     "was": "was formerid formerids",
+    "category": "category categories",
+    "tags": "tags tag",
 }
 _COLUMNS = {heading: key for key, headings in _HEADINGS.items() for heading in headings.split()}
-_VAGUE = ("url", "link", "key", "product", "productname")
+_VAGUE = ("url", "link", "key", "product", "productname", "project", "projectname")
 _BLANKS = ("", "-", "–", "—", "n/a", "#n/a", "na", "none", "null", "nan", "tbd", "?")
 
 
-def read_brand_list(path: Path) -> list[BrandEntry]:
-    """The brands in a CSV, TSV, text or xlsx file."""
+@dataclass(frozen=True)
+class BrandList:
+    """The brands of a file, and the headings of the columns that were not used."""
+
+    entries: list[BrandEntry]
+    ignored: list[str]
+
+
+def read_brand_list(path: Path) -> BrandList:
+    """Read a CSV, TSV, text or xlsx file."""
     rows = read_table(path, is_header=lambda cells: "domain" in map(_column, cells))
     header = next((row for row in rows[:50] if "domain" in map(_column, row.cells)), None)
     if header:
@@ -55,7 +67,9 @@ def read_brand_list(path: Path) -> list[BrandEntry]:
             raise BadInput(f"{path} lists more than {MAX_BRANDS:,} brands, the limit for a board. Split it.")
     if not entries:
         raise BadInput(f"{path} lists no brands. Give it one domain a line, or a header row with a Domain column.")
-    return [entry for _, entry in entries.values()]
+    headings = enumerate(header.cells if header else ())
+    ignored = [cell for place, cell in headings if cell and place not in columns.values()]
+    return BrandList([entry for _, entry in entries.values()], ignored)
 
 
 def _heading(cell: str) -> str:
@@ -117,6 +131,8 @@ def _fields(row: Row, columns: dict[str, int], header: Row | None, path: Path) -
         raise BadInput(
             f"{path}, row {row.number}: {next(iter(fields.values()))!r} has no domain. Add it, or remove the row."
         )
+    if "category" in fields:
+        fields["tags"] = f"{fields.pop('category')}, {fields.get('tags', '')}"
     packages = []
     for key in ("packages", "pypi", "npm"):
         names = re.split(r"[\s,;|]+", re.sub(r":\s+", ":", fields.pop(key, "")))

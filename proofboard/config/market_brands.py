@@ -17,14 +17,14 @@ _LIST_FILE = re.compile(r"(?!.*://).+\.(csv|tsv|tab|txt|xlsx|xlsm|xls|ods|number
 def with_lists_read(brands: Any, root: Path, place: str) -> Any:
     """The entries as the config's model takes them. `place` names the key in an error."""
     if isinstance(brands, str):
-        return read_brand_list(_path(root, brands))
+        return read_brand_list(_path(root, brands)).entries
     if not isinstance(brands, list) or not any(_is_file(item, root) for item in brands):
         return brands
     rows: dict[str, BrandEntry] = {}
     for item in brands:
         if not _is_file(item, root):
             continue
-        for row in read_brand_list(_path(root, item)):
+        for row in read_brand_list(_path(root, item)).entries:
             id = row.id or default_id(row)
             rows[id] = _merged(rows[id], row, f"{place}: {item}") if id in rows else row
     others = []

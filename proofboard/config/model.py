@@ -54,6 +54,7 @@ def _date_or_commit(text: str) -> str:
 Id = Annotated[str, AfterValidator(parse_id)]
 Url = Annotated[str, AfterValidator(parse_url)]
 Name = Annotated[str, Field(max_length=300), AfterValidator(_one_line)]
+Tag = Annotated[str, Field(min_length=1, max_length=100), AfterValidator(_one_line)]
 Names = Annotated[list[str], BeforeValidator(_listed)]
 Ids = Annotated[list[Id], BeforeValidator(_listed)]
 PackageId = Annotated[str, AfterValidator(lambda text: str(parse_package(text)))]
@@ -107,6 +108,7 @@ class BrandEntry(Strict):
     packages: Annotated[list[PackageId], BeforeValidator(_listed)] = []
     repo: Annotated[str, AfterValidator(parse_repo)] | None = None
     aliases: Names = []
+    tags: Annotated[list[Tag], BeforeValidator(_listed), Field(max_length=50)] = []
     was: Ids = []
     status: Literal["under-review", "excluded"] | None = None
     notes: list[NoteEntry] = []

@@ -18,7 +18,7 @@ from proofboard.evidence.records.brand import Brand
 from proofboard.evidence.records.errors import BadInput, CannotRun
 from proofboard.evidence.records.formats import Json
 from proofboard.evidence.store.repository import Repository
-from proofboard.reports.actions.findings import Finding, find
+from proofboard.reports.actions.findings import Finding, find, possible_findings
 from proofboard.reports.actions.fix_spec import UNTRUSTED
 from proofboard.reports.commits.timeline import Timeline
 from proofboard.reports.scores.scorecard import Result, Scorecard
@@ -114,8 +114,7 @@ def recheck(repository: Repository, id: str, preview: Preview | None = None, sto
     config = configs.load(repository.root)
     finding = find(Timeline(repository).points, id)
     market = next((one for one in config.markets if (one.id, one.own) == (finding.market, finding.brand)), None)
-    entry = market and config.rubrics[market.rubrics[0]].by_check.get(finding.check)
-    if not market or not entry or not entry.weight:
+    if not market or finding.check not in possible_findings(config.rubrics[market.rubrics[0]]):
         raise BadInput(
             f"{finding.id} is not a finding under the present {configs.CONFIG}. Run `proofboard crawl` first."
         )
@@ -146,8 +145,7 @@ def recheck(repository: Repository, id: str, preview: Preview | None = None, sto
         timeline = Timeline(repository)
         finding = find(timeline.points, finding.id)
         card = Scorecard.at(timeline.latest, market.id, rubric.id, brand.id)
-    result = next(result for result in card.results if result.id == finding.check)
-    return Recheck(finding, result, failure.unconfirmed(card), commit, folder_url)
+    return Recheck(finding, card.result(finding.check), failure.unconfirmed(card), commit, folder_url)
 
 
 def _require_preview_used(card: Scorecard, preview: Preview, settings: Settings) -> None:

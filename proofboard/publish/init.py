@@ -42,17 +42,22 @@ class NewBoard:
     kept: list[str] = field(default_factory=list)
 
 
-def starting_config(folder: Path, brand_list: Path | None, market: str | None = None) -> Json:
-    """A config with one market. It leaves out the defaults, so that an upgrade can improve them."""
+def starting_config(folder: Path, brand_list: Path | None, market: str | None = None) -> tuple[Json, list[str]]:
+    """A config with one market, and the columns of the list that it ignores.
+
+    It leaves out the defaults, so that an upgrade can improve them.
+    """
     if market is not None and not _is_id(slug(market)):
         raise BadInput(f"--market {market!r} gives no id for the site's addresses. Use some Latin letters or digits.")
     name = market or _market_name(folder.resolve().name, brand_list.stem if brand_list else "")
-    brands = _declarations(read_brand_list(brand_list)) if brand_list else [_SAMPLE]
-    return {
+    listed = read_brand_list(brand_list) if brand_list else None
+    brands = _declarations(listed.entries) if listed else [_SAMPLE]
+    config = {
         "title": name,
         "rubric": DEFAULT_RUBRIC,
         "markets": [{"id": slug(name) if _is_id(slug(name)) else "market", "name": name, "brands": brands}],
     }
+    return config, listed.ignored if listed else []
 
 
 def init_board(folder: Path, config: Json, *, workflow: bool = True) -> NewBoard:

@@ -27,4 +27,4 @@ def asked_report(timeline: Timeline, start: str | None, end: str | None, market:
             raise BadInput(f"{start!r} is not a date, a commit or an edition's id. {suggest(start, editions)}")
     is_edition = start in editions and not end
     period = edition_period(timeline, editions[start or ""]) if is_edition else asked_period(timeline, start, end)
-    return report(period_crawls(timeline, period, withdrawn), market)
+    return report(period_crawls(timeline, period, withdrawn), market, only_news=period.only_news)

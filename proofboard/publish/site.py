@@ -129,7 +129,8 @@ def _build_context(repository: Repository) -> BuildContext:
         max_body=settings.MAX_BODY,
         max_wait=settings.MAX_WAIT,
     )
-    return BuildContext(timeline, publication, bot, bool(config and config.file.share.publish), install_source())
+    with_share = bool(config and config.file.share.publish)
+    return BuildContext(timeline, publication, bot, with_share, install_source(), config.aliases if config else {})
 
 
 def _waiting_edits(config: Config, record: CrawlRecord) -> str | None:
@@ -161,4 +162,6 @@ def _of_market(now: Market, before: Market, withdrawn: set[str]) -> Iterator[str
             yield f"the reply of {id}" if is_reply else f"the notes on {id}"
         if about.status != earlier.status:
             yield f"the status of {id}"
+        if about.tags != earlier.tags:
+            yield f"the tags of {id}"
     yield from (f"the removal of {id}" for id in before.brands if id not in now.brands and id not in withdrawn)

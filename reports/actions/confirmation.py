@@ -52,7 +52,7 @@ class Failure:
 
     def unconfirmed(self, card: Scorecard) -> list[str]:
         """What had failed and is not shown to be fixed on this scorecard, even if the check now passes."""
-        verdict = card.verdicts[self.check]
+        verdict = card.result(self.check).verdict
         judged = {one.name: one for one in verdict.subjects}
         relevant = self.subjects | self.fetches | {cited.fetch for cited in verdict.evidence}
         found = {fetch.request.url for fetch in card.manifest.held if fetch.request.key in relevant}

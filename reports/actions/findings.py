@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field, replace
 from typing import Literal
 
-from proofboard.checks.core.verdict import Status
+from proofboard.checks.core.rubric import Rubric
+from proofboard.checks.core.verdict import Status, Verdict
 from proofboard.evidence.records.crawl import Market
 from proofboard.evidence.records.errors import BadInput
 from proofboard.evidence.records.formats import Json
@@ -13,6 +14,7 @@ from proofboard.reports.actions.confirmation import Failure, is_finding
 from proofboard.reports.changes.causes import BrandAtCommit, brand_at
 from proofboard.reports.commits.identities import Identities, under_current_ids
 from proofboard.reports.commits.snapshot import Snapshot
+from proofboard.reports.scores.access import ACCESS, access_verdict
 
 Event = Literal["opened", "closed", "reopened"]
 
@@ -29,7 +31,7 @@ class Step:
 
 @dataclass
 class Finding:
-    """A scored check that the own brand has failed, and its history since."""
+    """A scored check that the own brand has failed, or what it kept from our crawler, and its history since."""
 
     market: str
     check: str
@@ -58,13 +60,13 @@ class Finding:
             self.failure = Failure(self.check)
         self.failed_at = at
         if at.brand_score.redrawn:  # the pages that were replaced may have been repaired
-            self.failure = self.failure.after(replace(at, before_redraw="sample").verdicts[self.check])
-        self.failure = self.failure.after(at.verdicts[self.check])
+            self.failure = self.failure.after(self._verdict(replace(at, before_redraw="sample")))
+        self.failure = self.failure.after(self._verdict(at))
         self.unconfirmed = []
 
     def try_to_close(self, at: BrandAtCommit) -> None:
         """Only a pass on a fresh fetch of what had failed closes it. A change of method alone does not."""
-        if at.verdicts[self.check].status is not Status.PASS:
+        if self._verdict(at).status is not Status.PASS:
             self.unconfirmed = []
         elif self.brand not in at.snapshot.record.fetched:
             self.unconfirmed = self.unconfirmed or sorted(self.failure.subjects or self.failure.fetches)
@@ -74,7 +76,10 @@ class Finding:
                 self._add_step("closed", at)
 
     def _add_step(self, event: Event, at: BrandAtCommit) -> None:
-        self.thread.append(Step(event, at.snapshot.commit, at.snapshot.record.time, at.verdicts[self.check].outcome))
+        self.thread.append(Step(event, at.snapshot.commit, at.snapshot.record.time, self._verdict(at).outcome))
+
+    def _verdict(self, at: BrandAtCommit) -> Verdict:
+        return _access(at) if self.check == ACCESS else at.verdicts[self.check]
 
     def to_json(self) -> Json:
         state = "open" if self.is_open else "closed"
@@ -103,15 +108,24 @@ def findings(crawls: Sequence[Snapshot], market: Market) -> list[Finding]:
         if not at or (last == (at.method, at.brand_score.digest) and not must_look and crawl is not crawls[-1]):
             continue
         last = (at.method, at.brand_score.digest)
-        for check, verdict in at.verdicts.items():
-            if is_finding(verdict, at.rubric.by_check[check]):
+        opening = {check: is_finding(verdict, at.rubric.by_check[check]) for check, verdict in at.verdicts.items()}
+        for check, opens in (opening | {ACCESS: _access(at).unseen}).items():
+            if opens:
                 found.setdefault(check, Finding(market.id, check, at, Failure(check))).record_failure(at)
             elif check in found and found[check].is_open:
                 found[check].try_to_close(at)
         # The digest does not tell whether a page that kept a finding open has been read since.
         must_look = any(one.is_open and one.unconfirmed for one in found.values())
-    entries = crawls[-1].rubric(market.rubrics[0]).entries
-    return [found[entry.check] for entry in entries if entry.weight and entry.check in found]
+    return [found[check] for check in possible_findings(crawls[-1].rubric(market.rubrics[0])) if check in found]
+
+
+def possible_findings(rubric: Rubric) -> list[str]:
+    """The checks that it scores, and letting our crawler in if what we cannot see earns nothing."""
+    return [entry.check for entry in rubric.entries if entry.weight] + ([ACCESS] if rubric.stages else [])
+
+
+def _access(at: BrandAtCommit) -> Verdict:
+    return access_verdict(at.rubric, at.verdicts, at.snapshot.catalog)
 
 
 def find(crawls: Sequence[Snapshot], id: str) -> Finding:

@@ -50,7 +50,7 @@ class Recipe:
     generator: str
     summary: str
     checks: dict[str, list[str]]
-    """For each check, the outcomes that it fixes. An empty list stands for all of them."""
+    """For each check, the outcomes or causes that it fixes. An empty list stands for all of them."""
     source: str
     """Where the setting or plugin is documented."""
     install: str | None = None
@@ -59,9 +59,8 @@ class Recipe:
     """A shell command to run after the edits."""
 
     def fixes(self, result: Result) -> bool:
-        outcomes = {result.verdict.outcome, *(subject.outcome for subject in result.verdict.subjects)}
         wanted = self.checks.get(result.id)
-        return wanted is not None and (not wanted or not outcomes.isdisjoint(wanted))
+        return wanted is not None and (not wanted or not set(result.causes).isdisjoint(wanted))
 
     def for_site(self, url: str) -> "Recipe":
         """With the site's address in place of <URL>, <ORIGIN> and <PATH>."""

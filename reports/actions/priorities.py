@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from proofboard.checks.core.registry import SEVERITIES
+from proofboard.checks.core.runner import Verdicts
 from proofboard.checks.core.verdict import Status, Verdict
 from proofboard.evidence.answers.answer import Reason
 from proofboard.evidence.records.crawl import Market
@@ -10,7 +11,8 @@ from proofboard.evidence.records.formats import Json
 from proofboard.reports.actions.findings import Finding, findings, own_markets
 from proofboard.reports.commits.identities import Identities
 from proofboard.reports.commits.timeline import Timeline
-from proofboard.reports.scores.scorecard import Scorecard, why_unranked
+from proofboard.reports.scores.access import ACCESS, access_verdict
+from proofboard.reports.scores.scorecard import Scorecard
 from proofboard.reports.share.report import gap_pressure
 
 
@@ -104,7 +106,7 @@ def _blind_spot(timeline: Timeline, market: Market) -> str | None:
         return None
     details = f"Findings may be missing. For the details, run `proofboard show {own}`."
     if card.brand_score.unranked and card.brand_score.score is None:
-        return f"{own} was not measured. {why_unranked(card.brand_score, card.rubric)} {details}"
+        return f"{own} was not measured. {card.why_unranked} {details}"
     return f"Some or all of what these checks need from {own} could not be read: {', '.join(unseen)}. {details}"
 
 
@@ -131,17 +133,18 @@ def _market_actions(timeline: Timeline, market: Market) -> list[Action]:
     rivals = [latest.assessment(market.id, id).verdicts[rubric] for id in above]
     card = Scorecard.at(latest, market.id, rubric, own.id)
     pressure = gap_pressure(timeline, market.id)
-    return [
-        Action(
-            finding,
-            latest.catalog.checks[finding.check].title,
-            latest.catalog.checks[finding.check].severity,
-            pressure[finding.check],
-            sum(rival[finding.check].status is Status.PASS for rival in rivals),
-            card.verdicts[finding.check].status,
-            card.stake(finding.check),
-            card.tokens_at_stake(finding.check),
-        )
-        for finding in findings(timeline.points, market)
-        if finding.is_open
-    ]
+    found = []
+    for finding in findings(timeline.points, market):
+        if not finding.is_open:
+            continue
+        check = finding.check
+        result = card.result(check)
+        ahead = sum(_passes(rival, check, card) for rival in rivals)
+        figures = pressure[check], ahead, result.verdict.status, card.stake(check), card.tokens_at_stake(check)
+        found.append(Action(finding, result.listing.title, result.listing.severity, *figures))
+    return found
+
+
+def _passes(rival: Verdicts, check: str, card: Scorecard) -> bool:
+    verdict = access_verdict(card.rubric, rival, card.catalog) if check == ACCESS else rival[check]
+    return verdict.status is Status.PASS

@@ -1,19 +1,24 @@
 """Why one check of one brand differs between two commits."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from typing import Literal
 
 from proofboard.checks.core.rubric import Rubric, Score
 from proofboard.checks.core.runner import Verdicts
-from proofboard.checks.core.verdict import Status, Verdict
+from proofboard.checks.core.verdict import Status, Subject, Verdict
+from proofboard.checks.inputs.sample import Sample
 from proofboard.checks.scoring import arithmetic
-from proofboard.checks.scoring.brand_score import BrandScore
+from proofboard.checks.scoring.brand_score import AWAITING_CRAWL, BrandScore, Counts
 from proofboard.evidence.answers.answer import Reason
+from proofboard.evidence.readers.text import media_type
 from proofboard.evidence.records.brand import Brand
 from proofboard.evidence.records.crawl import Market
+from proofboard.evidence.records.manifest import Manifest
 from proofboard.reports.changes.split import Side
 from proofboard.reports.commits.snapshot import Snapshot
 from proofboard.reports.scores.scorecard import Scorecard
+from proofboard.reports.scores.unranked import why_unranked
 
 CauseKind = Literal["site", "coverage", "sample", "declaration", "method"]
 MEANINGS: dict[CauseKind, str] = {
@@ -24,6 +29,8 @@ MEANINGS: dict[CauseKind, str] = {
     "method": "The rubric, the scoring code or the sample's seed or size changed.",
 }
 _DECLARED = {"site": ("home", "docs"), "docs": ("docs", "scope"), "packages": ("packages",), "repo": ("repo",)}
+_BY_THE_WHOLE_SAMPLE = {"thin", "readable"}
+_BY_THE_FIREWALL_TEST = ("firewall", "firewall_unseen")
 _NO_SCORE = Score("", (), {}, 1, ())
 
 
@@ -35,8 +42,8 @@ class BrandAtCommit:
     market: str
     rubric_id: str
     brand_score: BrandScore
-    completed_by: "BrandAtCommit | None" = None
-    """For a bridge that lacked some fetches: the crawl whose verdicts stand in for those that it could not give."""
+    stand_ins: Verdicts | None = field(default=None, compare=False)
+    """Verdicts that take the place of the commit's own, for a step on the way from one commit to the next."""
     before_redraw: CauseKind | None = None
     """Set for the brand by the pages that its visit began with, to the cause of the redraw's points."""
 
@@ -54,20 +61,34 @@ class BrandAtCommit:
         own = assessment.verdicts[self.rubric_id]
         if self.before_redraw and assessment.replaced:
             return own | assessment.replaced.verdicts[self.rubric_id]
-        if not self.completed_by:
-            return own
-        later = self.completed_by.verdicts
-        return {check: later[check] if one.reason is Reason.NOT_FETCHED else one for check, one in own.items()}
+        return own | self.stand_ins if self.stand_ins else own
 
     @property
-    def has_provisional_sample(self) -> bool:
-        """Whether its pages were drawn under the method before this one."""
-        sample = self.snapshot.assessment(self.market, self.brand_score.id).sample_of(self.rubric)
-        return bool(sample and sample.provisional)
+    def counts(self) -> Counts:
+        return self.brand_score.scored_checks or Counts.of(self.rubric, self.verdicts)
+
+    @property
+    def why_unranked(self) -> str | None:
+        return why_unranked(self.brand_score, self.rubric, lambda: self.manifest)
+
+    @property
+    def sample(self) -> Sample | None:
+        return self.snapshot.assessment(self.market, self.brand_score.id).sample_of(self.rubric)
+
+    @property
+    def awaits_its_sample(self) -> bool:
+        """Whether the pages that this method draws have not been fetched yet."""
+        if self.brand_score.unranked == AWAITING_CRAWL:
+            return True
+        return bool(self.sample and self.sample.provisional)
+
+    @property
+    def manifest(self) -> Manifest:
+        return self.snapshot.manifest(self.brand_score.id)
 
     @property
     def brand(self) -> Brand:
-        return self.snapshot.manifest(self.brand_score.id).brand
+        return self.manifest.brand
 
     @property
     def listing(self) -> Market:
@@ -92,6 +113,16 @@ def brand_at(snapshot: Snapshot, market: str, rubric: str | None, brand: str) ->
         return None
     brand_score = snapshot.table(market, rubric_id).get(brand)
     return BrandAtCommit(snapshot, market, rubric_id, brand_score) if brand_score else None
+
+
+def before_its_move(start: Snapshot, after: BrandAtCommit, rubric: str | None) -> BrandAtCommit | None:
+    """For a brand that is new to a market: where it was in a market that it has left since."""
+    brand = after.brand_score.id
+    for market in start.record.markets:
+        now = after.snapshot.market(market.id)
+        if brand in market.brands and not (now and brand in now.brands):
+            return brand_at(start, market.id, rubric, brand)
+    return None
 
 
 def cause_of(check: str, before: BrandAtCommit, after: BrandAtCommit) -> CauseKind:
@@ -125,7 +156,29 @@ def cause_of_new_pages(before: BrandAtCommit, after: BrandAtCommit) -> CauseKind
         return before.before_redraw or after.before_redraw or "sample"
     if docs_redeclared(before, after):
         return "declaration"
-    return "method" if before.has_provisional_sample != after.has_provisional_sample else "sample"
+    return "method" if before.awaits_its_sample != after.awaits_its_sample else "sample"
+
+
+def page_comparer(before: BrandAtCommit, after: BrandAtCommit) -> Callable[[Subject, Subject], bool]:
+    """Tells whether a difference between two results of one page is the page's own.
+
+    It is not if it comes from the other pages of the sample, or from asking for the page in a new way.
+    """
+    samples = [side.sample and side.sample.pages.keys() for side in (before, after)]
+    is_resampled = samples[0] != samples[1] or before.snapshot is after.snapshot
+    is_asked_anew = after.rubric.draws_evenly and bool(before.manifest.draw) != bool(after.manifest.draw)
+
+    def is_own_change(old: Subject, new: Subject) -> bool:
+        outcomes = {old.outcome, new.outcome}
+        if is_resampled and outcomes <= _BY_THE_WHOLE_SAMPLE:
+            return False
+        if not is_asked_anew:
+            return True
+        fetches = (side.manifest.page_fetch(new.name) for side in (before, after))
+        types = {media_type(fetch.header("content-type")) for fetch in fetches if fetch and fetch.status == 200}
+        return len(types) < 2 and outcomes.isdisjoint(_BY_THE_FIREWALL_TEST)
+
+    return is_own_change
 
 
 def _redeclared(check: str, before: BrandAtCommit, after: BrandAtCommit) -> bool:

@@ -5,8 +5,8 @@ from dataclasses import asdict, dataclass, field
 from proofboard.checks.scoring.intervals import Interval
 from proofboard.evidence.records.errors import BadInput
 from proofboard.evidence.records.formats import Json
-from proofboard.reports.changes.causes import BrandAtCommit, brand_at
-from proofboard.reports.changes.events import Event, brand_events
+from proofboard.reports.changes.causes import BrandAtCommit, before_its_move, brand_at
+from proofboard.reports.changes.events import Event, brand_events, joined
 from proofboard.reports.changes.ranks import RankMove, rank_moves
 from proofboard.reports.changes.score_change import ScoreChange, explain
 from proofboard.reports.changes.site_points import site_tenths
@@ -29,8 +29,10 @@ class Diff:
 
     def intervals(self, change: ScoreChange) -> tuple[Interval | None, Interval | None]:
         """The intervals of a change's score, before and after."""
-        before = brand_at(change.since or self.start, change.market, self.rubric, change.brand)
+        start = change.since or self.start
         after = brand_at(self.end, change.market, self.rubric, change.brand)
+        before = brand_at(start, change.market, self.rubric, change.brand)
+        before = before or (after and before_its_move(start, after, self.rubric))
         if not before or not after or not change.score:
             return None, None
         old = before.score_like(change.score, change.score == after.rubric.scores[0].id)
@@ -85,16 +87,18 @@ def _diff_market(result: Diff, crawls: Span, market: str, rubric: str | None, on
     new_rubric = result.end.rubric_in(market, rubric)
     old = result.start.table(market, old_rubric) if old_rubric else {}
     new = result.end.table(market, new_rubric) if new_rubric else {}
-    result.events.extend(Event(market, id, "joined") for id in new if id not in old and only in (None, id))
     result.events.extend(Event(market, id, "left") for id in old if id not in new and only in (None, id))
-    was = result.start.market(market)
-    now = result.end.market(market)
-    if not (was and now and old_rubric and new_rubric):
-        return
     for brand, row in new.items():
-        if brand in old and only in (None, brand):
-            before = BrandAtCommit(result.start, market, old_rubric, old[brand])
-            after = BrandAtCommit(result.end, market, new_rubric, row)
+        if not new_rubric or only not in (None, brand):
+            continue
+        after = BrandAtCommit(result.end, market, new_rubric, row)
+        if old_rubric and brand in old:
+            before: BrandAtCommit | None = BrandAtCommit(result.start, market, old_rubric, old[brand])
+        else:
+            before = before_its_move(result.start, after, rubric)
+            result.events.append(joined(after, before))
+        if before:
             result.changes.extend(explain(crawls, before, after, rubric))
-            result.events.extend(brand_events(before, after, was, now))
-    result.ranks.extend(move for move in rank_moves(market, old, new) if only in (None, move.brand))
+            result.events.extend(brand_events(before, after, before.listing, after.listing))
+    if old_rubric and new_rubric:
+        result.ranks.extend(move for move in rank_moves(market, old, new) if only in (None, move.brand))

@@ -10,14 +10,13 @@ from proofboard.evidence.records.crawl import EXCLUDED, UNDER_REVIEW, Market
 from proofboard.reports.changes.causes import BrandAtCommit
 from proofboard.reports.commits.identities import is_withdrawn
 from proofboard.reports.commits.public import ChangedNote
-from proofboard.reports.scores.scorecard import why_unranked
 
 EventKind = Literal[
     "joined", "left", "unranked", "ranked", "moved", "renamed", "under-review", "reviewed", "note", "note-changed"
 ]
 _WORDS: dict[EventKind, str] = {
-    "joined": "joined the board",
-    "left": "left the board",
+    "joined": "joined the market",
+    "left": "left the market",
     "unranked": "became unranked",
     "ranked": "is ranked again",
     "moved": "moved to another domain",
@@ -46,8 +45,14 @@ class Event:
         return _WORDS[self.event]
 
 
+def joined(after: BrandAtCommit, before: BrandAtCommit | None) -> Event:
+    """The event of a brand that is new to a market. `before` is where it was, if it came from another."""
+    reason = f"It was in {before.listing.name}." if before else None
+    return Event(after.market, after.brand_score.id, "joined", reason)
+
+
 def brand_events(before: BrandAtCommit, after: BrandAtCommit, old: Market, new: Market) -> Iterator[Event]:
-    """The events of a brand that is in the market on both sides. A withdrawn one only loses or regains its rank."""
+    """The events of a brand that is on the board on both sides. A withdrawn one only loses or regains its rank."""
     brand = after.brand_score.id
     awaited = AWAITING_CRAWL in (before.brand_score.unranked, after.brand_score.unranked)
     for kind, reason in _happenings(before, after, old, new):
@@ -67,7 +72,7 @@ def _happenings(
     if move := _domain_move(was, now):
         yield "moved", move
     if was.unranked != now.unranked and (None in (was.unranked, now.unranked) or now.unranked in (EXCLUDED, FORWARDS)):
-        yield "unranked" if now.unranked else "ranked", why_unranked(now, after.rubric)
+        yield "unranked" if now.unranked else "ranked", after.why_unranked
     earlier = old.about(now.id)
     later = new.about(now.id)
     if earlier.status != later.status and UNDER_REVIEW in (earlier.status, later.status):

@@ -7,8 +7,8 @@ from proofboard.evidence.records.crawl import Market
 from proofboard.evidence.records.errors import BadInput
 from proofboard.evidence.records.formats import Json
 from proofboard.evidence.user_errors import suggest
-from proofboard.reports.changes.causes import BrandAtCommit, brand_at
-from proofboard.reports.changes.events import Event, brand_events
+from proofboard.reports.changes.causes import BrandAtCommit, before_its_move, brand_at
+from proofboard.reports.changes.events import Event, brand_events, joined
 from proofboard.reports.changes.score_change import ScoreChange, explain
 from proofboard.reports.changes.span import Span
 from proofboard.reports.commits.identities import Identities
@@ -52,9 +52,8 @@ def history(crawls: Sequence[Snapshot], brand: str, market: str | None, rubric: 
     points: dict[str, list[HistoryPoint]] = {}
     previous: dict[str, tuple[int, Market]] = {}
     last_listed = None
+    last_place = 0
     for place, crawl in enumerate(crawls):
-        if brand in crawl.record.visits:
-            last_listed = crawl
         for listing in crawl.record.markets:
             if market not in (None, listing.id) or brand not in listing.brands:
                 continue
@@ -63,7 +62,12 @@ def history(crawls: Sequence[Snapshot], brand: str, market: str | None, rubric: 
                 continue
             changes = []
             events = []
-            if listing.id in previous:
+            is_listed_still = listing.id in previous and previous[listing.id][0] == last_place
+            moved = None if is_listed_still or not place else before_its_move(crawls[last_place], now, rubric)
+            if moved:
+                changes = explain(Span.within(crawls, last_place, place), moved, now, rubric)
+                events = [joined(now, moved), *brand_events(moved, now, moved.listing, listing)]
+            elif listing.id in previous:
                 since, was = previous[listing.id]
                 before = points[listing.id][-1].at
                 changes = explain(Span.within(crawls, since, place), before, now, rubric)
@@ -71,6 +75,9 @@ def history(crawls: Sequence[Snapshot], brand: str, market: str | None, rubric: 
             point = HistoryPoint(now, now.method, crawl.record.visits[brand].crawled_at, changes, events)
             points.setdefault(listing.id, []).append(point)
             previous[listing.id] = place, listing
+        if brand in crawl.record.visits:
+            last_listed = crawl
+            last_place = place
         crawl.release()
     if not last_listed:
         raise BadInput(f"No crawl has a brand {brand!r}. {suggest(brand, crawls[-1].record.visits)}")

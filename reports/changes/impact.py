@@ -5,12 +5,14 @@ at each brand's next crawl, and those count too.
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Literal
 
 from proofboard.checks.core.rubric import Rubric
 from proofboard.evidence.answers.answer import Reason
+from proofboard.evidence.records.formats import Json
 from proofboard.reports.changes.causes import BrandAtCommit
-from proofboard.reports.changes.score_change import explain
+from proofboard.reports.changes.score_change import ScoreChange, explain
 from proofboard.reports.changes.span import Span
 from proofboard.reports.commits.snapshot import Snapshot
 
@@ -23,6 +25,13 @@ class Move:
     name: str
     score: str
     points: float
+    before: float | None = None
+    change: ScoreChange | None = None
+    """With only the parts that are the method's."""
+    state: Literal["counted", "withheld", "pending"] = "counted"
+
+    def to_json(self) -> Json:
+        return {key: getattr(self, key) for key in ("brand", "name", "score", "points")}
 
 
 @dataclass(frozen=True)
@@ -40,7 +49,16 @@ class Impact:
     """Scores that are withheld on one side or both."""
     pending: int
     """Scores that are not counted yet, because the new method needs a fetch that the brand has not had."""
-    largest: Move | None
+    moves: list[Move]
+    """Every score, the largest move first."""
+
+    @property
+    def largest(self) -> Move | None:
+        return self.moves[0] if self.moves and self.moves[0].points else None
+
+    def to_json(self) -> Json:
+        figures = {key: value for key, value in vars(self).items() if key != "moves"}
+        return figures | {"largest": self.largest and self.largest.to_json()}
 
 
 @dataclass(frozen=True)
@@ -55,6 +73,9 @@ class MethodChange:
     """None when this board had no earlier scores to compare with."""
     commit: str | None = None
     """The commit that applied it, if any did."""
+
+    def to_json(self) -> Json:
+        return vars(self) | {"impact": self.impact and self.impact.to_json()}
 
 
 def method_history(crawls: Sequence[Snapshot]) -> dict[str, list[MethodChange]]:
@@ -113,7 +134,7 @@ def _rows(crawls: Sequence[Snapshot], place: int, id: str, market: str | None = 
 def _impacts(crawls: Sequence[Snapshot], place: int, rubric: str, only: str | None) -> list[Impact]:
     """One for each method that the rubric replaced. Markets may have ranked by different ones."""
     before, bridge = crawls[place - 1], crawls[place]
-    results: dict[str, dict[tuple[str, str], Move | str]] = {}
+    results: dict[str, dict[tuple[str, str], Move]] = {}
     spans: dict[int, Span] = {}
     for market in bridge.record.markets:
         old = before.market(market.id)
@@ -133,15 +154,18 @@ def _impacts(crawls: Sequence[Snapshot], place: int, rubric: str, only: str | No
             if last not in spans:
                 spans[last] = Span(crawls[place - 1 : last + 1])
             changes = [] if is_pending else explain(spans[last], start, end, None if ranks else rubric)
-            points = {change.score: change.points_from("method") for change in changes}
+            by_score = {change.score: change for change in changes}
             for index, (score, after) in enumerate(end.brand_score.scores.items()):
                 first = was[brand].scores.get(score, None if index else was[brand].score)
+                move = Move(brand, end.brand_score.name, score, 0, first)
                 if is_pending:
-                    found[brand, score] = "pending"
+                    move = replace(move, state="pending")
                 elif first is None or after is None:
-                    found[brand, score] = "withheld"
-                else:
-                    found[brand, score] = Move(brand, end.brand_score.name, score, points.get(score, 0))
+                    move = replace(move, state="withheld")
+                elif change := by_score.get(score):
+                    own = replace(change, parts=[part for part in change.parts if part.cause == "method"])
+                    move = replace(move, points=own.points, change=replace(own, after=round(first + own.points, 1)))
+                found[brand, score] = move
     return [_counted(bridge, replaced, list(found.values())) for replaced, found in results.items()]
 
 
@@ -150,7 +174,7 @@ def _settled(
 ) -> tuple[int, BrandAtCommit, bool]:
     """Where the brand had all that the method of the bridge at `place` needs, and whether it is still waiting."""
     at = BrandAtCommit(crawls[place], market, rubric, crawls[place].table(market, rubric)[brand])
-    if not at.has_provisional_sample and not any(one.reason is Reason.NOT_FETCHED for one in at.verdicts.values()):
+    if not at.awaits_its_sample and not any(one.reason is Reason.NOT_FETCHED for one in at.verdicts.values()):
         return place, at, False
     for later, crawl in enumerate(crawls[place + 1 :], place + 1):
         listing = crawl.market(market)
@@ -161,16 +185,16 @@ def _settled(
     return place, at, True
 
 
-def _counted(bridge: Snapshot, replaced: str, results: list[Move | str]) -> Impact:
-    moves = [move for move in results if isinstance(move, Move)]
+def _counted(bridge: Snapshot, replaced: str, moves: list[Move]) -> Impact:
+    states = [move.state for move in moves]
     return Impact(
         bridge.commit,
         bridge.time,
         replaced,
-        stayed=sum(move.points == 0 for move in moves),
+        stayed=sum(move.state == "counted" and not move.points for move in moves),
         rose=sum(move.points > 0 for move in moves),
         fell=sum(move.points < 0 for move in moves),
-        withheld=results.count("withheld"),
-        pending=results.count("pending"),
-        largest=max((move for move in moves if move.points), key=lambda move: abs(move.points), default=None),
+        withheld=states.count("withheld"),
+        pending=states.count("pending"),
+        moves=sorted(moves, key=lambda move: (-abs(move.points), move.state != "counted")),
     )

@@ -7,14 +7,16 @@ from typing import NamedTuple
 
 from proofboard.checks.core.rubric import DOCS_SAMPLE
 from proofboard.checks.core.verdict import Status, Verdict
+from proofboard.checks.scoring.brand_score import LEAN
 from proofboard.evidence.answers.answer import Reason
 from proofboard.evidence.records.formats import Json
 from proofboard.reports.changes.causes import BrandAtCommit, CauseKind, cause_of, cause_of_new_pages
-from proofboard.reports.changes.excerpts import ChangedLines, changed_lines
+from proofboard.reports.changes.deciding_fetches import check_lines, listing_lines
+from proofboard.reports.changes.excerpts import ChangedLines
 from proofboard.reports.changes.page_changes import PageChange, PageStep, only_the_sample_differs, page_steps
 from proofboard.reports.changes.split import split, walk
 from proofboard.reports.commits.identities import is_withdrawn
-from proofboard.reports.wording import first_few
+from proofboard.reports.wording import first_few, outcome_words
 
 
 class State(NamedTuple):
@@ -48,16 +50,20 @@ class Part:
         return self.tenths / 10
 
     def lines(self) -> list[ChangedLines]:
-        """The stored lines that changed. This reads and parses bodies, so it is not cheap."""
+        """The stored lines that decided it. This reads and parses bodies, so it is not cheap."""
         brand = self.end.brand_score.id
-        if not (self.check and self.before and self.after) or self.cause == "method" or is_withdrawn(brand):
-            return []
-        if self.pages and not any(page.before and page.after for page in self.pages):
+        is_explained = self.cause != "method" and not _is_redraw(self.start, self.end) and not is_withdrawn(brand)
+        if not (self.check and self.before and self.after and is_explained):
             return []
         old, new = (side.snapshot.brand_evidence(brand) for side in (self.start, self.end))
-        before, after = self.start.verdicts[self.check], self.end.verdicts[self.check]
-        subjects = (*before.subjects, *after.subjects) if self.pages else ()
-        return changed_lines(old, new, before, after, {one.name for one in subjects} - {one.url for one in self.pages})
+        in_both = [page for page in self.pages if page.before and page.after]
+        if self.cause == "sample":
+            return listing_lines(old, new, [page for page in self.pages if page not in in_both])
+        if self.pages and not in_both:
+            return []
+        return check_lines(
+            old, new, self.check, self.start.verdicts[self.check], self.end.verdicts[self.check], in_both
+        )
 
     def to_json(self, *, with_lines: bool = True) -> Json:
         shown: Json = {"check": self.check, "cause": self.cause, "points": self.points}
@@ -66,7 +72,7 @@ class Part:
             shown[f"{name}_outcome"] = state and state.outcome
             shown[f"{name}_reason"] = state and state.reason
         shown |= {"summary": self.summary, "pages": list(map(asdict, self.pages))}
-        return shown | ({"evidence": list(map(asdict, self.lines()))} if with_lines else {})
+        return shown | ({"evidence": [one.to_json() for one in self.lines()]} if with_lines else {})
 
 
 def parts_between(
@@ -79,7 +85,7 @@ def parts_between(
     old, new = start.verdicts, end.verdicts
     before, after = (side.side(side.score_like(score_id, is_first)) for side in (start, end))
     by_page = end.rubric.samples_docs and start.method == end.method and not by_method
-    steps = page_steps(end.rubric, old, new, before[1], after[1]) if by_page else []
+    steps = page_steps(start, end, before[1], after[1]) if by_page else []
     tenths, before = walk(before, (step.terms for step in steps))
     yield from _page_parts(start, end, steps, tenths)
     settled = {check for step in steps for check in step.terms}
@@ -148,20 +154,24 @@ def _part(
 def _pages_summary(check: str, pages: Sequence[PageChange], end: BrandAtCommit) -> str:
     first, *others = pages
     subject = next((one for one in end.verdicts[check].subjects if one.name == first.url), None)
-    said = f"{first.url} " + f"went from {first.before} to {first.after}.".replace("_", " ")
-    if not first.before or not first.after:
+    if not subject or not first.before:
         said = f"{first.url} {'no longer has' if first.before else 'now has'} content to judge."
-    elif subject and subject.observed:
+    elif check == LEAN:  # whose own sentence is about a typical page
+        said = f"{first.url} now has {subject.observed['beside']:,} characters beside its content."
+    elif subject.observed:
         verdict = Verdict(subject.status, subject.outcome, observed={"url": first.url, **subject.observed})
         said = end.snapshot.catalog.describe(check, verdict)
+    else:
+        said = f"{first.url} {'now passes' if subject.status is Status.PASS else 'is no longer judged'}."
     return f"{said} Also changed: {_listed(others)}." if others else said
 
 
 def _sample_summary(pages: Sequence[PageChange]) -> str:
     entered = [page for page in pages if not page.before]
     left = [page for page in pages if not page.after]
-    sides = (("Entered", entered), ("Left", left))
-    return " ".join(f"{verb} the sample: {_listed(some)}." for verb, some in sides if some)
+    stayed = [page for page in pages if page.before and page.after]
+    sides = (("Entered the sample", entered), ("Left the sample", left), ("Judged anew", stayed))
+    return " ".join(f"{words}: {_listed(some)}." for words, some in sides if some)
 
 
 def _listed(pages: Sequence[PageChange]) -> str:
@@ -169,7 +179,7 @@ def _listed(pages: Sequence[PageChange]) -> str:
 
 
 def _named(page: PageChange) -> str:
-    result = (page.after or page.before or "").replace("_", " ")
+    result = outcome_words(page.after or page.before or "")
     return page.url if page.after == page.before else f"{page.url} ({result})"
 
 

@@ -1,18 +1,13 @@
 """One brand's change of score over a run of crawls."""
 
 from dataclasses import dataclass, replace
-from itertools import pairwise
 
-from proofboard.checks.scoring.brand_score import AWAITING_CRAWL
-from proofboard.evidence.answers.answer import Reason
 from proofboard.evidence.records.formats import Json
-from proofboard.reports.changes.causes import BrandAtCommit, CauseKind, brand_at, cause_of_new_pages
+from proofboard.reports.changes.causes import BrandAtCommit, CauseKind, brand_at
+from proofboard.reports.changes.legs import Leg, is_unchanged, legs
 from proofboard.reports.changes.parts import Part, parts_between
 from proofboard.reports.changes.span import Span
 from proofboard.reports.commits.snapshot import Snapshot
-
-Leg = tuple[BrandAtCommit, BrandAtCommit, bool]
-"""A stretch of a brand's history, and whether it is a bridge."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,7 +46,7 @@ class ScoreChange:
 
 def explain(span: Span, before: BrandAtCommit, after: BrandAtCommit, rubric: str | None) -> list[ScoreChange]:
     """One brand's changes over a span. A score that was withheld is compared with the last one shown."""
-    if _same(before, after):
+    if is_unchanged(before, after):
         return []
     returned = before.brand_score.score is None and after.brand_score.score is not None
     found = _last_shown(span, before, rubric) if returned and not span.backwards else None
@@ -76,16 +71,16 @@ def _last_shown(span: Span, at: BrandAtCommit, rubric: str | None) -> tuple[Span
 
 def _explain(span: Span, before: BrandAtCommit, after: BrandAtCommit, rubric: str | None) -> list[ScoreChange]:
     if span.backwards:
-        legs = [(end, start, is_bridge) for start, end, is_bridge in reversed(_legs(span, after, before, rubric))]
+        way = [Leg(end, start, is_bridge) for start, end, is_bridge in reversed(legs(span, after, before, rubric))]
     else:
-        legs = _legs(span, before, after, rubric)
+        way = legs(span, before, after, rubric)
     changes = []
     ids: list[str | None] = [score.id for score in after.rubric.scores]
     for place, score_id in enumerate(ids or [None]):
         old = before.score_like(score_id, not place)
         was = before.brand_score.scores[old.id] if old else None
         now = after.brand_score.scores[score_id] if score_id else None
-        parts = [part for leg in legs for part in parts_between(*leg, score_id, not place)]
+        parts = [part for leg in way for part in parts_between(*leg, score_id, not place)]
         if was is None or now is None:
             parts = [replace(part, tenths=0) for part in parts]
         if parts or was != now:
@@ -93,62 +88,3 @@ def _explain(span: Span, before: BrandAtCommit, after: BrandAtCommit, rubric: st
             brand = after.brand_score
             changes.append(ScoreChange(after.market, brand.id, brand.name, after.rubric_id, score_id, was, now, parts))
     return changes
-
-
-def _same(one: BrandAtCommit, other: BrandAtCommit) -> bool:
-    first, second = one.brand_score, other.brand_score
-    return one.method == other.method and (first.digest, first.scores) == (second.digest, second.scores)
-
-
-def _legs(span: Span, first: BrandAtCommit, last: BrandAtCommit, rubric: str | None) -> list[Leg]:
-    """Cut a span into legs, oldest first, so that causes stay apart.
-
-    A bridge, the brand's first crawl after one, and a crawl with a new declaration each make a leg of their own. A
-    redraw makes two: what the old pages did, and then the change of sample.
-    """
-    brand = last.brand_score.id
-    stops = {first.snapshot: first}
-    is_long = len(span.crawls) > 2
-    declared = first.brand if is_long and first.brand != last.brand else None
-    awaited = is_long and any(verdict.reason is Reason.NOT_FETCHED for verdict in first.verdicts.values())
-    bridges = set()
-    redraws = set()
-    for earlier, later in span.fetches_and_bridges(brand):
-        cuts: tuple[Snapshot, ...] = ()
-        if later.kind == "bridge":
-            cuts = (earlier, later)
-            awaited = True
-            bridges.add(cuts)
-        else:
-            now = declared and later.manifest(brand).brand
-            at = brand_at(later, last.market, rubric, brand) if last.rubric.draws_evenly else None
-            is_redrawn = bool(at and at.brand_score.redrawn)
-            cuts = (earlier, later) if awaited or now != declared or is_redrawn else ()
-            if is_redrawn:
-                redraws.add(later)
-            declared = now
-            awaited = False
-        for crawl in cuts:
-            if stop := brand_at(crawl, last.market, rubric, brand):
-                stops[crawl] = stop
-    legs = pairwise((stops | {last.snapshot: last}).values())
-    found = []
-    for start, end in legs:
-        if end.snapshot in redraws:
-            middle = replace(end, before_redraw=cause_of_new_pages(start, end))
-            found += [(start, middle, False), (middle, end, False)]
-        elif not _same(start, end):
-            found.append((start, end, (start.snapshot, end.snapshot) in bridges))
-    return _joined(found)
-
-
-def _joined(legs: list[Leg]) -> list[Leg]:
-    """A bridge that lacks the sampled pages has no score. It borrows them from the crawl that follows."""
-    for place in range(len(legs) - 1):
-        start, bridge, is_bridge = legs[place]
-        _, following, following_is_bridge = legs[place + 1]
-        if is_bridge and bridge.brand_score.unranked == AWAITING_CRAWL and bridge.method == following.method:
-            completed = replace(bridge, completed_by=following)
-            legs[place] = (start, completed, True)
-            legs[place + 1] = (completed, following, following_is_bridge)
-    return legs

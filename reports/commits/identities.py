@@ -12,7 +12,7 @@ from typing import Self
 
 from proofboard.checks.scoring.assessment import Assessment
 from proofboard.checks.scoring.brand_score import rank
-from proofboard.evidence.records.crawl import CrawlRecord, Editorial, Market
+from proofboard.evidence.records.crawl import CrawlRecord, Market
 from proofboard.evidence.records.manifest import Manifest
 from proofboard.reports.commits.snapshot import Snapshot, Table
 
@@ -187,7 +187,7 @@ class _View(Snapshot):
 
     def _market(self, market: Market) -> Market:
         editorial = {self._id(stored): about for stored, about in market.editorial.items()}
-        editorial |= {id: Editorial(status=about.status) for id, about in editorial.items() if is_withdrawn(id)}
+        editorial |= {id: replace(about, was=(), notes=()) for id, about in editorial.items() if is_withdrawn(id)}
         return replace(
             market,
             id=self._markets.get(market.id, market.id),

@@ -1,14 +1,17 @@
 """The crawls that a report or an edition covers."""
 
+import json
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 
-from proofboard.evidence.records.crawl import Edition, renamed_brands
+from proofboard.evidence.records.crawl import RECORD, Edition, renamed_brands
 from proofboard.evidence.records.errors import BadInput
 from proofboard.reports.commits.identities import Identities, is_withdrawn
 from proofboard.reports.commits.snapshot import Snapshot
 from proofboard.reports.commits.timeline import Timeline
+
+_ONLY_NEWS_FORMAT = 3
 
 
 @dataclass(frozen=True)
@@ -17,6 +20,8 @@ class Period:
 
     start: Snapshot
     end: Snapshot
+    only_news: bool = True
+    """False for an edition that an earlier release recorded. Its figures must not change."""
 
 
 def asked_period(timeline: Timeline, start: str | None, end: str | None) -> Period:
@@ -43,7 +48,11 @@ def edition_period(timeline: Timeline, edition: Edition) -> Period:
             f"`to` is {edition.end}, and the latest crawl is of {crawls[-1].time[:10]}. An edition's figures must "
             "never change, so add it once a crawl has reached that date, or give an earlier one."
         )
-    return _in_order(timeline, _find(timeline, crawls, edition.start), _find(timeline, crawls, edition.end))
+    period = _in_order(timeline, _find(timeline, crawls, edition.start), _find(timeline, crawls, edition.end))
+    is_earlier = (
+        recorded is not None and json.loads(timeline.points[recorded].read(RECORD))["format"] < _ONLY_NEWS_FORMAT
+    )
+    return replace(period, only_news=not is_earlier)
 
 
 def check_edition(timeline: Timeline, edition: Edition, crawl_day: date | None = None) -> None:

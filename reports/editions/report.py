@@ -1,71 +1,32 @@
 """A report: each market's leaderboard at the end of a period, and what changed during it."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
 
 from proofboard.checks.core.rubric import Rubric
 from proofboard.checks.scoring.brand_score import BrandScore, could_lead, sure_leader
 from proofboard.evidence.records.crawl import Market
 from proofboard.evidence.records.formats import Json
-from proofboard.reports.changes.causes import MEANINGS, BrandAtCommit, CauseKind
+from proofboard.reports.changes.causes import BrandAtCommit
 from proofboard.reports.changes.impact import MethodChange, applied_changes
-from proofboard.reports.changes.score_change import ScoreChange, explain
-from proofboard.reports.changes.site_points import site_tenths
+from proofboard.reports.changes.score_change import explain
 from proofboard.reports.changes.span import Span
 from proofboard.reports.commits.snapshot import Snapshot, Table
-from proofboard.reports.editions.statistics import BAND, Adoption, CheckCounts, Obstacle, Spread, spread
-from proofboard.reports.export.tables import RANGE_COLUMNS, range_cells
+from proofboard.reports.editions.breakdown import Group, by_tag, groups, made_with
+from proofboard.reports.editions.movers import Mover, top_movers
+from proofboard.reports.editions.obstacles import Obstacle, Obstacles
+from proofboard.reports.editions.statistics import BAND, Adoption, CheckCounts, Spread, spread
+from proofboard.reports.export.tables import RANGE_COLUMNS, range_cells, tags_cell
 
-_MOST_MOVERS = 5
-_MOST_CHECKS = 3
 ROW_COLUMNS = (
     *("market", "rubric", "version", "rank", "brand", "name", "score", "ceiling", "reach", "ease"),
     *("rank_before", "score_before", "unranked", "status", "own"),
     *(*RANGE_COLUMNS, "rank_best_before", "rank_worst_before", "score_low_before", "score_high_before"),
+    "tags",
 )
 FIGURE_COLUMNS = ("market", "section", "item", "name", "measure", "value")
 Figures = tuple[str, str, str, Json]
 """A section, an item, its name, and its values by measure."""
-
-
-@dataclass(frozen=True)
-class Mover:
-    """A brand whose score moved because its site changed."""
-
-    change: ScoreChange
-
-    @property
-    def tenths(self) -> int:
-        return site_tenths(self.change)
-
-    @property
-    def points(self) -> float:
-        return self.tenths / 10
-
-    @property
-    def by_cause(self) -> dict[CauseKind, float]:
-        """These add up to the whole change, whatever made it."""
-        points = {cause: self.change.points_from(cause) for cause in MEANINGS}
-        return {cause: amount for cause, amount in points.items() if amount}
-
-    @property
-    def checks(self) -> list[Json]:
-        """The checks that moved it most."""
-        totals: Counter[tuple[str, str, CauseKind]] = Counter()
-        for part in self.change.parts:
-            if part.check and part.cause == "site":
-                totals[part.check, part.end.snapshot.catalog.checks[part.check].title, part.cause] += part.tenths
-        moved = [
-            {"check": check, "title": title, "cause": cause, "points": tenths / 10}
-            for (check, title, cause), tenths in sorted(totals.items(), key=lambda item: -abs(item[1]))
-            if tenths
-        ]
-        return moved[:_MOST_CHECKS]
-
-    def to_json(self) -> Json:
-        shown = {key: getattr(self.change, key) for key in ("brand", "name", "before", "after")}
-        return shown | {"points": self.points, "by_cause": self.by_cause, "causes": self.checks}
 
 
 @dataclass(frozen=True)
@@ -86,6 +47,14 @@ class MarketReport:
     """The sampled pages of the ranked brands, by result."""
     method_changes: list[MethodChange]
     """Those applied during the period, oldest first."""
+    by_tag: list[Group]
+    by_generator: list[Group]
+    only_news: bool
+    """False for an edition of an earlier release, whose movers and obstacles stay as they were published."""
+
+    @property
+    def obstacles_heading(self) -> str:
+        return "What stops agents most" if self.only_news and self.rubric.stages else "What costs most points"
 
     @property
     def is_comparable(self) -> bool:
@@ -132,7 +101,9 @@ class MarketReport:
             "adoption": list(map(asdict, self.adoptions)),
             "obstacles": list(map(asdict, self.obstacles)),
             "pages": self.pages,
-            "method_changes": list(map(asdict, self.method_changes)),
+            "method_changes": [row.to_json() for row in self.method_changes],
+            "by_tag": list(map(asdict, self.by_tag)),
+            "by_generator": list(map(asdict, self.by_generator)),
         }
 
     def _row(self, row: BrandScore) -> Json:
@@ -156,6 +127,7 @@ class MarketReport:
             "own": self.market.own == row.id,
             **range_cells(row, next(iter(row.scores), "")),
             **{f"{key}_before": before.get(key) for key in ("rank_best", "rank_worst", "score_low", "score_high")},
+            "tags": tags_cell(self.market, row.id),
         }
 
 
@@ -174,13 +146,14 @@ class Report:
         return {"from": self.start.commit, "to": self.end.commit, **times, "markets": markets}
 
 
-def report(crawls: Sequence[Snapshot], market: str | None = None) -> Report:
+def report(crawls: Sequence[Snapshot], market: str | None = None, *, only_news: bool = True) -> Report:
     """The report on a run of crawls under one set of ids. It reads no later crawl, so its figures never change."""
     span = Span(crawls)
-    return Report(span.start, span.end, [_market(span, listing) for listing, _ in span.end.select(market, None)])
+    markets = [_market(span, listing, only_news) for listing, _ in span.end.select(market, None)]
+    return Report(span.start, span.end, markets)
 
 
-def _market(span: Span, market: Market) -> MarketReport:
+def _market(span: Span, market: Market, only_news: bool) -> MarketReport:
     start, end = span.start, span.end
     rubric = end.rubric(market.rubrics[0])
     old_id = start.rubric_in(market.id, None)
@@ -188,6 +161,8 @@ def _market(span: Span, market: Market) -> MarketReport:
     new = end.table(market.id, rubric.id)
     before_spread = spread(old_id, start.version(market.id, old_id), old.values()) if old_id else None
     counts = CheckCounts(rubric, end.catalog)
+    obstacles = Obstacles(rubric, end.catalog, by_outcome=only_news and bool(rubric.stages))
+    generators: dict[str, list[BrandScore]] = {}
     risers: list[Mover] = []
     fallers: list[Mover] = []
     for brand in (id for id in old if id not in new):
@@ -195,6 +170,9 @@ def _market(span: Span, market: Market) -> MarketReport:
     for brand, row in new.items():
         after = BrandAtCommit(end, market.id, rubric.id, row)
         counts.add(after.verdicts, ranked=bool(row.rank))
+        generators.setdefault(made_with(after), []).append(row)
+        if row.rank:
+            obstacles.add(after.verdicts)
         if not old_id or brand not in old:
             continue
         before = BrandAtCommit(start, market.id, old_id, old[brand])
@@ -205,8 +183,8 @@ def _market(span: Span, market: Market) -> MarketReport:
             by_site = {part.check for change in changes for part in change.parts if part.cause == "site"}
             counts.add_change(before.verdicts, after.verdicts, by_site)
             if row.rank and changes[0].score == rubric.scores[0].id:
-                risers = _top([*risers, Mover(changes[0])], 1)
-                fallers = _top([*fallers, Mover(changes[0])], -1)
+                risers = top_movers([*risers, Mover(changes[0], not only_news)], 1)
+                fallers = top_movers([*fallers, Mover(changes[0], not only_news)], -1)
     return MarketReport(
         market=market,
         rubric=rubric,
@@ -217,15 +195,13 @@ def _market(span: Span, market: Market) -> MarketReport:
         risers=risers,
         fallers=fallers,
         adoptions=counts.adoptions(),
-        obstacles=counts.obstacles(),
+        obstacles=obstacles.rows(),
         pages=dict(counts.pages.most_common()),
         method_changes=applied_changes(span.crawls, market.id),
+        by_tag=by_tag(market, new.values()),
+        by_generator=groups(generators),
+        only_news=only_news,
     )
-
-
-def _top(movers: Iterable[Mover], sign: int) -> list[Mover]:
-    """Of equal moves, the better ranked brand stays."""
-    return sorted((one for one in movers if sign * one.tenths > 0), key=lambda one: -sign * one.tenths)[:_MOST_MOVERS]
 
 
 def figure_rows(report: Report) -> Iterator[Json]:
@@ -250,12 +226,17 @@ def _figures(market: MarketReport) -> Iterator[Figures]:
     for adoption in market.adoptions:
         yield "adoption", adoption.check, adoption.title, _numbers(asdict(adoption), "check", "title")
     for obstacle in market.obstacles:
-        yield "obstacles", obstacle.check, obstacle.title, _numbers(asdict(obstacle), "check", "title")
+        values = _numbers(asdict(obstacle), "check", "title", "outcome", *([] if obstacle.outcome else ["reach"]))
+        yield "obstacles", obstacle.check, obstacle.title, values
     for result, pages in market.pages.items():
         yield "pages", result, result, {"pages": pages}
     for row in market.method_changes:
         if row.impact:
-            yield "method", row.date, row.note, _numbers(asdict(row.impact), "commit", "time", "replaced", "largest")
+            yield "method", row.date, row.note, _numbers(row.impact.to_json(), "commit", "time", "replaced", "largest")
+    for section, found in (("tag", market.by_tag), ("generator", market.by_generator)):
+        for group in found:
+            ends = dict(zip(("mean_low", "mean_high"), group.interval or (None, None), strict=True))
+            yield section, group.name, group.name, _numbers(asdict(group), "name", "interval") | ends
 
 
 def _numbers(values: Json, *others: str) -> Json:

@@ -25,10 +25,10 @@ _FORMULA_STARTS = tuple("=+-@＝＋－＠")
 
 
 def score_columns(crawls: Iterable[Snapshot], market: str | None = None, rubric: str | None = None) -> tuple[str, ...]:
-    """The fixed columns, one for each group of the rubrics that these rows are scored by, then RANGE_COLUMNS."""
+    """The fixed columns, one for each group of these rows' rubrics, then RANGE_COLUMNS and tags."""
     rubrics = (crawl.rubric(id) for crawl, _, id in _leaderboards(crawls, market, rubric))
     groups = (f"group_{group}" for one in rubrics for score in one.scores for group in score.groups)
-    return (*SCORE_COLUMNS, *dict.fromkeys(groups), *RANGE_COLUMNS)
+    return (*SCORE_COLUMNS, *dict.fromkeys(groups), *RANGE_COLUMNS, "tags")
 
 
 def rows(
@@ -71,6 +71,7 @@ def _score_cells(crawl: Snapshot, market: Market, row: BrandScore) -> Iterator[J
             "listed_as": row.id if is_withdrawn(row.id) else crawl.stored_brand(row.id),
             **{f"group_{group}": value for group, value in row.groups.items()},
             **range_cells(row, name),
+            "tags": tags_cell(market, row.id),
         }
 
 
@@ -81,6 +82,11 @@ def range_cells(row: BrandScore, score: str) -> Json:
     cells = (*interval, *(row.rank_range or (None, None)), cost.get("tokens"), cost.get("wasted"))
     whole = {"intervals": row.intervals, "rank_range": row.rank_range, "cost": row.cost}
     return dict(zip(RANGE_COLUMNS, cells, strict=True)) | whole
+
+
+def tags_cell(market: Market, brand: str) -> list[str]:
+    """A brand's tags. Those of a withdrawn one could give it away."""
+    return [] if is_withdrawn(brand) else list(market.about(brand).tags)
 
 
 def csv_lines(table: Iterable[Json], columns: Sequence[str]) -> Iterator[str]:
@@ -115,6 +121,8 @@ def _quoted(name: str) -> str:
 
 def _inert(cell: object) -> object:
     """A spreadsheet runs a cell that starts with a formula's sign, and one that splits on `;` finds more cells."""
+    if isinstance(cell, list):
+        cell = "; ".join(cell)
     if not isinstance(cell, str):
         return cell
     pieces = " ".join(cell.split()).split(";")

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from proofboard.checks.core.rubric import Rubric
 from proofboard.checks.inputs.agents import Agent
 from proofboard.checks.library.robots import accesses, home_targets
+from proofboard.checks.method.catalog import format_value
 from proofboard.evidence.answers.brand_evidence import BrandEvidence, NotFetched
 from proofboard.evidence.readers.robots import Line
 from proofboard.evidence.records.formats import Json
@@ -31,6 +32,10 @@ class CrawlerRow:
     managed: bool = False
     """Whether the line is in Cloudflare's managed block, and so is changed in Cloudflare's dashboard."""
     ambiguous: bool = False
+
+    @property
+    def name(self) -> str:
+        return format_value(self.agent.token)
 
     @property
     def access(self) -> str:

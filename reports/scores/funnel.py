@@ -124,8 +124,10 @@ def page_rows(rubric: Rubric, verdicts: Mapping[str, Verdict], catalog: Catalog)
     return [_page_row(page, catalog) for page in page_results(rubric, verdicts)]
 
 
-def describe_sample(sample: Sample, pages: list[PageRow], scope: Scope | None) -> str:
+def describe_sample(sample: Sample, pages: list[PageRow], scope: Scope | None, is_home_read: bool) -> str:
     """What was taken for the docs and why, and how many pages of how many were read. It holds crawled URLs."""
+    if sample.origin == "site" and not is_home_read:
+        return "The board lists no working docs URL, and we could not read the home page to find one."
     sentences = [_ORIGINS[sample.origin].format(docs=sample.docs)]
     if sample.why:
         sentences.append(_ROOTS[sample.why].format(root=sample.root))
@@ -159,7 +161,7 @@ def _page_row(page: PageResult, catalog: Catalog) -> PageRow:
     sentences = (
         catalog.describe(check, Verdict(one.status, one.outcome, observed=one.observed)) for check, one in lost
     )
-    summary = " ".join(sentences) or "All of its content arrives."
+    summary = " ".join(dict.fromkeys(sentences)) or "All of its content arrives."
     sizes = next((one.observed for one in page.stages.values() if "past_window" in one.observed), {})
     return PageRow(
         url=page.url,

@@ -1,12 +1,15 @@
 """The leaderboards of one commit."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import TYPE_CHECKING
 
 from proofboard.checks.core.rubric import Rubric
 from proofboard.checks.scoring.brand_score import BrandScore
 from proofboard.evidence.records.crawl import Market
+from proofboard.evidence.records.errors import BadInput
 from proofboard.evidence.records.formats import Json
+from proofboard.evidence.user_errors import suggest
+from proofboard.reports.changes.causes import BrandAtCommit
 from proofboard.reports.commits.identities import Identities
 from proofboard.reports.commits.snapshot import Snapshot
 from proofboard.reports.scores.scorecard import Scorecard
@@ -39,6 +42,9 @@ class Leaderboard:
     def scorecard(self, brand: str) -> Scorecard:
         return Scorecard.at(self.snapshot, self.market.id, self.rubric.id, brand)
 
+    def position(self, row: BrandScore) -> BrandAtCommit:
+        return BrandAtCommit(self.snapshot, self.market.id, self.rubric.id, row)
+
     def separations(self, brand: str | None = None) -> list[Separation]:
         return separations(self.snapshot, self.market.id, self.rubric.id, brand)
 
@@ -69,6 +75,19 @@ def leaderboards(
     for one, rubric_id in snapshot.select(market, rubric, brand):
         brand_scores = [row for row in snapshot.table(one.id, rubric_id).values() if brand in (None, row.id)]
         found.append(Leaderboard(snapshot, one, snapshot.rubric(rubric_id), brand_scores))
+    return found
+
+
+def with_tag(boards: list[Leaderboard], tag: str) -> list[Leaderboard]:
+    """The leaderboards cut down to the brands that have a tag, in any case. Ranks stay those of the whole market."""
+    found = []
+    for board in boards:
+        tagged = {id for id, about in board.market.editorial.items() if tag.casefold() in map(str.casefold, about.tags)}
+        if rows := [row for row in board.brand_scores if row.id in tagged]:
+            found.append(replace(board, brand_scores=rows))
+    if not found:
+        known = {one for board in boards for about in board.market.editorial.values() for one in about.tags}
+        raise BadInput(f"No brand has the tag {tag!r} in this crawl. {suggest(tag, known) if known else ''}".strip())
     return found
 
 

@@ -2,37 +2,33 @@
 
 import shlex
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
-from fractions import Fraction
+from dataclasses import asdict, dataclass
 from functools import cached_property
 from typing import Self
 
 from proofboard.checks.core.registry import SEVERITIES
-from proofboard.checks.core.rubric import DOCS_SAMPLE, MOST_SAMPLE_SIZE, Rubric, RubricEntry, Score
+from proofboard.checks.core.rubric import DOCS_SAMPLE, MOST_SAMPLE_SIZE, Rubric, RubricEntry
 from proofboard.checks.core.runner import Verdicts
 from proofboard.checks.core.verdict import Status, Subject, Verdict
 from proofboard.checks.inputs.sample import Sample
 from proofboard.checks.method.catalog import Catalog, CheckInfo
-from proofboard.checks.scoring import arithmetic
-from proofboard.checks.scoring.brand_score import AWAITING_CRAWL, FORWARDS, HOME_UNREAD, LEAN, BrandScore
+from proofboard.checks.scoring.brand_score import HOME_UNREAD, LEAN, BrandScore, Counts
 from proofboard.checks.scoring.intervals import Spread, size_to_separate
 from proofboard.evidence.answers.brand_evidence import BrandEvidence
 from proofboard.evidence.records.brand import Scope
-from proofboard.evidence.records.crawl import EXCLUDED
 from proofboard.evidence.records.errors import CorruptEvidence
-from proofboard.evidence.records.fetch import ErrorCause, Fetch
+from proofboard.evidence.records.fetch import Fetch
 from proofboard.evidence.records.formats import Json, Read
 from proofboard.evidence.records.manifest import Manifest
 from proofboard.reports.commits.snapshot import Snapshot
+from proofboard.reports.scores import access
+from proofboard.reports.scores.access import ACCESS, access_summary, access_verdict
+from proofboard.reports.scores.advice import advice, advice_causes
 from proofboard.reports.scores.conformance import conformance
 from proofboard.reports.scores.crawler_table import CrawlerRow, crawler_table
 from proofboard.reports.scores.funnel import PageRow, StageRow, describe_sample, page_rows, stage_rows
-
-_HOME_OUTCOMES = {
-    "challenge": "it answered with a bot challenge",
-    "refused": "it refused our request",
-    "robots_disallowed": "robots.txt disallows our crawler",
-}
+from proofboard.reports.scores.stakes import Stakes
+from proofboard.reports.scores.unranked import why_unranked
 
 
 @dataclass(frozen=True)
@@ -66,6 +62,13 @@ class Result:
     verdict: Verdict
     summary: str
     cited_fetches: tuple[CitedFetch, ...]
+    causes: list[str]
+    """The ways in which it lost points."""
+
+    @property
+    def fix(self) -> str:
+        """Only what would help these pages."""
+        return advice(self.id, self.causes, self.listing.fix)
 
     @property
     def id(self) -> str:
@@ -90,7 +93,7 @@ class Result:
             "evidence": [cited_fetch.to_json() for cited_fetch in self.cited_fetches],
             "title": self.listing.title,
             "summary": self.summary,
-            "fix": self.listing.fix if self.is_problem else None,
+            "fix": self.fix if self.is_problem or self.id == ACCESS else None,
             "severity": self.listing.severity,
             "evidence_level": self.listing.level,
             "group": self.entry.group,
@@ -115,11 +118,13 @@ class Scorecard:
     saved: bool = True
     """False for an audit whose evidence is not kept, and so has no paths."""
     sample: Sample | None = None
+    tags: tuple[str, ...] = ()
 
     @classmethod
     def at(cls, snapshot: Snapshot, market: str, rubric: str, brand: str) -> Self:
         assessment = snapshot.assessment(market, brand)
         used = snapshot.rubric(rubric)
+        listing = snapshot.market(market)
         return cls(
             snapshot.table(market, rubric)[brand],
             used,
@@ -128,6 +133,7 @@ class Scorecard:
             snapshot.manifest(brand),
             snapshot.read,
             sample=assessment.sample_of(used),
+            tags=listing.about(brand).tags if listing else (),
         )
 
     @cached_property
@@ -167,7 +173,10 @@ class Scorecard:
 
     @property
     def sample_summary(self) -> str | None:
-        return describe_sample(self.sample, self.pages, self.manifest.brand.scope) if self.sample else None
+        is_home_read = self.brand_score.unranked != HOME_UNREAD
+        return (
+            describe_sample(self.sample, self.pages, self.manifest.brand.scope, is_home_read) if self.sample else None
+        )
 
     @cached_property
     def results(self) -> list[Result]:
@@ -181,6 +190,33 @@ class Scorecard:
         found = [result for result in self.results if result.is_problem]
         return sorted(found, key=lambda r: (not r.entry.weight, order[r.listing.severity], -r.entry.weight))
 
+    @cached_property
+    def access(self) -> Result:
+        """Whether the brand let our crawler see all that is scored."""
+        verdict = access_verdict(self.rubric, self.verdicts, self.catalog)
+        causes = advice_causes(ACCESS, verdict, self._stakes)
+        return Result(access.LISTING, access.ENTRY, verdict, access_summary(verdict), self._cited(verdict), causes)
+
+    @property
+    def to_do(self) -> list[Result]:
+        """The problems that count, and letting our crawler in. Stages multiply, so there the largest gain is first."""
+        found = [result for result in self.problems if is_scored(self.rubric, result.entry)]
+        if not self.rubric.stages:
+            return found
+        found += [self.access] if self.access.verdict.unseen else []
+        return sorted(found, key=lambda result: -sum(self.stake(result.id).values()))
+
+    @property
+    def counts(self) -> Counts:
+        return Counts.of(self.rubric, self.verdicts)
+
+    @property
+    def why_unranked(self) -> str | None:
+        return why_unranked(self.brand_score, self.rubric, lambda: self.manifest)
+
+    def result(self, check: str) -> Result:
+        return self.access if check == ACCESS else next(result for result in self.results if result.id == check)
+
     def holds_for_whole_sample(self, result: Result) -> bool:
         """Whether every sampled page has this very result, so that naming them says nothing new."""
         verdict = result.verdict
@@ -191,37 +227,17 @@ class Scorecard:
         return [result for result in self.results if result.shown_status == status]
 
     def stake(self, check: str) -> dict[str, float]:
-        """The points that each score would gain if this check passed, and with it those that wait for its file."""
-        gains = {}
-        for score, terms, now in self._sums:
-            if check in terms and now is not None:
-                fixed = {
-                    id: replace(terms[id], credit=Fraction(1) if terms[id].group in score.groups else None, cap=None)
-                    for id in (check, *(self._waiting_for(check) if score.stages else ()))
-                    if id in terms
-                }
-                then = arithmetic.value(score, (terms | fixed).values())
-                gains[score.id] = (arithmetic.tenths(then or now) - arithmetic.tenths(now)) / 10
-        return gains
+        """The points that each score would gain by this one fix."""
+        return self._stakes.of(check)
 
     def tokens_at_stake(self, check: str) -> int | None:
         """The estimated tokens that a typical page would save if this check passed. None if it is not about tokens."""
         cost = self.brand_score.cost
         return cost["wasted"] if cost and check == LEAN else None
 
-    def _waiting_for(self, check: str) -> list[str]:
-        """The checks that earn nothing only because a file that this one looked for is missing."""
-        cited = {one.fetch for one in self.verdicts[check].evidence}
-        return [
-            id
-            for id, verdict in self.verdicts.items()
-            if verdict.gap == "missing" and verdict.evidence and {one.fetch for one in verdict.evidence} <= cited
-        ]
-
     @cached_property
-    def _sums(self) -> list[tuple[Score, dict[str, arithmetic.Term], Fraction | None]]:
-        found = [(score, arithmetic.terms(self.rubric, score, self.verdicts)) for score in self.rubric.scores]
-        return [(score, terms, arithmetic.value(score, terms.values())) for score, terms in found]
+    def _stakes(self) -> Stakes:
+        return Stakes(self.rubric, self.verdicts)
 
     @cached_property
     def crawlers(self) -> list[CrawlerRow]:
@@ -235,7 +251,9 @@ class Scorecard:
             if key not in ("digest", "home", "predates_intervals")
         }
         shown |= {
-            "unranked_because": why_unranked(brand_score, self.rubric),
+            "tags": list(self.tags),
+            "scored_checks": vars(self.counts),
+            "unranked_because": self.why_unranked,
             "rubric": {"id": self.rubric.id, "version": self.rubric.version},
             "crawled_at": self.manifest.crawled_at,
             "routed": self.manifest.routed,
@@ -246,6 +264,9 @@ class Scorecard:
             "pages": [page.to_json() for page in self.pages],
             "checks": [result.to_json() for result in self.results],
         }
+        shown["crawler_access"] = None
+        if self.access.verdict.unseen:
+            shown["crawler_access"] = self.access.to_json() | {"points_at_stake": self.stake(ACCESS)}
         if self.rubric.practices:
             rows = conformance(self.rubric, self.verdicts)
             shown["practices"] = [{**asdict(row.practice), "status": row.status} for row in rows]
@@ -253,8 +274,7 @@ class Scorecard:
             shown["crawlers"] = [row.to_json() for row in self.crawlers]
         return shown
 
-    def _result(self, entry: RubricEntry) -> Result:
-        verdict = self.verdicts[entry.check]
+    def _cited(self, verdict: Verdict) -> tuple[CitedFetch, ...]:
         cited_fetches = []
         for cited in verdict.evidence:
             fetch = self.manifest.by_key.get(cited.fetch)
@@ -262,11 +282,16 @@ class Scorecard:
                 raise CorruptEvidence(f"The report of {self.brand_score.id} cites a fetch that its manifest lacks.")
             path = self.manifest.body_path(fetch) if self.saved else None
             cited_fetches.append(CitedFetch(fetch, path, cited.line, cited.text))
+        return tuple(cited_fetches)
+
+    def _result(self, entry: RubricEntry) -> Result:
+        verdict = self.verdicts[entry.check]
         summary = self.catalog.describe(entry.check, verdict)
         alike = sum((one.status, one.outcome) == (verdict.status, verdict.outcome) for one in verdict.subjects) - 1
         if DOCS_SAMPLE in entry.pages and alike > 0 and entry.check != LEAN:  # whose summary is of a typical page
             summary += f" {alike} more {'page has' if alike == 1 else 'pages have'} this result."
-        return Result(self.catalog.checks[entry.check], entry, verdict, summary, tuple(cited_fetches))
+        causes = advice_causes(entry.check, verdict, self._stakes)
+        return Result(self.catalog.checks[entry.check], entry, verdict, summary, self._cited(verdict), causes)
 
 
 def _subject_json(subject: Subject) -> Json:
@@ -292,25 +317,3 @@ def unseen_points(row: BrandScore, name: str | None = None) -> float:
     score = row.scores.get(name)
     ceiling = row.ceilings.get(name)
     return 0 if score is None or ceiling is None else max(round(ceiling - score, 1), 0)
-
-
-def why_unranked(brand_score: BrandScore, rubric: Rubric) -> str | None:
-    """The sentence that says why a brand has no rank, or None if nothing bars it from one."""
-    if brand_score.unranked == HOME_UNREAD:
-        outcome = _HOME_OUTCOMES.get(brand_score.home) or brand_score.home.replace("_", " ")
-        return f"The home page was not read ({outcome})."
-    if brand_score.unranked == EXCLUDED:
-        return "The publisher has excluded this brand from the ranking. Its notes say why."
-    if brand_score.unranked == FORWARDS and brand_score.home == ErrorCause.WITHDRAWN:
-        return "Its domain forwards to a withdrawn brand."
-    if brand_score.unranked == FORWARDS:
-        return "Its domain now forwards to another brand on this leaderboard."
-    if brand_score.unranked == AWAITING_CRAWL:
-        return "Its docs have not been measured under the current method yet. The next crawl will do that."
-    if brand_score.unranked and brand_score.coverage >= rubric.min_coverage:
-        return "We could find or read too few pages of its docs to stand for them."
-    if brand_score.unranked:
-        return (
-            f"We could see only {brand_score.coverage:g}% of what is scored, and a rank needs {rubric.min_coverage}%."
-        )
-    return None

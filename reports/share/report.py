@@ -8,7 +8,7 @@ from proofboard.evidence.answers.answer import Reason
 from proofboard.evidence.records.errors import BadInput
 from proofboard.evidence.records.formats import Json
 from proofboard.reports.commits.timeline import Timeline
-from proofboard.reports.scores.scorecard import Scorecard, why_unranked
+from proofboard.reports.scores.scorecard import Scorecard
 from proofboard.reports.share.comparison import Comparison, compare
 from proofboard.reports.share.gap_reasons import RETRIEVABILITY, Gap, find_gaps, pressure_of
 from proofboard.reports.share.history import CycleHistory
@@ -74,7 +74,7 @@ class ShareReport:
         verdicts = [card.verdicts[check] for check in RETRIEVABILITY if check in card.verdicts]
         unseen = (one.unseen or one.reason in _SKIPPED or any(page.unseen for page in one.subjects) for one in verdicts)
         if any(unseen) or card.brand_score.score is None:
-            because = why_unranked(card.brand_score, card.rubric) or ""
+            because = card.why_unranked or ""
             also = "so other checks may explain a miss too."
             return f"{self._own_name} was not fully measured in the last crawl, {also} {because}".strip()
         return None

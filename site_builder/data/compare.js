@@ -15,18 +15,23 @@
     const boxes = [...table.tBodies[0].rows].map((row) => {
       const cell = row.querySelector("th");
       const value = `${market}/${row.id.replace("brand-", "")}`;
-      const box = element("input", { type: "checkbox", value, "aria-label": `Compare ${cell.firstChild.textContent}` });
+      const box = element("input", { type: "checkbox", value, autocomplete: "off", "aria-label": `Compare ${cell.firstChild.textContent}` });
       cell.prepend(box);
       return box;
     });
     table.caption.append(" Tick two to four brands to compare them.");
     table.parentNode.after(tray);
-    table.addEventListener("change", () => {
+    const show = () => {
       const keys = boxes.filter((box) => box.checked).map((box) => box.value);
       boxes.forEach((box) => (box.disabled = !box.checked && keys.length === MOST));
       const link = element("a", { href: address(keys, rubric) }, `Compare ${keys.length} brands`);
       tray.replaceChildren(...(keys.length > 1 ? [link] : keys.map(() => "Tick another brand to compare them.")));
-    });
+      return keys;
+    };
+    // The ticks are kept with the page's place in the history, so that Back finds them.
+    table.addEventListener("change", () => history.replaceState({ ...history.state, ticked: show() }, ""));
+    boxes.forEach((box) => (box.checked = history.state?.ticked?.includes(box.value) ?? false));
+    show();
   };
 
   // An address that was shared before a rename or a move still finds the brand.
@@ -34,7 +39,7 @@
     const [id, market] = wanted.split("/").reverse();
     const inMarket = (brand) => brand.market.id === market || brand.market.was.includes(market);
     const current = brands.filter((brand) => brand.id === id);
-    const named = current.length ? current : brands.filter((brand) => brand.former.includes(id));
+    const named = current.length ? current : brands.filter((brand) => brand.formerAddresses.includes(id));
     return named.find(inMarket) ?? named[0];
   };
 
@@ -61,7 +66,7 @@
         return value == null ? number(value) : [element("b", {}, number(value)), bar(value, ceiling), ...ends, ...unseen];
       },
     ];
-    const rank = ({ brand, row }) => [row.rank, ...proofboard.tags(brand.tags), ...(oneMarket ? [] : [element("small", {}, brand.market.name)])];
+    const rank = ({ brand, row }) => [row.rank, ...proofboard.marks(brand.marks), ...(oneMarket ? [] : [element("small", {}, brand.market.name)])];
     const parts = ["Reach", "Ease"].map((label) => [label, label.toLowerCase()]).filter(([, name]) => columns.some(({ row }) => row[name] != null));
     const cost = ({ row }) => (row.cost ? [estimate(row.cost.tokens), element("small", {}, `${estimate(row.cost.wasted)} are not content`)] : "n/a");
     return grid(columns, [
@@ -69,7 +74,7 @@
       ...(Object.keys(first.scores).length ? [["Rank (range)", rank]] : []),
       ...parts.map(([label, name]) => [label, ({ row }) => (row[name] == null ? "n/a" : number(row[name]))]),
       ...(columns.some(({ row }) => row.cost) ? [["Tokens a page (an estimate)", cost]] : []),
-      ["Passed", ({ row }) => `${row.passed} of ${row.measured} measured`],
+      ["Checks", ({ row }) => row.counts],
       ["Crawled", ({ row }) => row.crawled],
     ]);
   };
@@ -109,17 +114,26 @@
       ? [element("p", { class: "pb-quiet" }, "A hatched bar runs up to what the score would be if all that we could not see had passed.")]
       : [];
 
+  // Checks differ by their status or by what they cost. Those that differ by most points come first.
   const checks = (columns) => {
     const [differing, same] = [[], []];
     columns[0].table.checks.forEach(([id, title, counts], place) => {
+      const loss = (row) => row.losses[place] ?? [null, 0];
       const cell = ({ row, link }) => {
         const [status, sign] = STATUSES[row.statuses[place]];
+        const [percent, points] = loss(row);
         const shown = [element("i", { "aria-hidden": "true" }, sign), status.replace("_", " ")];
-        return element("a", { href: `${link}#${id}` }, element("span", { class: `pb-status pb-${counts ? status : "quiet"}` }, ...shown));
+        const figures = [percent != null && `earns ${percent}%`, points && `${number(points)} points at stake`].filter(Boolean);
+        const anchor = element("a", { href: `${link}#${id}` }, element("span", { class: `pb-status pb-${counts ? status : "quiet"}` }, ...shown));
+        return figures.length ? [anchor, element("small", {}, figures.join(", "))] : anchor;
       };
       const label = counts ? title : [title, element("small", {}, "not scored")];
-      (new Set(columns.map(({ row }) => row.statuses[place])).size > 1 ? differing : same).push([label, cell]);
+      const points = columns.map(({ row }) => loss(row)[1]);
+      const gap = Math.max(...points) - Math.min(...points);
+      const kinds = new Set(columns.map(({ row }) => `${row.statuses[place]} ${gap ? loss(row)[0] : ""}`));
+      (kinds.size > 1 ? differing : same).push([label, cell, gap]);
     });
+    differing.sort((a, b) => b[2] - a[2]);
     const section = (id, heading, rows) =>
       element("section", { id }, element("h2", {}, `${heading} (${rows.length})`), rows.length ? grid(columns, rows) : element("p", {}, "None."));
     return [section("differences", "Where they differ", differing), section("same", "Where they are the same", same)];

@@ -1,41 +1,35 @@
-// Finding a brand by its name, a former name or its domain. The index is loaded when it is first needed.
+// Finding a brand by a name, an address or a tag. The index is loaded when it is first needed.
 {
-  const { element, fold, query } = proofboard;
+  const { element, query } = proofboard;
   const MOST = 8;
   let index;
 
   proofboard.brands = async () => {
     const markets = await proofboard.load("brands/index.json");
     index ??= markets.flatMap((market) =>
-      market.brands.map(([id, name, domain, rank, former, tags]) => ({
-        ...{ market, id, name, domain, rank, former, tags },
-        keys: [name, domain, id, ...former].map(fold),
-        address: new URL(`markets/${market.id}/brands/${id}/`, proofboard.root),
+      market.brands.map(([searched, rank, marks]) => ({
+        ...proofboard.brand(searched),
+        ...{ market, rank, marks },
+        address: new URL(`markets/${market.id}/brands/${searched[0]}/`, proofboard.root),
       })),
     );
     return index;
   };
 
-  // Exact matches come first, then those that start with the words, then those that hold them.
+  // The best matches come first.
   proofboard.find = async (text, accepts = () => true) => {
     const wanted = query(text);
-    const host = wanted.split("/")[0];
-    const found = [[], [], [], []];
-    for (const brand of wanted ? await proofboard.brands() : []) {
-      if (!accepts(brand)) continue;
-      const { keys } = brand;
-      if (keys.includes(wanted)) found[0].push(brand);
-      else if (keys.some((key) => key.startsWith(wanted))) found[1].push(brand);
-      else if (keys.some((key) => key.includes(wanted))) found[2].push(brand);
-      else if (host === keys[1] || host.endsWith(`.${keys[1]}`)) found[3].push(brand);
-    }
-    return found.flat();
+    const scored = (await proofboard.brands()).filter(accepts).map((brand) => [proofboard.match(brand, wanted), brand]);
+    return scored.filter(([match]) => match < Infinity).sort(([a], [b]) => a - b).map(([, brand]) => brand);
   };
 
   const describe = (brand, wanted) => {
-    const was = !brand.keys.slice(0, 3).some((key) => key.includes(wanted)) && brand.former.find((name) => fold(name).includes(wanted));
+    const matches = (name) => proofboard.isCalled(name, wanted);
+    const other = (words, names) => names.filter(matches).map((name) => `${words} ${name}`);
+    const others = matches(brand.name) ? [] : [...other("formerly", brand.formerNames), ...other("also called", brand.aliases)];
+    const addresses = brand.domain.includes(wanted.text) ? [] : brand.formerAddresses.filter((one) => one.startsWith(wanted.text)).map((one) => `formerly ${one}`);
     const place = `${brand.rank ? `rank ${brand.rank}` : "unranked"} in ${brand.market.name}`;
-    return [was && `formerly ${was}`, brand.domain, place].filter(Boolean).join(" · ");
+    return [others[0] ?? (!matches(brand.name) && addresses[0]), brand.domain, place].filter(Boolean).join(" · ");
   };
 
   // A combobox that calls `choose` with a brand.
@@ -56,7 +50,7 @@
       const wanted = query(input.value);
       shown = brands;
       const option = (brand, place) =>
-        element("div", { id: `${id}-${place}`, role: "option" }, element("b", {}, brand.name), ...proofboard.tags(brand.tags), element("small", {}, describe(brand, wanted)));
+        element("div", { id: `${id}-${place}`, role: "option" }, element("b", {}, brand.name), ...proofboard.marks(brand.marks), element("small", {}, describe(brand, wanted)));
       list.replaceChildren(...brands.map(option));
       list.hidden = !brands.length;
       status.textContent = message;
@@ -72,7 +66,7 @@
     const search = async () => {
       const text = input.value;
       try {
-        const found = await proofboard.find(text, accepts);
+        const found = query(text).text ? await proofboard.find(text, accepts) : [];
         if (text !== input.value) return;
         const more = found.length > MOST ? `${found.length - MOST} more. Keep typing.` : "";
         show(found.slice(0, MOST), text.trim() && !found.length ? "No brand matches." : more);

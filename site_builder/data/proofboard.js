@@ -15,12 +15,6 @@ const proofboard = {
     return node;
   },
 
-  // Without case or accents, so that "emile" finds Émile.
-  fold: (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase(),
-
-  // A pasted address is looked for by its domain.
-  query: (text) => proofboard.fold(text).trim().replace(/^(https?:\/\/)?(www\.)?/, "").replace(/\/$/, ""),
-
   loaded: new Map(),
   load(path) {
     if (!this.loaded.has(path)) {
@@ -34,7 +28,7 @@ const proofboard = {
     return this.loaded.get(path);
   },
 
-  tags: (tags) => tags.flatMap((tag) => [" ", proofboard.element("span", { class: "pb-tag" }, tag)]),
+  marks: (marks) => marks.flatMap((mark) => [" ", proofboard.element("span", { class: "pb-tag" }, mark)]),
 };
 
 proofboard.onPage(() => {

@@ -1,6 +1,8 @@
 // Sorting and filtering tables.
 {
-  const { element, fold, query } = proofboard;
+  const { element, query } = proofboard;
+  const MOST_NAMED = 10;
+  const MOST_TAGGED = 100;
 
   const sortable = (table) => {
     const body = table.tBodies[0];
@@ -25,50 +27,55 @@
     }
   };
 
-  const withFilter = (address, text) => {
+  const withFilter = (address, filter) => {
     const url = new URL(address);
-    if (text) url.searchParams.set("q", text);
-    else url.searchParams.delete("q");
+    for (const [key, value] of Object.entries(filter)) {
+      if (value) url.searchParams.set(key, value);
+      else url.searchParams.delete(key);
+    }
     return url;
   };
 
-  // The filter's text lives in the address, so that it survives Back, a reload and a change of rubric.
+  // The filter lives in the address, so that it survives Back, a reload and a change of rubric.
   const filterable = (form) => {
-    const rows = [...document.querySelectorAll("[data-name]")].map((row) => [row, fold(row.dataset.name)]);
+    const rows = [...document.querySelectorAll("[data-name]")].map((row) => [row, proofboard.brand(JSON.parse(row.dataset.name))]);
     const input = form.querySelector("input");
+    const select = form.querySelector("select");
     const elsewhere = element("p", { hidden: "" });
     form.closest(".pb-heading").after(elsewhere);
-    const all = new Set(rows.map(([, name]) => name)).size;
+    const here = new Set(rows.map(([, brand]) => brand.id));
+    const current = () => ({ q: input.value.trim(), tag: select?.value ?? "" });
+    const isTagged = (brand, tag) => !tag || proofboard.hasTag(brand, tag);
 
-    const searchOtherPages = async (text, matching) => {
-      const here = (brand) => matching.has(fold([brand.name, brand.id, brand.domain, ...brand.former].join(" ")));
-      const found = await proofboard.find(text, (brand) => brand.market.id === form.dataset.filter && !here(brand));
-      if (text !== input.value.trim()) return;
-      const links = found.slice(0, 10).flatMap((brand) => [element("a", { href: brand.address }, brand.name), ", "]);
-      elsewhere.replaceChildren("On other pages: ", ...links.slice(0, -1), found[10] ? ` and ${found.length - 10} more.` : ".");
+    const searchOtherPages = async ({ q, tag }) => {
+      const accepts = (brand) => brand.market.id === form.dataset.filter && !here.has(brand.id) && isTagged(brand, tag);
+      const found = q || tag ? await proofboard.find(q, accepts) : [];
+      if (q !== current().q || tag !== current().tag) return;
+      const most = tag ? MOST_TAGGED : MOST_NAMED;
+      const links = found.slice(0, most).flatMap((brand) => [element("a", { href: brand.address }, brand.name), ", "]);
+      elsewhere.replaceChildren("On other pages: ", ...links.slice(0, -1), found[most] ? ` and ${found.length - most} more.` : ".");
       elsewhere.hidden = !found.length;
     };
     const apply = () => {
-      const text = input.value.trim();
-      const wanted = query(text);
-      const matching = new Set();
-      for (const [row, name] of rows) {
-        row.hidden = !name.includes(wanted);
-        if (!row.hidden) matching.add(name);
-      }
-      form.querySelector("output").value = wanted && `${matching.size} of ${all}`;
-      document.querySelectorAll("[data-keeps-filter] a").forEach((link) => (link.href = withFilter(link.href, text)));
-      if (form.dataset.filter) searchOtherPages(text, matching).catch(() => {});
+      const filter = current();
+      const wanted = query(filter.q);
+      for (const [row, brand] of rows) row.hidden = proofboard.match(brand, wanted) === Infinity || !isTagged(brand, filter.tag);
+      const matching = new Set(rows.filter(([row]) => !row.hidden).map(([, brand]) => brand.id));
+      form.querySelector("output").value = wanted.text || filter.tag ? `${matching.size} of ${here.size}` : "";
+      document.querySelectorAll("[data-keeps-filter] a").forEach((link) => (link.href = withFilter(link.href, filter)));
+      if (form.dataset.filter) searchOtherPages(filter).catch(() => {});
     };
 
     form.hidden = !rows.length;
     form.addEventListener("submit", (event) => event.preventDefault());
-    input.addEventListener("input", () => {
-      history.replaceState(history.state, "", withFilter(location.href, input.value.trim()));
+    form.addEventListener("input", () => {
+      history.replaceState(history.state, "", withFilter(location.href, current()));
       apply();
     });
-    input.value = new URLSearchParams(location.search).get("q") ?? "";
-    if (input.value) apply();
+    const asked = new URLSearchParams(location.search);
+    input.value = asked.get("q") ?? "";
+    if (select) select.value = [...select.options].find(({ value }) => proofboard.hasTag({ tags: [value] }, asked.get("tag") ?? ""))?.value ?? "";
+    if (input.value || select?.value) apply();
   };
 
   proofboard.onPage(() => {

@@ -1,4 +1,4 @@
-"""What a visitor may know a brand by: its name and its domain, now or earlier."""
+"""What a visitor may know a brand by: its name and its domain, now or earlier, its aliases and its tags."""
 
 import unicodedata
 from collections.abc import Iterable
@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 
 from proofboard.checks.scoring.brand_score import BrandScore
 from proofboard.evidence.records import urls
+from proofboard.evidence.records.crawl import Editorial
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,19 +20,24 @@ class BrandNames:
     former_names: tuple[str, ...]
     former_addresses: tuple[str, ...]
     """Its earlier ids and domains."""
+    aliases: tuple[str, ...]
+    tags: tuple[str, ...]
 
     @property
-    def all(self) -> str:
-        """For a table's filter."""
-        return " ".join((self.name, self.id, self.domain, *self.former_names, *self.former_addresses))
+    def searched(self) -> list[object]:
+        """What the site's scripts find it by. A list is smaller than an object."""
+        return [self.id, self.name, self.domain, self.former_names, self.former_addresses, self.aliases, self.tags]
 
 
-def brand_names(now: BrandScore, home: str, earlier: Iterable[BrandScore], was: Iterable[str]) -> BrandNames:
+def brand_names(
+    now: BrandScore, home: str, earlier: Iterable[BrandScore], about: Editorial, aliases: Iterable[str]
+) -> BrandNames:
     """Gather a brand's names from its present row and its earlier ones."""
     rows = list(earlier)
     names = dict.fromkeys(row.name for row in rows if row.name != now.name)
     domains = (_domain(row.url) for row in rows if row.url and _domain(row.url) != _domain(home))
-    return BrandNames(now.id, now.name, _domain(home), tuple(names), tuple(dict.fromkeys((*was, *domains))))
+    addresses = tuple(dict.fromkeys((*about.was, *domains)))
+    return BrandNames(now.id, now.name, _domain(home), tuple(names), addresses, tuple(aliases), about.tags)
 
 
 def sort_key(name: str) -> str:

@@ -1,5 +1,6 @@
 """What goes into one build of the site, and what comes out of it."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -37,6 +38,8 @@ class BuildContext:
     with_share: bool
     install_source: str | None = None
     """Where a reader can install Proofboard from, if that is known."""
+    aliases: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """By brand: the other names that it goes by."""
 
     @cached_property
     def identities(self) -> Identities:

@@ -5,7 +5,8 @@ from functools import cached_property
 
 from proofboard.checks.scoring.brand_score import BrandScore, could_lead
 from proofboard.reports.changes.causes import BrandAtCommit
-from proofboard.reports.editions.report import Mover
+from proofboard.reports.editions.breakdown import NO_TAG, by_tag
+from proofboard.reports.editions.movers import Mover
 from proofboard.reports.scores.scorecard import unseen_points
 from proofboard.reports.scores.separation import Separation
 from proofboard.site_builder.model.check_matrix import Adoption, CheckMatrix
@@ -75,10 +76,14 @@ class LeaderboardView:
 
     @property
     def most_missed(self) -> Adoption | None:
-        """The check that counts and that the most brands miss."""
-        counted = [row for id, row in self.matrix.adoptions.items() if self.matrix.counts(self.rubric.by_check[id])]
-        missed = [row for row in counted if row.passed < row.measured]
+        """Under a rubric with no score, the check that the most brands miss."""
+        missed = [row for row in self.matrix.adoptions.values() if row.passed < row.measured and not self.rubric.scores]
         return max(missed, key=lambda row: row.measured - row.passed, default=None)
+
+    @cached_property
+    def tags(self) -> list[str]:
+        """The commonest first."""
+        return [group.name for group in by_tag(self.market, self.board.brand_scores) if group.name != NO_TAG]
 
     @property
     def mover(self) -> Mover | None:

@@ -1,12 +1,11 @@
 """What a scorecard's page adds to the scorecard: the units of ease, and the order of its pages and problems."""
 
 from proofboard.checks.core.verdict import Status
-from proofboard.checks.scoring.brand_score import LEAN
+from proofboard.checks.scoring.brand_score import LEAN, LINKED
 from proofboard.reports.scores.funnel import PageRow
-from proofboard.reports.scores.scorecard import Result, Scorecard, shown_status
+from proofboard.reports.scores.scorecard import Scorecard, shown_status
 from proofboard.reports.wording import count
 
-LINKED = "docs-linked"
 MEASURES = (LEAN, LINKED)
 """The checks that earn what they measure, whatever their status."""
 _PAGES_SHOWN = 10
@@ -37,9 +36,3 @@ def shown_and_folded(card: Scorecard) -> tuple[list[PageRow], list[PageRow]]:
     problems = sum(page.credit < 1 for page in pages)
     length = min(problems, _PAGES_SHOWN) if pages[_PAGES_SHOWN:] else len(pages)
     return pages[:length], pages[length:]
-
-
-def with_stakes(card: Scorecard, problems: list[Result], *, is_current: bool) -> list[tuple[Result, dict[str, float]]]:
-    """What fixing each would gain, which only a current scorecard says. Under a funnel the largest gain comes first."""
-    found = [(result, card.stake(result.id) if is_current else {}) for result in problems]
-    return sorted(found, key=lambda pair: -max(pair[1].values(), default=0)) if card.rubric.stages else found

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from proofboard.checks.scoring.brand_score import BrandScore
 from proofboard.evidence.records.crawl import Market
-from proofboard.reports.changes.causes import BrandAtCommit, brand_at
+from proofboard.reports.changes.causes import BrandAtCommit, before_its_move, brand_at
 from proofboard.reports.changes.diff import Diff, diff
 from proofboard.reports.changes.events import Event
 from proofboard.reports.changes.ranks import RankMove
@@ -101,27 +101,51 @@ class SiteHistory:
             lambda: defaultdict(list)
         )
         """By market and brand, then by rubric."""
+        self._places = {crawl: place for place, crawl in enumerate(crawls)}
+        self._markets: dict[str, dict[str, None]] = defaultdict(dict)
+        self._events: dict[str, list[tuple[Step, Event]]] = defaultdict(list)
         self._permalinks: dict[tuple[str, str, str, str], str] = {}
         for step in self.steps:
             for market in step.crawl.record.markets:
                 for rubric in (*market.rubrics, None):
                     self._extend(step, market, rubric)
+            for event in (event for movement in step.ranking for event in movement.events):
+                self._events[event.brand].append((step, event))
 
     def history(self, market: Market, brand: str, rubric: str) -> list[StablePeriod]:
-        """The history of the ranking score runs on through a change of rubric."""
-        return self.periods[market.id, brand][_lane(market, rubric)]
+        """The history of the ranking score runs on through a change of rubric. Each runs on from a former market."""
+        lane = _lane(market, rubric)
+        found = self.periods[market.id, brand][lane]
+        for former in self._former_markets(market, brand):
+            covered = {place for period in found for place in self._span(period)}
+            earlier = (one for one in self.periods[former, brand][lane] if self._span(one)[0] not in covered)
+            found = sorted([*found, *earlier], key=lambda period: self._span(period)[0])
+        return found
+
+    def events(self, market: Market, brand: str) -> list[tuple[Step, Event]]:
+        """What happened to a brand in this market, and in those that it has left."""
+        markets = {market.id, *self._former_markets(market, brand)}
+        return [(step, event) for step, event in self._events[brand] if event.market in markets]
 
     def last_movement(self, market: Market, rubric: str) -> Movement | None:
         return self.steps[-1].movements.get((market.id, _lane(market, rubric)))
 
     def was_ranked_before(self, market: Market, brand: str, rubric: str) -> bool:
         """Whether an earlier crawl ranked the brand, so that it is back on the leaderboard and not new to it."""
-        periods = self.history(market, brand, rubric)
+        periods = self.periods[market.id, brand][_lane(market, rubric)]
         return any(one.at.brand_score.rank and one.at.snapshot is not self.steps[-1].crawl for one in periods)
 
     def permalink(self, at: BrandAtCommit) -> str | None:
         """For a position at which the brand's verdicts or the method had just changed."""
         return self._permalinks.get((at.snapshot.commit, at.market, at.brand_score.id, at.rubric_id))
+
+    def _former_markets(self, market: Market, brand: str) -> list[str]:
+        latest = self.steps[-1].crawl
+        others = (id for id in reversed(self._markets[brand]) if id != market.id)
+        return [id for id in others if not brand_at(latest, id, None, brand)]
+
+    def _span(self, period: StablePeriod) -> range:
+        return range(self._places[period.at.snapshot], self._places[period.until] + 1)
 
     def _extend(self, step: Step, market: Market, rubric: str | None) -> None:
         crawl = step.crawl
@@ -135,6 +159,7 @@ class SiteHistory:
             if is_withdrawn(brand):
                 continue
             lanes = self.periods[market.id, brand]
+            self._markets[brand][market.id] = None
             last = lanes[rubric][-1] if lanes[rubric] else None
             follows = bool(last and last.until is step.previous and last.at.method == method)
             was = last.at.brand_score if last and follows else None
@@ -143,6 +168,9 @@ class SiteHistory:
                 continue
             link = paths.permalink(market.id, brand, crawl.commit, id) if rubric else lanes[id][-1].permalink
             at = BrandAtCommit(crawl, market.id, id, brand_score)
+            if step.previous and not (last and last.until is step.previous):
+                moved = before_its_move(step.previous, at, rubric)
+                follows = bool(moved and moved.method == method)
             by_method = step.is_bridge or any(p.cause == "method" and p.tenths for c in changes[brand] for p in c.parts)
             lanes[rubric].append(StablePeriod(at, crawl, link, changes[brand], follows and not by_method))
             self._permalinks[crawl.commit, market.id, brand, id] = link

@@ -9,6 +9,7 @@ from proofboard.evidence.records.crawl import Market
 from proofboard.reports.changes.events import Event
 from proofboard.reports.changes.score_change import ScoreChange
 from proofboard.reports.changes.site_points import site_tenths
+from proofboard.reports.commits.snapshot import Snapshot
 from proofboard.reports.wording import count, number
 from proofboard.site_builder.model.context import Asset
 from proofboard.site_builder.model.site_history import Step
@@ -38,13 +39,29 @@ def board_feeds(renderer: Renderer) -> Iterator[Asset]:
 
 def brand_feed(renderer: Renderer, market: Market, brand: BrandScore, folder: str | None = None) -> Asset:
     """A brand's feed, at its address or at a former one given as `folder`."""
+    history = renderer.site_history
+    periods = {one.at.snapshot: one for one in history.history(market, brand.id, market.rubrics[0])}
+    happenings: dict[Snapshot, list[Event]] = {}
+    for step, event in history.events(market, brand.id):
+        if not (step.is_bridge or event.by_method):
+            happenings.setdefault(step.crawl, []).append(event)
     entries = []
-    for period in reversed(renderer.site_history.history(market, brand.id, market.rubrics[0])):
-        if changes := _caused(period.changes, of_method=False):
-            step = Step(period.at.snapshot, None)
-            entries.append(FeedEntry(step, f"{brand.name}: {_moved(changes)}", period.permalink, changes, []))
+    for step in reversed(history.steps):
+        period = periods.get(step.crawl)
+        changes = _caused(period.changes, of_method=False) if period else []
+        events = _without_leaving(happenings.get(step.crawl, []))
+        if changes or events:
+            said = _moved(changes) if changes else ", ".join(dict.fromkeys(event.words for event in events))
+            link = period.permalink if period and changes else paths.crawl(step.crawl.commit)
+            entries.append(FeedEntry(step, f"{brand.name}: {said}", link, changes, events))
     title = f"{brand.name} in {market.name}: changes"
     return _feed(renderer, folder or paths.brand(market.id, brand.id), title, entries, False)
+
+
+def _without_leaving(events: list[Event]) -> list[Event]:
+    """A brand that moves leaves one market as it joins another, and that is one event."""
+    has_joined = any(event.event == "joined" for event in events)
+    return [event for event in events if not (has_joined and event.event == "left")]
 
 
 def _crawl_entry(step: Step, of_method: bool) -> FeedEntry | None:

@@ -18,7 +18,7 @@ from proofboard.reports.commits.snapshot import Snapshot
 from proofboard.site_builder.model.context import Asset, BuildContext, Page
 from proofboard.site_builder.model.paging import page_count, top_length
 from proofboard.site_builder.model.site_history import StablePeriod
-from proofboard.site_builder.outputs.badge import badge
+from proofboard.site_builder.outputs.badge import badge, closed_badge
 from proofboard.site_builder.outputs.downloads import leaderboard_downloads
 from proofboard.site_builder.outputs.feeds import brand_feed
 from proofboard.site_builder.outputs.previews import PREVIEW, leaderboard_preview
@@ -177,7 +177,7 @@ def _brand(
             target = _existing(renderer, last.permalink) or paths.crawl(last.until.commit)
             yield from renderer.forward_with_copy(address, target, _LAST_RESULT)
             why = f"no longer scored by {rubric}" if home else "no longer listed"
-            yield renderer.asset("closed_badge.svg", address + paths.BADGE, at=last.at, why=why, until=last.until)
+            yield closed_badge(renderer, address, last.at.brand_score.name, why, _time_of_last_score(periods))
         yield _scorecard_json(address, now or brand_at(last.until, market_id, rubric, brand) or last.at, bool(now))
     if home and (home.id, brand) == ids:
         return
@@ -191,6 +191,15 @@ def _brand(
 def _last_scored(periods: list[StablePeriod]) -> StablePeriod:
     """A brand that left just as the method changed was never scored by the new one."""
     return next((one for one in reversed(periods) if one.at.brand_score.unranked != AWAITING_CRAWL), periods[-1])
+
+
+def _time_of_last_score(periods: list[StablePeriod]) -> str | None:
+    """A later commit may only have kept the brand's evidence, or withheld its score."""
+    for period in reversed(periods):
+        row = period.at.brand_score
+        if row.score is not None or not row.unranked:
+            return period.until.record.visits[row.id].crawled_at
+    return None
 
 
 def _is_unbroken(renderer: Renderer, periods: list[StablePeriod]) -> bool:

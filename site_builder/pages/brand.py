@@ -8,7 +8,7 @@ from functools import partial
 from proofboard.evidence.records.crawl import Market
 from proofboard.evidence.records.formats import Json
 from proofboard.reports.changes.causes import BrandAtCommit
-from proofboard.reports.scores.scorecard import Scorecard, is_scored
+from proofboard.reports.scores.scorecard import Scorecard
 from proofboard.reports.wording import number
 from proofboard.site_builder.model.brand_names import brand_names
 from proofboard.site_builder.model.context import Asset, Page
@@ -41,10 +41,11 @@ def _read(renderer: Renderer, market: Market, brand: str) -> dict[str, Scorecard
     latest = renderer.latest
     cards = {id: Scorecard.at(latest, market.id, id, brand) for id in market.rubrics}
     for id, card in cards.items():
-        renderer.matrices[market.id, id].add(brand, card.verdicts, routed=card.manifest.routed)
+        renderer.matrices[market.id, id].add(card)
     earlier = (period.at.brand_score for period in renderer.site_history.history(market, brand, market.rubrics[0]))
     home = card.manifest.brand.home
-    renderer.names[market.id, brand] = brand_names(card.brand_score, home, earlier, market.about(brand).was)
+    aliases = renderer.context.aliases.get(brand, ())
+    renderer.names[market.id, brand] = brand_names(card.brand_score, home, earlier, market.about(brand), aliases)
     return cards
 
 
@@ -117,7 +118,9 @@ def _permanent(renderer: Renderer, period: StablePeriod, current: dict[str, Scor
     brand = period.at.brand_score.id
     # It is kept if the brand is a top one now, or was while these verdicts could be cited.
     crawls = (renderer.latest, *renderer.crawls_of(period))
-    if not any(renderer.limit.has_scorecard(at.market, brand, crawl) for crawl in crawls):
+    markets = () if current else (one.id for one in renderer.latest.record.markets if brand in one.brands)
+    is_in_a_history = any(renderer.limit.has_scorecard(market, brand) for market in markets)
+    if not is_in_a_history and not any(renderer.limit.has_scorecard(at.market, brand, crawl) for crawl in crawls):
         if period.changes or renderer.limit.was_published(at.market, brand):
             yield renderer.forward(path, paths.brand(at.market, brand) if current else paths.CHANGES, _ONLY_A_ROW)
         return
@@ -125,8 +128,7 @@ def _permanent(renderer: Renderer, period: StablePeriod, current: dict[str, Scor
     card = current[at.rubric_id] if is_current else at.scorecard()
     time = at.snapshot.record.time
     market = at.listing
-    shown = (result for result in card.problems if is_scored(card.rubric, result.entry))
-    cited = {one.fetch.request.key: one for result in shown for one in result.cited_fetches[:3]}
+    cited = {one.fetch.request.key: one for result in card.to_do for one in result.cited_fetches[:3]}
     values = {"period": period, "ranks": renderer.ranks(period), "cited": cited.values()}
     html = renderer.html("permanent.html", path, at=at, market=market, card=card, **values)
     title = f"{at.brand_score.name}: {at.rubric_id} scorecard of {time[:10]}"
@@ -158,7 +160,6 @@ def _description(at: BrandAtCommit, market: Market) -> str:
     if row.rank:
         scores += f"rank {rank(row)}, "
     return (
-        f"{row.name} in {market.name}, by {at.rubric_id} v{at.method[1]}: {scores}{row.passed} passed of "
-        f"{row.measured} measured, {row.not_measured} not measured. "
+        f"{row.name} in {market.name}, by {at.rubric_id} v{at.method[1]}: {scores}{at.counts}. "
         f"Crawled {at.snapshot.record.visits[row.id].crawled_at[:10]}."
     )

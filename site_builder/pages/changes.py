@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from proofboard.reports.changes.excerpts import ChangedLines
+from proofboard.reports.changes.parts import Part
 from proofboard.reports.changes.score_change import ScoreChange
 from proofboard.site_builder.model.context import Asset, Page
 from proofboard.site_builder.model.site_history import Step
@@ -12,7 +13,7 @@ from proofboard.site_builder.rendering.renderer import Renderer
 MAX_LISTED = 1000
 """A market's movers, events and rank moves on one page. `proofboard diff` has the rest."""
 _QUIET = "This crawl moved nothing. See its row."
-_MAX_EXPLAINED = 5  # finding the lines that changed parses both bodies, so it is done for a move's largest parts
+_MAX_EXPLAINED = 8  # finding the lines that changed parses both bodies, so it is done for a move's largest parts
 
 
 def change_pages(renderer: Renderer) -> Iterator[Page | Asset]:
@@ -34,8 +35,10 @@ def _crawl_page(renderer: Renderer, step: Step, earlier: Step | None, later: Ste
     path = paths.crawl(crawl.commit)
     title = f"{_kind(step)} of {crawl.time[:10]}"
     description = f"The scores that moved in commit {paths.short(crawl.commit)}, with each check's points and cause."
+    rows = [(id, row) for id, own in renderer.method_history.items() for row in own if row.commit == crawl.commit]
     values = {"step": step, "earlier": earlier, "later": later, "lines_of": _lines, "most": MAX_LISTED}
-    return Page(path, title, description, renderer.html("crawl.html", path, title=title, **values), crawl.time)
+    html = renderer.html("crawl.html", path, title=title, method_rows=[one for one in rows if one[1].impact], **values)
+    return Page(path, title, description, html, crawl.time)
 
 
 def _kind(step: Step) -> str:
@@ -44,16 +47,15 @@ def _kind(step: Step) -> str:
     return step.crawl.kind.capitalize() if step.crawl.record.fetched else "Update"
 
 
-def _lines(change: ScoreChange) -> list[tuple[str | None, ChangedLines]]:
-    """Each changed fetch once, with the check it explains. A check that only lost its prerequisite has none."""
+def _lines(change: ScoreChange) -> list[tuple[Part, ChangedLines]]:
+    """Each excerpt once, with the part that it explains. A check that only lost its prerequisite has none."""
     parts = [
         part
         for part in change.parts
-        if part.cause not in ("method", "sample") and part.after and part.after.reason != "dependency_unmeasured"
+        if part.cause != "method" and part.after and part.after.reason != "dependency_unmeasured"
     ]
-    found: dict[str, tuple[str | None, ChangedLines]] = {}
-    explained = [part for part in parts if part.tenths] or parts[:1]
-    for place, part in enumerate(explained[:_MAX_EXPLAINED]):
-        for lines in part.lines()[: 1 if place else 2]:
-            found.setdefault(lines.url, (part.check, lines))
-    return list(found.values())
+    found: list[tuple[Part, ChangedLines]] = []
+    explained = [part for part in parts if part.tenths] or [part for part in parts if part.cause != "sample"][:1]
+    for part in explained[:_MAX_EXPLAINED]:
+        found += [(part, lines) for lines in part.lines() if lines not in (shown for _, shown in found)]
+    return found

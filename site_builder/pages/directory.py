@@ -17,7 +17,7 @@ from proofboard.site_builder.rendering.formatting import printable, rank
 from proofboard.site_builder.rendering.renderer import Renderer
 
 _PAGE_SIZE = 1000
-_COMPARED = ("rank_range", "scores", "intervals", "ceilings", "reach", "ease", "cost", "passed", "measured")
+_COMPARED = ("rank_range", "scores", "intervals", "ceilings", "reach", "ease", "cost")
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,10 +70,8 @@ def _index(renderer: Renderer) -> Asset:
     for market in renderer.latest.record.markets:
         brands = []
         for row in _table(renderer, market):
-            names = renderer.names[market.id, row.id]
-            former = [*names.former_names, *names.former_addresses]
-            place = row.rank and rank(row)
-            brands.append([row.id, row.name, names.domain, place, former, renderer.tags(market, row.id)])
+            searched = renderer.names[market.id, row.id].searched
+            brands.append([searched, row.rank and rank(row), renderer.marks(market, row.id)])
         rubrics = [(id, renderer.latest.rubric(id).about.title) for id in market.rubrics]
         markets.append({"id": market.id, "name": market.name, "was": market.was, "rubrics": rubrics, "brands": brands})
     return Asset(paths.BRAND_INDEX, printable(json.dumps(markets, separators=(",", ":"), ensure_ascii=False)))
@@ -98,6 +96,8 @@ def _comparison(renderer: Renderer, matrix: CheckMatrix) -> Json:
         row.id: {
             **{key: getattr(row, key) for key in _COMPARED},
             "rank": rank(row, ranked),
+            "counts": str(board.position(row).counts),
+            "losses": matrix.losses[row.id],
             "crawled": latest.record.visits[row.id].crawled_at[:10],
             "card": renderer.limit.has_scorecard(board.market.id, row.id),
             "statuses": "".join(status[0] for status in matrix.statuses[row.id]),

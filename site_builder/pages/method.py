@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from proofboard.reports.changes.impact import method_history
 from proofboard.site_builder.model.context import Page
 from proofboard.site_builder.rendering import paths
 from proofboard.site_builder.rendering.renderer import Renderer
@@ -12,7 +11,7 @@ def method_pages(renderer: Renderer) -> Iterator[Page]:
     """The pages on the method, each rubric and each check, the quickstart, and the crawler's page."""
     latest = renderer.latest
     bot = renderer.context.bot
-    changes = method_history(renderer.context.crawls)
+    changes = renderer.method_history
     rubrics = [latest.rubric(id) for id in latest.method.rubrics]
     time = latest.record.time
 

@@ -1,5 +1,6 @@
 """How values are written on the site."""
 
+import json
 import re
 from datetime import datetime
 from urllib.parse import quote
@@ -72,7 +73,7 @@ def rounded(amount: int) -> str:
 
 
 def words(name: str) -> str:
-    """An outcome's name, with spaces."""
+    """A name, with spaces."""
     return name.replace("_", " ")
 
 
@@ -82,8 +83,13 @@ def label(name: str) -> str:
 
 
 def prose(text: str) -> Markup:
-    """A sentence of the catalog as HTML, with its backticks made into code."""
+    """A sentence as HTML, with its backticks made into code."""
     return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(text))))
+
+
+def compact_json(value: object) -> str:
+    """For an attribute that a script reads."""
+    return json.dumps(value, separators=(",", ":"), ensure_ascii=False)
 
 
 def moment(stamp: str) -> str:

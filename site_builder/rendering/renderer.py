@@ -8,13 +8,14 @@ from markupsafe import Markup
 
 from proofboard.checks.method.catalog import format_value
 from proofboard.evidence.records.crawl import Market
-from proofboard.reports.changes.causes import MEANINGS
+from proofboard.reports.changes.causes import MEANINGS, BrandAtCommit
+from proofboard.reports.changes.impact import method_history
 from proofboard.reports.commits.public import HIDDEN
 from proofboard.reports.commits.snapshot import Snapshot
 from proofboard.reports.scores.conformance import conformance
 from proofboard.reports.scores.leaderboard import leaderboards
-from proofboard.reports.scores.scorecard import shown_status, unseen_points, why_unranked
-from proofboard.reports.wording import count, first_few, number
+from proofboard.reports.scores.scorecard import shown_status, unseen_points
+from proofboard.reports.wording import count, first_few, number, outcome_words, paragraphs
 from proofboard.site_builder.model import scorecard_view
 from proofboard.site_builder.model.brand_names import BrandNames
 from proofboard.site_builder.model.check_matrix import CheckMatrix
@@ -41,6 +42,7 @@ class Renderer:
         self.site_history = SiteHistory(context.crawls)
         self.limit = ScorecardLimit(context.crawls, context.publication.scorecards)
         self.versions = rubric_versions(context.crawls)
+        self.method_history = method_history(context.crawls)
         self.axis = Axis(context.crawls)
         self.matrices = {
             (market.id, rubric): CheckMatrix(leaderboards(latest, market.id, rubric)[0])
@@ -75,7 +77,7 @@ class Renderer:
         return rank_log(period.at, self.crawls_of(period), self._ranked)
 
     @staticmethod
-    def tags(market: Market, brand: str) -> list[str]:
+    def marks(market: Market, brand: str) -> list[str]:
         """What a reader must know wherever the brand's rank is shown."""
         about = market.about(brand)
         found = ["publisher's own"] if market.own == brand else []
@@ -130,12 +132,15 @@ class Renderer:
             "estimate": formatting.estimate,
             "rounded": formatting.rounded,
             "words": formatting.words,
+            "outcome_words": outcome_words,
+            "paragraphs": paragraphs,
+            "compact_json": formatting.compact_json,
             "label": formatting.label,
             "moment": formatting.moment,
             "web_address": formatting.web_address,
             "age": cache(lambda stamp: formatting.age(stamp, latest.record.time)),
             "format_value": format_value,
-            "prose": cache(formatting.prose),
+            "prose": lru_cache(maxsize=1024)(formatting.prose),
             "shell": shlex.quote,
             "short": paths.short,
             "as_tuple": tuple,
@@ -158,13 +163,12 @@ class Renderer:
             "names": self.names,
             "axis": self.axis,
             "meanings": MEANINGS,
-            "why_unranked": why_unranked,
+            "position": BrandAtCommit,
             "is_listed": self.is_listed,
-            "tags_of": self.tags,
+            "marks_of": self.marks,
             "group_scores": group_scores,
             "unseen_points": unseen_points,
             "shown_status": shown_status,
-            "with_stakes": scorecard_view.with_stakes,
             "group_unit": scorecard_view.group_unit,
             "shown_and_folded": scorecard_view.shown_and_folded,
             "measures": scorecard_view.MEASURES,

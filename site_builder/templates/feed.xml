@@ -14,13 +14,14 @@
 <updated>{{ crawl.record.time }}</updated>
 <link href="{{ root }}{{ entry.link }}"/>
 <content type="xhtml"><div xmlns="http://www.w3.org/1999/xhtml">
-{% for event in entry.events[:50] %}<p>{{ entry.step.name(event.market, event.brand) }} in {{ event.market }} {{ event.words }}. {{ event.reason or "" }}</p>
+{% for event in entry.events[:50] %}{% set said = (event.reason or "") | paragraphs %}<p>{{ entry.step.name(event.market, event.brand) }} in {{ event.market }} {{ event.words }}. {{ said[:1] | join }}</p>{% for text in said[1:] %}<p>{{ text }}</p>{% endfor %}
+
 {% endfor %}
 {% for change in entry.changes[:50] %}
 {% set at = entry.step.position(change) %}{% set row = at.brand_score %}
-<p><b>{{ change.name }}</b> in {{ change.market }}: {% if change.score %}{{ change.score }} from {{ change.before | number }} to {{ change.after | number }}{% else %}verdicts changed{% endif %}. {% if change.score in row.intervals %}95% interval: {{ row.intervals[change.score] | ends }}. {% endif %}{% if row.rank %}Rank {{ row | rank }}. {% endif %}{{ row.passed }} passed of {{ row.measured }} measured, {{ row.not_measured }} not measured, by {{ at.rubric_id }} v{{ at.method[1] }}, crawled {{ crawl.record.visits[row.id].crawled_at[:10] }}.</p>
+<p><b>{{ change.name }}</b> in {{ change.market }}: {% if change.score %}{{ change.score }} from {{ change.before | number }} to {{ change.after | number }}{% else %}verdicts changed{% endif %}. {% if change.score in row.intervals %}95% interval: {{ row.intervals[change.score] | ends }}. {% endif %}{% if row.rank %}Rank {{ row | rank }}. {% endif %}{{ at.counts | string | capitalize }}, by {{ at.rubric_id }} v{{ at.method[1] }}, crawled {{ crawl.record.visits[row.id].crawled_at[:10] }}.</p>
 <ul>
-{% for part in change.shown_parts if (part.cause == "method") == of_method %}<li>{% if part.tenths %}{{ part.points | signed }} {% endif %}{{ part.check or "arithmetic" }} ({{ part.cause }}): {{ part.summary }}</li>
+{% for part in change.shown_parts if (part.cause == "method") == of_method %}<li>{% if part.tenths %}{{ part.points | signed }} {% endif %}{{ part.check or "arithmetic" }} ({{ part.cause }}): {{ part.summary | prose }}</li>
 {% endfor %}
 </ul>
 {% set rest = change.parts | selectattr("cause", "ne" if of_method else "eq", "method") | sum("tenths") %}

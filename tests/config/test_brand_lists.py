@@ -20,7 +20,7 @@ def table(rows=ROWS, separator=",", end="\n"):
 
 def read(tmp_path, data, name="brands.csv"):
     (tmp_path / name).write_bytes(data.encode() if isinstance(data, str) else data)
-    return read_brand_list(tmp_path / name)
+    return read_brand_list(tmp_path / name).entries
 
 
 EVERYDAY = [
@@ -77,7 +77,7 @@ def test_a_workbook_with_a_title_a_cover_sheet_and_links(tmp_path):
     sheet["B5"] = '=HYPERLINK("https://no.example", "Site")'
     sheet["Z900000"].number_format = "0.00"
     book.save(tmp_path / "brands.xlsx")
-    assert read_brand_list(tmp_path / "brands.xlsx") == read(tmp_path, table())
+    assert read_brand_list(tmp_path / "brands.xlsx").entries == read(tmp_path, table())
 
 
 def test_one_domain_a_line(tmp_path):

@@ -76,7 +76,7 @@ def _saved(name, data):
 
 def brand_list(data):
     with contextlib.suppress(BadInput):
-        for entry in read_brand_list(_saved("brands.csv", data)):
+        for entry in read_brand_list(_saved("brands.csv", data)).entries:
             assert SAFE_ID.fullmatch(entry.id or config.default_id(entry))
             assert urls.normalize(entry.domain) in (entry.domain, None)
 

@@ -39,7 +39,7 @@ def init(
     from proofboard.publish.github import WORKFLOW, install_source
     from proofboard.publish.init import UNNAMED_MARKET, init_board, starting_config
 
-    config = starting_config(folder, source, market)
+    config, ignored = starting_config(folder, source, market)
     board = init_board(folder, config)
     for verb, names in (("Wrote", board.written), ("Kept", board.kept)):
         for name in names:
@@ -48,6 +48,8 @@ def init(
         note(f"warning: {source} was not used, since {CONFIG} is there. To use it, set `brands:` to its path.")
     elif source:
         say(f"It lists {count(len(config['markets'][0]['brands']), 'brand')}.")
+        if ignored:
+            say(f"These columns were ignored: {', '.join(ignored)}. To keep one as tags, name it Tags.")
     if market and CONFIG in board.kept:
         note(f"warning: --market was not used, since {CONFIG} is there. Edit the market's `name` in it.")
     elif CONFIG in board.written:

@@ -27,17 +27,20 @@ def show(
     at: At = None,
     rubric: RubricId = None,
     market: Market = None,
+    tag: Annotated[str | None, typer.Option("--tag", metavar="TAG", help="Only the brands with this tag.")] = None,
     board: Board = None,
     as_json: AsJson = False,
 ) -> None:
     """Show the leaderboards, or one brand's scorecard."""
     from proofboard.cli.render.scores import print_leaderboard, print_notes, print_scorecard, print_surer
-    from proofboard.reports.scores.leaderboard import ids_at, leaderboards, show_json
+    from proofboard.reports.scores.leaderboard import ids_at, leaderboards, show_json, with_tag
 
     timeline = timeline_of(board)
     snapshot = timeline.at(at)
     market, brand = ids_at(timeline, snapshot, market, brand)
     boards = leaderboards(snapshot, market, rubric, brand)
+    if tag:
+        boards = with_tag(boards, tag)
     if as_json:
         print_json(show_json(snapshot, boards, brand))
         return

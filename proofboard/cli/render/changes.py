@@ -1,21 +1,22 @@
 """Diffs and histories for a terminal."""
 
 from collections.abc import Sequence
+from dataclasses import astuple
 
-from proofboard.cli.render.terminal import heading, say, table
+from proofboard.cli.render.terminal import heading, say, say_paragraphs, table
 from proofboard.reports.changes.diff import Diff
 from proofboard.reports.changes.history import HistoryPoint
 from proofboard.reports.changes.parts import Part, State
 from proofboard.reports.changes.score_change import ScoreChange
 from proofboard.reports.changes.site_points import site_tenths
-from proofboard.reports.wording import INTERVAL_MEANING, count, is_range, rank_text, score_text
+from proofboard.reports.wording import INTERVAL_MEANING, count, is_range, outcome_words, rank_text, score_text
 
 _MOST_MOVERS = 15
 _MOST_PAGES = 10
 
 
 def _state(verdict: State | None) -> str:
-    return f"{verdict.status} ({verdict.outcome})" if verdict else "not in the rubric"
+    return f"{verdict.status.replace('_', ' ')} ({outcome_words(verdict.outcome)})" if verdict else "not in the rubric"
 
 
 def _move(found: Diff, change: ScoreChange) -> str:
@@ -73,7 +74,7 @@ def print_diff(found: Diff) -> None:
     if found.events:
         heading("Brands")
     for event in found.events:
-        say(f"  {event.brand} in {event.market} {event.words}. {event.reason or ''}")
+        say_paragraphs(f"  {event.brand} in {event.market} {event.words}. ", event.reason or "")
     if start.commit != end.commit and start.kind == "bridge" and not any(change.since for change in found.changes):
         say()
         say(f"The method changed just before. For its effect: proofboard diff {start.commit[:10]}^ {start.commit[:10]}")
@@ -88,7 +89,8 @@ def _print_part(part: Part, with_points: bool, in_full: bool) -> None:
         return
     for page in part.pages[:_MOST_PAGES] if len(part.pages) > 1 else ():
         own = f"{page.points:+.1f} " if with_points and page.points else ""
-        say(f"{'':23}{own}{page.url}: {page.before or 'not sampled'} -> {page.after or 'not sampled'}")
+        results = (outcome_words(result or "not sampled") for result in (page.before, page.after))
+        say(f"{'':23}{own}{page.url}: {' -> '.join(results)}")
     if part.pages[_MOST_PAGES:]:
         say(f"{'':23}and {count(len(part.pages) - _MOST_PAGES, 'more page')}, which --json lists")
     # When only the denominator moved, the lines belong to the check that this one builds on.
@@ -96,13 +98,12 @@ def _print_part(part: Part, with_points: bool, in_full: bool) -> None:
         return
     for lines in part.lines():
         say(f"{'':21}{lines.url}")
-        if lines.context:
-            say(f"{'':25}{lines.context}")
-        for sign, rows, tone in (("-", lines.removed, "fail"), ("+", lines.added, "pass")):
-            for row in rows:
-                say(f"{'':23}{sign} {row}", tone)
+        for line in lines.lines:
+            if line.after_gap:
+                say(f"{'':25}...")
+            say(f"{'':23}{line.sign} {line.text}", {"-": "fail", "+": "pass"}.get(line.sign))
         if lines.more:
-            say(f"{'':23}and {count(lines.more, 'more line')}")
+            say(f"{'':23}and {count(lines.more, 'other changed line')}")
 
 
 def print_history(points: Sequence[HistoryPoint]) -> None:
@@ -119,7 +120,7 @@ def print_history(points: Sequence[HistoryPoint]) -> None:
                 [
                     *(crawl.time, crawl.commit[:10], crawl.kind, "{} v{}".format(*point.method)),
                     *(rank_text(brand_score.rank, brand_score.rank_range), " / ".join(scores) or None),
-                    f"{brand_score.passed}/{brand_score.measured}/{brand_score.not_measured}",
+                    "/".join(map(str, astuple(point.at.counts))),
                     point.crawled_at[:10],
                     "; ".join(filter(None, [causes, *(event.event for event in point.events)])),
                 ]

@@ -63,7 +63,7 @@ def print_fix_spec(spec: FixSpec) -> None:
         waiting = first_few(finding.unconfirmed, _MOST_PAGES)
         say(f"  The check passes now, but these were not seen to be fixed: {waiting}")
     heading("Change")
-    say(f"  {listing.fix}")
+    say(f"  {spec.result.fix}")
     for change in spec.robots:
         say(f"  {change.url}: {change.advice}")
         for line in change.add:

@@ -4,8 +4,9 @@ from itertools import islice
 
 from proofboard.cli.render.scores import ranking_text
 from proofboard.cli.render.terminal import heading, say, table
+from proofboard.reports.editions.breakdown import Group
 from proofboard.reports.editions.report import MarketReport, Report
-from proofboard.reports.wording import INTERVAL_MEANING, count, first_few, is_range, number, rank_text
+from proofboard.reports.wording import INTERVAL_MEANING, count, first_few, is_range, number, rank_text, score_text
 
 _MOST_ROWS = 25
 _MOST_NAMES = 10
@@ -18,7 +19,7 @@ def print_report(report: Report) -> None:
     for market in report.markets:
         heading(f"{market.market.name}, by {market.rubric.id} v{market.rubric.version}")
         say(f"{count(len(market.table), 'brand')}. During the period {market.joined} joined and {market.left} left.")
-        for section in (_leader, _leaderboard, _spread, _movers, _adoption, _obstacles, _method):
+        for section in (_leader, _leaderboard, _spread, _movers, _adoption, _obstacles, _breakdowns, _method):
             section(market)
 
 
@@ -62,16 +63,14 @@ def _spread(market: MarketReport) -> None:
 
 
 def _movers(market: MarketReport) -> None:
-    heading("Top movers, by what their own sites changed")
+    heading("Top movers, by what their own sites changed" if market.only_news else "Top movers")
     for mover in (*market.risers, *market.fallers):
         change = mover.change
-        others = [f"{cause} {points:+.1f}" for cause, points in mover.by_cause.items() if cause != "site"]
-        aside = f" (other causes: {', '.join(others)})" if others else ""
-        say(f"{mover.points:+6.1f}  {change.name}: {number(change.before)} -> {number(change.after)}{aside}")
+        say(f"{mover.points:+6.1f}  {change.name}: {number(change.before)} -> {number(change.after)}")
         for check in mover.checks:
-            say(f"{'':8}{check['points']:+.1f} {check['check']}")
-        if mover.points != mover.by_cause["site"]:
-            say(f"{'':8}A fresh sample bore out only {mover.points:+.1f} of {mover.by_cause['site']:+.1f}.")
+            say(f"{'':8}{check['points']:+.1f} {check['check']} ({check['cause']})")
+        for aside in mover.asides:
+            say(f"{'':8}{aside}")
     if not market.risers and not market.fallers:
         say("None.")
 
@@ -95,12 +94,24 @@ def _adoption(market: MarketReport) -> None:
 
 
 def _obstacles(market: MarketReport) -> None:
-    heading("What stops agents most")
-    rows = [[one.check, f"{one.failed}/{one.measured}", number(one.points)] for one in market.obstacles]
+    heading(market.obstacles_heading)
+    rows = [[one.title, one.check, f"{one.failed}/{one.measured}", one.reach, one.points] for one in market.obstacles]
     if rows:
-        table(["Check", "Failed", "Points off the mean"], rows, right=[1, 2])
+        table(["", "Check", "Brands", "Off the mean reach", "Off the mean score"], rows, right=[2, 3, 4])
     else:
         say("Nothing that we measured.")
+
+
+def _breakdowns(market: MarketReport) -> None:
+    for title, found in (("By tag", market.by_tag), ("By docs generator or platform", market.by_generator)):
+        rows = [[one.name, one.brands, one.ranked, _mean(one), one.lowest, one.highest] for one in found]
+        if rows and market.rubric.scores:
+            heading(title)
+            table(["", "Brands", "Ranked", "Mean", "Lowest", "Highest"], rows, right=[1, 2, 4, 5])
+
+
+def _mean(group: Group) -> str | None:
+    return score_text(group.mean, group.interval) if group.ranked else None
 
 
 def _method(market: MarketReport) -> None:

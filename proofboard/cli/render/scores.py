@@ -2,17 +2,18 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import astuple
 from datetime import UTC, datetime
 from math import ceil
 from typing import TYPE_CHECKING
 
 from proofboard.checks.scoring.brand_score import BrandScore
-from proofboard.cli.render.terminal import heading, say, table
+from proofboard.cli.render.terminal import heading, say, say_paragraphs, table
 from proofboard.evidence.records.crawl import Editorial
 from proofboard.reports.actions.fix_spec import failing_subjects
 from proofboard.reports.scores.conformance import conformance
 from proofboard.reports.scores.funnel import PageRow
-from proofboard.reports.scores.scorecard import CitedFetch, Result, Scorecard, is_scored, unseen_points, why_unranked
+from proofboard.reports.scores.scorecard import CitedFetch, Result, Scorecard, is_scored, unseen_points
 from proofboard.reports.scores.separation import Separation
 from proofboard.reports.wording import INTERVAL_MEANING, count, is_range, rank_text, score_text
 
@@ -67,7 +68,7 @@ def print_leaderboard(board: "Leaderboard") -> None:
         [
             *(rank_text(row.rank, row.rank_range), _marked_name(board, row), row.id),
             *(_score(row, name) for name in names),
-            *(_reach_cells(row) if rubric.stages else (row.passed, row.measured, row.not_measured)),
+            *(_reach_cells(row) if rubric.stages else astuple(board.position(row).counts)),
             _age(record.visits[row.id].crawled_at),
         ]
         for row in board.brand_scores
@@ -86,10 +87,10 @@ def print_leaderboard(board: "Leaderboard") -> None:
     if any(map(unseen_points, board.brand_scores)):
         say("Unseen: the points up to a brand's ceiling, which is its score if all that we could not see had passed.")
     for row in board.brand_scores:
-        if reason := why_unranked(row, rubric):
+        if reason := board.position(row).why_unranked:
             say(f"Unranked: {row.name}. {reason}")
         for note in market.about(row.id).notes[-1:]:
-            say(f"{'Reply from' if note.by == 'brand' else 'Note on'} {row.name}, {note.date}: {note.text}")
+            say_paragraphs(f"{'Reply from' if note.by == 'brand' else 'Note on'} {row.name}, {note.date}: ", note.text)
     if board.degraded:
         say(f"Not counted in that crawl, because they failed on our side: {', '.join(board.degraded)}")
     if board.waiting:
@@ -128,10 +129,8 @@ def headline(card: Scorecard) -> list[str]:
         lines.append(
             f"It would be {(brand_score.score or 0) + unseen:.1f} if all that we could not see had passed: its ceiling."
         )
-    passed = len(card.with_status("pass"))
-    counts = f"{passed} passed of {brand_score.measured} measured, {brand_score.not_measured} not measured"
-    lines.append(f"{counts}. Crawled {_age(manifest.crawled_at)}.")
-    if reason := why_unranked(brand_score, rubric):
+    lines.append(f"{str(card.counts).capitalize()}. Crawled {_age(manifest.crawled_at)}.")
+    if reason := card.why_unranked:
         lines.append(f"Unranked. {reason}")
     if manifest.held:
         lines.append(f"{count(len(manifest.held), 'URL')} did not answer this time, so an earlier answer is held.")
@@ -173,8 +172,14 @@ def fetch_text(cited: CitedFetch) -> str:
 
 def split_problems(card: Scorecard) -> tuple[list[Result], list[Result]]:
     """The problems that count, and those of checks that the rubric only reports."""
-    scored = [result for result in card.problems if is_scored(card.rubric, result.entry)]
+    scored = [result for result in card.to_do if result.is_problem]
     return scored, [result for result in card.problems if not is_scored(card.rubric, result.entry)]
+
+
+def scored_count(card: Scorecard, results: Sequence[Result]) -> str:
+    """How many of these checks count, and how many more are only reported."""
+    scored = sum(is_scored(card.rubric, result.entry) for result in results)
+    return f"{scored}, and {len(results) - scored} not scored" if scored < len(results) else str(scored)
 
 
 def sample_text(card: Scorecard) -> str:
@@ -212,9 +217,13 @@ def print_scorecard(card: Scorecard, market: str | None = None) -> None:
         _print_funnel(card)
     scored, unscored = split_problems(card)
     heading(f"Problems ({len(scored)})")
-    if card.rubric.stages and len(scored) > 1:
+    if card.rubric.stages and card.to_do[1:]:
         say("  The points at stake are what fixing that one problem would gain. They do not add up.")
-    for result in scored:
+    for result in card.to_do:
+        if result is card.access:
+            say(f"  NOT SEEN {result.id} (no failure, {stake_text(card, result) or 'the score is withheld'})")
+            _print_details(card, result)
+            continue
         listing = result.listing
         facts = ", ".join(filter(None, (f"{listing.severity} severity", stake_text(card, result), listing.level)))
         say(f"  {result.shown_status.upper()} {result.id} ({facts})", result.shown_status)
@@ -224,18 +233,20 @@ def print_scorecard(card: Scorecard, market: str | None = None) -> None:
     for result in unscored:
         say(f"  {result.id} ({'warning' if result.shown_status == 'warn' else 'not met'}, {result.listing.level})")
         say(f"       {result.summary}")
-        say(f"       Fix: {result.listing.fix}")
+        say(f"       Fix: {result.fix}")
     if card.rubric.practices:
         heading("Conformance")
         practices = conformance(card.rubric, card.verdicts)
         rows = [(row.practice.id, row.practice.level, row.status, row.practice.title) for row in practices]
         table(["Practice", "Level", "Status", "Title"], rows)
     for title, status in (("Passed", "pass"), ("Not measured", "not_measured")):
-        heading(f"{title} ({len(card.with_status(status))})")
-        for result in card.with_status(status):
+        results = sorted(card.with_status(status), key=lambda result: not is_scored(card.rubric, result.entry))
+        if results:
+            heading(f"{title} ({scored_count(card, results)})")
+        for result in results:
             say(f"  {result.id}{_how_it_counts(card, result)}: {result.summary}")
     heading("Crawlers, by robots.txt")
-    crawlers = [(row.agent.token, row.agent.purpose, row.access, row.deciding, row.cost or "") for row in card.crawlers]
+    crawlers = [(row.name, row.agent.purpose, row.access, row.deciding, row.cost or "") for row in card.crawlers]
     table(["Agent", "Purpose", "Access", "Deciding line", "Effect of blocking it"], crawlers)
 
 
@@ -276,16 +287,12 @@ def _print_funnel(card: Scorecard) -> None:
         pages = sorted(pages, key=lambda page: (page.credit, -(page.menu or 0)))[:_MOST_PAGES]
     table(["Result", "Credit", "Menu", "Content", "Past window", "", "Page"], page_cells(pages), right=[1, 2, 3, 4])
     say(BAR_LEGEND)
-    if unseen := [page.summary for page in card.pages if page.result == "unseen"]:
-        heading(f"Not seen by our crawler ({len(unseen):,})")
-        _print_lines(unseen)
-        say("       These pages earn credit once our crawler, ProofboardBot, can read them.")
 
 
 def _print_details(card: Scorecard, result: Result) -> None:
     pages = list(failing_subjects(card, result).values())
-    is_stage = result.id in card.rubric.stages
-    _print_lines(pages if is_stage and pages else [result.summary, *(pages if len(pages) > 1 else ())])
+    is_by_page = result.id in card.rubric.stages or result is card.access
+    _print_lines(pages if is_by_page and pages else [result.summary, *(pages if len(pages) > 1 else ())])
     evidence = []
     shown = None
     for cited in result.cited_fetches:
@@ -295,7 +302,7 @@ def _print_details(card: Scorecard, result: Result) -> None:
             evidence.append(f"  line {cited.line}: {cited.text}")
         shown = cited.fetch
     _print_lines(evidence)
-    say(f"       Fix: {result.listing.fix}")
+    say(f"       Fix: {result.fix}")
 
 
 def _print_lines(lines: Sequence[str]) -> None:
@@ -311,4 +318,4 @@ def print_notes(about: Editorial) -> None:
         heading(f"Notes ({about.status.replace('-', ' ')})" if about.status else "Notes")
     for note in about.notes:
         author = "the brand's reply" if note.by == "brand" else "from the publisher"
-        say(f"  {note.date}, {author}: {' '.join(note.text.split())}")
+        say_paragraphs(f"  {note.date}, {author}: ", note.text)

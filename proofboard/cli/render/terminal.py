@@ -12,6 +12,7 @@ from typing import TextIO
 import typer
 
 from proofboard.reports.export.json_stream import json_pieces
+from proofboard.reports.wording import paragraphs
 
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _COLOURS = {"pass": "green", "fail": "red", "warn": "yellow", "error": "red"}
@@ -32,6 +33,14 @@ def _write(stream: TextIO, text: str, tone: str | None = None) -> None:
 def say(text: str = "", tone: str | None = None) -> None:
     """Print a line on stdout, in the colour of a status if `tone` names one."""
     _write(sys.stdout, text, tone)
+
+
+def say_paragraphs(lead: str, text: str) -> None:
+    """Print a note after its lead, with each further paragraph indented on a line of its own."""
+    first, *others = paragraphs(text) or [""]
+    say(lead + first)
+    for paragraph in others:
+        say(f"    {paragraph}")
 
 
 def heading(text: str) -> None:

@@ -45,7 +45,7 @@ recipes:
   - summary: >-
       Shorten the menus, which come before the content: prune the navigation to the entries that a page shows, and
       leave the smaller headings out of the table of contents.
-    checks: {docs-lean: [], reach-window: [], content-starts-early: []}
+    checks: {docs-lean: [], reach-window: [menus], content-starts-early: []}
     source: https://squidfunk.github.io/mkdocs-material/setup/setting-up-navigation/#navigation-pruning
     edits:
       - file: mkdocs.yml

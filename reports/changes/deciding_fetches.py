@@ -1,0 +1,123 @@
+"""Which stored answers are behind one part of a change, and what to look for in each."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+from proofboard.checks.core import stages
+from proofboard.checks.core.verdict import Verdict
+from proofboard.checks.scoring.brand_score import LEAN, LINKED
+from proofboard.evidence.answers.brand_evidence import BrandEvidence
+from proofboard.evidence.answers.document import Document
+from proofboard.evidence.records import urls
+from proofboard.evidence.records.fetch import FETCH_TOOL, Request
+from proofboard.reports.changes.excerpts import ChangedLines, Clues, changed_lines
+from proofboard.reports.changes.page_changes import PageChange
+
+_MAX_FETCHES = 3
+_MAX_NAMED = 8
+_LISTS = ("sitemap", "llms-txt")
+_READ_CONTENT = (
+    *(stages.READABLE, stages.WINDOW, LEAN, LINKED),
+    *("content-starts-early", "docs-static-text", "page-static-text"),
+)
+_NOT_IN_HEADERS = ("url", "bot", "place")
+
+
+def check_lines(
+    old: BrandEvidence,
+    new: BrandEvidence,
+    check: str,
+    before: Verdict,
+    after: Verdict,
+    pages: Sequence[PageChange] = (),
+) -> list[ChangedLines]:
+    """What changed in the fetches that a check rests on. With `pages`, of the sampled pages only these count."""
+    was, now = ({request.key: doc for request, doc in site.documents.items()} for site in (old, new))
+    named = {page.url for page in pages}
+    subjects = (*before.subjects, *after.subjects)
+    sampled = {one.name for one in subjects} if pages else set()
+    cited = sorted((*after.evidence, *before.evidence), key=lambda citation: not citation.line)
+    keys = [one.fetch for one in cited if one.fetch in now and now[one.fetch].fetch.request.url not in sampled]
+    if check == LINKED:
+        keys += [request.key for request in new.documents if request.role == "llms-txt"]
+    if check != stages.ADMITTED:
+        shown = _one_of_each_kind(pages)
+        shown += [] if check in _READ_CONTENT else pages  # long excerpts of one kind would only repeat each other
+        own = [key for page in shown for key in _keys_of(page.url, now)]
+        by_line = [key for key in keys if any(one.fetch == key and one.line for one in cited)]
+        keys = [*by_line, *own] if pages else keys
+    observed = [before.observed, after.observed, *(one.observed for one in subjects if one.name in named)]
+    values = {str(value) for one in observed for key, value in one.items() if key not in _NOT_IN_HEADERS}
+    in_headers = {value for value in values if value[2:] and not value.isdigit()}
+
+    def lines_of(key: str) -> ChangedLines | None:
+        doc = now[key]
+        earlier = was.get(key) or (was.get(doc.fetch.request.url) if doc.fetch.request.variant == FETCH_TOOL else None)
+        earlier_key = earlier.fetch.request.key if earlier else key
+        clues = Clues(
+            [one for one in before.evidence if one.fetch == earlier_key],
+            [one for one in after.evidence if one.fetch == key],
+            in_headers,
+            reads_content=check in _READ_CONTENT,
+        )
+        return changed_lines(key, earlier, doc, clues)
+
+    found = _first(map(lines_of, dict.fromkeys(keys)))
+    decided = [one for one in found if any(line.decides for line in one.lines)]
+    return decided if decided and not pages else found
+
+
+def listing_lines(old: BrandEvidence, new: BrandEvidence, pages: Sequence[PageChange]) -> list[ChangedLines]:
+    """The lines of a list or a page that came to name these pages, or ceased to."""
+    worst = sorted(pages, key=lambda page: (page.after or page.before) == "read")[:_MAX_NAMED]
+    names = list(filter(None, (_last_name(page.url) for page in worst)))
+    if not names:
+        return []
+    named = re.compile(rf"""[/"(](?:{"|".join(map(re.escape, names))})(?:\.\w+|/(?:index\.\w+)?)?(?:["<)#?\s]|$)""")
+    shared = sorted(
+        (doc for request, doc in new.documents.items() if request in old.documents),
+        key=lambda doc: doc.fetch.request.role not in _LISTS,
+    )
+
+    def lines_of(doc: Document) -> ChangedLines | None:
+        request = doc.fetch.request
+        earlier = old.documents[request]
+        if earlier.fetch.body == doc.fetch.body:
+            return None
+        if request.role not in _LISTS and _mentions(earlier, names) == _mentions(doc, names):
+            return None
+        return changed_lines(request.key, earlier, doc, Clues(named=named))
+
+    lists = [doc for doc in shared if doc.fetch.request.role in _LISTS]
+    return _first(map(lines_of, lists)) or _first(map(lines_of, shared[len(lists) :]), 1)
+
+
+def _first(found: Iterator[ChangedLines | None], most: int = _MAX_FETCHES) -> list[ChangedLines]:
+    return list(islice(filter(None, found), most))
+
+
+def _one_of_each_kind(pages: Sequence[PageChange]) -> list[PageChange]:
+    """The first page for each way in which pages changed."""
+    kinds: dict[tuple[str | None, str | None], PageChange] = {}
+    for page in pages:
+        kinds.setdefault((page.before, page.after), page)
+    return list(kinds.values())
+
+
+def _keys_of(url: str, documents: dict[str, Document]) -> list[str]:
+    """A page that gives a fetch tool Markdown has its HTML beside it."""
+    as_tool = documents.get(Request(url, "sample", FETCH_TOOL).key)
+    keys = [as_tool.fetch.request.key] if as_tool else []
+    if url in documents and (not as_tool or as_tool.media_type != documents[url].media_type):
+        keys.append(url)
+    return keys
+
+
+def _last_name(url: str) -> str:
+    return urls.path(url).removesuffix(".html").removesuffix("/index").rstrip("/").rpartition("/")[2]
+
+
+def _mentions(doc: Document, names: list[str]) -> list[bool]:
+    body = doc.body
+    return [name.encode() in body for name in names]
