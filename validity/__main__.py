@@ -5,7 +5,21 @@ import sys
 from collections.abc import Callable
 from functools import partial
 
-from validity import accuracy, bounds, census, certainty, cost, discovery, moves, offline, order, pages, ranking, study
+from validity import (
+    accuracy,
+    bounds,
+    census,
+    certainty,
+    cost,
+    discovery,
+    moves,
+    offline,
+    order,
+    pages,
+    promises,
+    ranking,
+    study,
+)
 from validity.referee import Referee
 
 
@@ -27,6 +41,7 @@ def main() -> str | None:
             "discovery": partial(discovery.report, referee, sites),
             "certainty": partial(certainty.report, sites),
             "cost": partial(cost.report, referee, sites),
+            "promises": partial(promises.report, sites),
             "moves": moves.report,
         }
         if unknown := set(arguments.measurements) - set(reports):

@@ -52,6 +52,8 @@ VARIANTS = {
     "half-shells": replace(_LISTED, damage="shell", damaged_share=0.5, spares_first=True),
     "half-menus-only": replace(_LISTED, damage="menu-only", damaged_share=0.5, spares_first=True),
     "quarter-soft-404": replace(_LISTED, damage="soft-404", damaged_share=0.25, spares_first=True),
+    "quarter-refused": replace(_LISTED, damage="refused", damaged_share=0.25, spares_first=True),
+    "long-menu-last": replace(_LISTED, damage="long-menu-last"),
     "rest-shells": replace(_LISTED, damage="shell", spares_first=True),
     "rest-dead": replace(_LISTED, damage="dead", spares_first=True),
     "rest-login": replace(_LISTED, damage="login", spares_first=True),
@@ -189,6 +191,11 @@ class Site:
         match self.variant.damage:
             case "dead":
                 return _html("not-found", status=404)
+            case "refused":
+                return Answer(b"Forbidden", "text/plain", 403)
+            case "long-menu-last":
+                start, end_tag, rest = html.rpartition(b"</body>") if b"</body>" in html else (html, b"", b"")
+                return Answer(start + _menu(_MENU_BYTES["long-menu"]).encode() + end_tag + rest)
             case "soft-404":
                 return Answer(_with_content(html, self.original.content, render("copies/not-found-message.html")))
             case "login":

@@ -6,6 +6,7 @@ from enum import Enum, auto
 from proofboard.evidence.records.formats import Json
 
 WEEKS = 6
+_TAGS = {"pypi": "Python", "npm": "JavaScript"}
 
 
 class Defect(Enum):
@@ -80,9 +81,9 @@ class SampleBrand:
         """Its entry in proofboard.yml."""
         packages = [f"{registry}:{self.package}" for registry in self.registries]
         surfaces = {"docs": f"{self.docs}/", "packages": packages, "repo": self.has_repo and self.repo}
-        return {"id": self.id, "name": self.name, "domain": f"{self.id}.example"} | {
-            key: value for key, value in surfaces.items() if value
-        }
+        tags = [_TAGS[registry] for registry in self.registries] or ["Hosted only"]
+        listed = {"id": self.id, "name": self.name, "domain": f"{self.id}.example", "tags": tags}
+        return listed | {key: value for key, value in surfaces.items() if value}
 
 
 OWN = "acme"

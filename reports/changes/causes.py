@@ -15,6 +15,7 @@ from proofboard.evidence.readers.text import media_type
 from proofboard.evidence.records.brand import Brand
 from proofboard.evidence.records.crawl import Market
 from proofboard.evidence.records.manifest import Manifest
+from proofboard.evidence.records.urls import page_key
 from proofboard.reports.changes.split import Side
 from proofboard.reports.commits.snapshot import Snapshot
 from proofboard.reports.scores.scorecard import Scorecard
@@ -157,6 +158,16 @@ def cause_of_new_pages(before: BrandAtCommit, after: BrandAtCommit) -> CauseKind
     if docs_redeclared(before, after):
         return "declaration"
     return "method" if before.awaits_its_sample != after.awaits_its_sample else "sample"
+
+
+def moved_pages(before: BrandAtCommit, after: BrandAtCommit) -> dict[str, str]:
+    """The new URL of each sampled page that is the same below the docs' root, as in a new version's folder."""
+    old, new = before.sample, after.sample
+    if not (old and new and old.root and new.root) or old.pages == new.pages or docs_redeclared(before, after):
+        return {}
+    entered = {page_key(url).removeprefix(page_key(new.root)): url for url in new.pages if url not in old.pages}
+    left = {page_key(url).removeprefix(page_key(old.root)): url for url in old.pages if url not in new.pages}
+    return {url: entered[name] for name, url in left.items() if name in entered}
 
 
 def page_comparer(before: BrandAtCommit, after: BrandAtCommit) -> Callable[[Subject, Subject], bool]:

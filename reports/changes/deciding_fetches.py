@@ -2,15 +2,15 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import islice
 
 from proofboard.checks.core import stages
-from proofboard.checks.core.verdict import Verdict
 from proofboard.checks.scoring.brand_score import LEAN, LINKED
-from proofboard.evidence.answers.brand_evidence import BrandEvidence
 from proofboard.evidence.answers.document import Document
 from proofboard.evidence.records import urls
 from proofboard.evidence.records.fetch import FETCH_TOOL, Request
+from proofboard.reports.changes.causes import BrandAtCommit, moved_pages
 from proofboard.reports.changes.excerpts import ChangedLines, Clues, changed_lines
 from proofboard.reports.changes.page_changes import PageChange
 
@@ -25,22 +25,19 @@ _NOT_IN_HEADERS = ("url", "bot", "place")
 
 
 def check_lines(
-    old: BrandEvidence,
-    new: BrandEvidence,
-    check: str,
-    before: Verdict,
-    after: Verdict,
-    pages: Sequence[PageChange] = (),
+    start: BrandAtCommit, end: BrandAtCommit, check: str, pages: Sequence[PageChange] = ()
 ) -> list[ChangedLines]:
     """What changed in the fetches that a check rests on. With `pages`, of the sampled pages only these count."""
-    was, now = ({request.key: doc for request, doc in site.documents.items()} for site in (old, new))
+    before, after = start.verdicts[check], end.verdicts[check]
+    was, now = _documents(start), _documents(end)
+    former_urls = {new: old for old, new in moved_pages(start, end).items()}
     named = {page.url for page in pages}
     subjects = (*before.subjects, *after.subjects)
     sampled = {one.name for one in subjects} if pages else set()
     cited = sorted((*after.evidence, *before.evidence), key=lambda citation: not citation.line)
     keys = [one.fetch for one in cited if one.fetch in now and now[one.fetch].fetch.request.url not in sampled]
     if check == LINKED:
-        keys += [request.key for request in new.documents if request.role == "llms-txt"]
+        keys += [key for key, doc in now.items() if doc.fetch.request.role == "llms-txt"]
     if check != stages.ADMITTED:
         shown = _one_of_each_kind(pages)
         shown += [] if check in _READ_CONTENT else pages  # long excerpts of one kind would only repeat each other
@@ -53,8 +50,14 @@ def check_lines(
 
     def lines_of(key: str) -> ChangedLines | None:
         doc = now[key]
-        earlier = was.get(key) or (was.get(doc.fetch.request.url) if doc.fetch.request.variant == FETCH_TOOL else None)
+        request = doc.fetch.request
+        earlier_request = replace(request, url=former_urls.get(request.url, request.url))
+        earlier = was.get(earlier_request.key) or (
+            was.get(earlier_request.url) if request.variant == FETCH_TOOL else None
+        )
         earlier_key = earlier.fetch.request.key if earlier else key
+        if not earlier and doc.fetch.status == 200 and not any(one.fetch == key and one.line for one in cited):
+            return None  # we only came to ask for it
         clues = Clues(
             [one for one in before.evidence if one.fetch == earlier_key],
             [one for one in after.evidence if one.fetch == key],
@@ -68,21 +71,19 @@ def check_lines(
     return decided if decided and not pages else found
 
 
-def listing_lines(old: BrandEvidence, new: BrandEvidence, pages: Sequence[PageChange]) -> list[ChangedLines]:
+def listing_lines(start: BrandAtCommit, end: BrandAtCommit, pages: Sequence[PageChange]) -> list[ChangedLines]:
     """The lines of a list or a page that came to name these pages, or ceased to."""
     worst = sorted(pages, key=lambda page: (page.after or page.before) == "read")[:_MAX_NAMED]
     names = list(filter(None, (_last_name(page.url) for page in worst)))
     if not names:
         return []
     named = re.compile(rf"""[/"(](?:{"|".join(map(re.escape, names))})(?:\.\w+|/(?:index\.\w+)?)?(?:["<)#?\s]|$)""")
-    shared = sorted(
-        (doc for request, doc in new.documents.items() if request in old.documents),
-        key=lambda doc: doc.fetch.request.role not in _LISTS,
-    )
+    was = _documents(start)
+    shared = [doc for key, doc in _documents(end).items() if key in was]
 
     def lines_of(doc: Document) -> ChangedLines | None:
         request = doc.fetch.request
-        earlier = old.documents[request]
+        earlier = was[request.key]
         if earlier.fetch.body == doc.fetch.body:
             return None
         if request.role not in _LISTS and _mentions(earlier, names) == _mentions(doc, names):
@@ -90,7 +91,11 @@ def listing_lines(old: BrandEvidence, new: BrandEvidence, pages: Sequence[PageCh
         return changed_lines(request.key, earlier, doc, Clues(named=named))
 
     lists = [doc for doc in shared if doc.fetch.request.role in _LISTS]
-    return _first(map(lines_of, lists)) or _first(map(lines_of, shared[len(lists) :]), 1)
+    return _first(map(lines_of, lists)) or _first((lines_of(doc) for doc in shared if doc not in lists), 1)
+
+
+def _documents(at: BrandAtCommit) -> dict[str, Document]:
+    return {request.key: doc for request, doc in at.snapshot.brand_evidence(at.brand_score.id).documents.items()}
 
 
 def _first(found: Iterator[ChangedLines | None], most: int = _MAX_FETCHES) -> list[ChangedLines]:

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from proofboard.checks.core.verdict import Citation
@@ -88,6 +88,8 @@ def changed_lines(key: str, was: Document | None, now: Document, clues: Clues) -
     """What changed in one fetch. If no line is known to have decided, it gives those that are not a build's noise."""
     if was and _answer(was) == _answer(now):
         return None
+    if was and was.fetch.status == now.fetch.status and was.media_type != now.media_type:
+        clues = replace(clues, observed={*clues.observed, "content-type:"})
     # An outline leaves out most markup. If it shows nothing, the change is in the source.
     attempts = [(True, True), (False, True), (False, False)] if now.is_html else [(False, True), (False, False)]
     for as_outline, hides_noise in attempts[:1] if clues.named else attempts:
@@ -230,7 +232,7 @@ def _lines(steps: list[Step], old: _Side, new: _Side) -> list[Line]:
         text = quote if quote and is_tag else _cut(row.text, _texts(other, other.shown) if sign != " " else [], quote)
         decides = place in side.deciding or (sign == " " and place in side.cited)
         lines.append(Line(sign, text, row.number, decides, last is not None and position > last + 1))
-        last = position
+        last = position if place >= side.heads else None
     return lines
 
 

@@ -7,11 +7,13 @@ from typing import NamedTuple
 
 from proofboard.checks.core.rubric import DOCS_SAMPLE
 from proofboard.checks.core.runner import Verdicts, judge
+from proofboard.checks.core.stages import ADMITTED
+from proofboard.checks.core.verdict import Status
 from proofboard.checks.inputs.sample import STRAY
 from proofboard.checks.scoring.brand_score import AWAITING_CRAWL
 from proofboard.evidence.answers.answer import Reason
 from proofboard.evidence.records.fetch import Fetch
-from proofboard.reports.changes.causes import BrandAtCommit, brand_at, cause_of_new_pages
+from proofboard.reports.changes.causes import BrandAtCommit, brand_at, cause_of_new_pages, docs_redeclared
 from proofboard.reports.changes.span import Span
 from proofboard.reports.commits.snapshot import Snapshot
 
@@ -94,14 +96,23 @@ def _as_at_the_bridge(bridge: BrandAtCommit, following: BrandAtCommit) -> Verdic
 
 
 def _robots_first(leg: Leg) -> list[Leg]:
-    """robots.txt also governs the pages that a new method drops, so what it changed is measured on the old sample."""
+    """robots.txt also governs the pages that leave the sample, so what it changed is measured on the old sample."""
     start, end, is_bridge = leg
-    is_resampled = not is_bridge and end.rubric.stages and start.awaits_its_sample and not end.awaits_its_sample
-    changed = _judged_with(start, end.snapshot, only="robots") if is_resampled and _robots_changed(start, end) else {}
+    is_needed = not is_bridge and _loses_pages_under_robots(start, end) and _robots_changed(start, end)
+    changed = _judged_with(start, end.snapshot, only="robots") if is_needed else {}
     if not changed:
         return [leg]
     verdicts = start.verdicts | changed
     return [Leg(start, replace(end, stand_ins=verdicts)), Leg(replace(start, stand_ins=verdicts), end)]
+
+
+def _loses_pages_under_robots(start: BrandAtCommit, end: BrandAtCommit) -> bool:
+    """Whether pages left the sample, while robots.txt blocked an agent before or after."""
+    if start.method != end.method or ADMITTED not in end.rubric.stages or end.before_redraw:
+        return False
+    old, new = start.verdicts[ADMITTED], end.verdicts[ADMITTED]
+    left = {one.name for one in old.subjects} - {one.name for one in new.subjects}
+    return bool(left) and Status.FAIL in (old.status, new.status) and not docs_redeclared(start, end)
 
 
 def _robots_changed(one: BrandAtCommit, other: BrandAtCommit) -> bool:

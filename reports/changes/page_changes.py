@@ -10,12 +10,13 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from proofboard.checks.core.rubric import DOCS_SAMPLE, Rubric
+from proofboard.checks.core.runner import Verdicts
 from proofboard.checks.core.stages import READABLE
 from proofboard.checks.core.subjects import CREDIT
 from proofboard.checks.core.verdict import Subject, Verdict
 from proofboard.checks.scoring.arithmetic import Term
 from proofboard.checks.scoring.pages import PageResult, page_results
-from proofboard.reports.changes.causes import BrandAtCommit, CauseKind, page_comparer
+from proofboard.reports.changes.causes import BrandAtCommit, CauseKind, moved_pages, page_comparer
 
 Terms = Mapping[str, Term]
 Pages = Mapping[str, PageResult]
@@ -48,7 +49,7 @@ class PageStep:
 def page_steps(start: BrandAtCommit, end: BrandAtCommit, before: Terms, after: Terms) -> list[PageStep]:
     """The steps from one set of verdicts to another under one rubric. A check with no step changes as a whole."""
     rubric = end.rubric
-    old, new = start.verdicts, end.verdicts
+    old, new = _under_new_urls(start.verdicts, moved_pages(start, end)), end.verdicts
     is_own_change = page_comparer(start, end)
     was = {page.url: page for page in page_results(rubric, old)}
     now = {page.url: page for page in page_results(rubric, new)}
@@ -61,6 +62,14 @@ def page_steps(start: BrandAtCommit, end: BrandAtCommit, before: Terms, after: T
             subjects = _by_name(old[check]), _by_name(new[check])
             steps += _check_steps(check, *subjects, before[check], after[check], moves, is_own_change)
     return steps
+
+
+def _under_new_urls(verdicts: Verdicts, moved: Mapping[str, str]) -> Verdicts:
+    def renamed(verdict: Verdict) -> Verdict:
+        subjects = (replace(one, name=moved.get(one.name, one.name)) for one in verdict.subjects)
+        return replace(verdict, subjects=tuple(subjects))
+
+    return {check: renamed(verdict) for check, verdict in verdicts.items()} if moved else verdicts
 
 
 def only_the_sample_differs(old: Verdict, new: Verdict) -> bool:
@@ -97,7 +106,7 @@ def _reach_steps(rubric: Rubric, was: Pages, now: Pages, after: Terms, is_own_ch
         *(now[url] for url in both if state[url].stages != now[url].stages),
     ]
     if others:
-        worst = min(others, key=lambda page: page.credit)
+        worst = min((*others, *(state[page.url] for page in others if page.url in was)), key=lambda page: page.credit)
         pages = tuple(change_of(page.url) for page in others)
         return [*steps, PageStep(worst.deciding_stage or stages[0], "sample", pages, steps_end)]
     if reweighed := [url for url in both if state[url].weight != now[url].weight]:

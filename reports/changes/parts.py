@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from proofboard.checks.core.rubric import DOCS_SAMPLE
 from proofboard.checks.core.verdict import Status, Verdict
-from proofboard.checks.scoring.brand_score import LEAN
+from proofboard.checks.scoring.brand_score import LEAN, LINKED
 from proofboard.evidence.answers.answer import Reason
 from proofboard.evidence.records.formats import Json
 from proofboard.reports.changes.causes import BrandAtCommit, CauseKind, cause_of, cause_of_new_pages
@@ -55,15 +55,10 @@ class Part:
         is_explained = self.cause != "method" and not _is_redraw(self.start, self.end) and not is_withdrawn(brand)
         if not (self.check and self.before and self.after and is_explained):
             return []
-        old, new = (side.snapshot.brand_evidence(brand) for side in (self.start, self.end))
         in_both = [page for page in self.pages if page.before and page.after]
         if self.cause == "sample":
-            return listing_lines(old, new, [page for page in self.pages if page not in in_both])
-        if self.pages and not in_both:
-            return []
-        return check_lines(
-            old, new, self.check, self.start.verdicts[self.check], self.end.verdicts[self.check], in_both
-        )
+            return listing_lines(self.start, self.end, [page for page in self.pages if page not in in_both])
+        return check_lines(self.start, self.end, self.check, in_both) if in_both or not self.pages else []
 
     def to_json(self, *, with_lines: bool = True) -> Json:
         shown: Json = {"check": self.check, "cause": self.cause, "points": self.points}
@@ -108,8 +103,10 @@ def _is_redraw(start: BrandAtCommit, end: BrandAtCommit) -> bool:
 
 
 def _is_resampled(check: str, start: BrandAtCommit, end: BrandAtCommit) -> bool:
-    reads_sample = DOCS_SAMPLE in end.rubric.by_check[check].pages
-    return reads_sample and only_the_sample_differs(start.verdicts[check], end.verdicts[check])
+    old, new = start.verdicts[check], end.verdicts[check]
+    if check == LINKED and start.sample and end.sample and start.sample.listed != end.sample.listed:
+        return "reached" in old.observed and old.observed["reached"] == new.observed.get("reached")
+    return DOCS_SAMPLE in end.rubric.by_check[check].pages and only_the_sample_differs(old, new)
 
 
 def _page_parts(start: BrandAtCommit, end: BrandAtCommit, steps: list[PageStep], tenths: list[int]) -> Iterator[Part]:

@@ -76,9 +76,8 @@ class Obstacles:
             title = _TITLES.get(outcome or "") or self._catalog.checks[check].title
             points = arithmetic.shown(self._points[check, outcome] / self._brands) or 0.0
             reach = arithmetic.shown(100 * self._reach[check, outcome] / self._brands) if outcome else None
-            found.append(
-                Obstacle(check, title, self._failed[check, outcome], self._judged[check], points, outcome, reach)
-            )
+            among = self._brands if outcome else self._judged[check]
+            found.append(Obstacle(check, title, self._failed[check, outcome], among, points, outcome, reach))
         return found
 
     def _add_outcomes(self, verdicts: Verdicts) -> None:

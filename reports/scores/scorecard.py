@@ -12,7 +12,7 @@ from proofboard.checks.core.runner import Verdicts
 from proofboard.checks.core.verdict import Status, Subject, Verdict
 from proofboard.checks.inputs.sample import Sample
 from proofboard.checks.method.catalog import Catalog, CheckInfo
-from proofboard.checks.scoring.brand_score import HOME_UNREAD, LEAN, BrandScore, Counts
+from proofboard.checks.scoring.brand_score import HOME_UNREAD, LEAN, LINKED, BrandScore, Counts
 from proofboard.checks.scoring.intervals import Spread, size_to_separate
 from proofboard.evidence.answers.brand_evidence import BrandEvidence
 from proofboard.evidence.records.brand import Scope
@@ -262,17 +262,20 @@ class Scorecard:
             "scope": self.manifest.brand.scope and self.manifest.brand.scope.to_json(),
             "funnel": list(map(asdict, self.funnel)),
             "pages": [page.to_json() for page in self.pages],
-            "checks": [result.to_json() for result in self.results],
+            "checks": [self._result_json(result) for result in self.results],
         }
-        shown["crawler_access"] = None
-        if self.access.verdict.unseen:
-            shown["crawler_access"] = self.access.to_json() | {"points_at_stake": self.stake(ACCESS)}
+        shown["crawler_access"] = self._result_json(self.access) if self.access.verdict.unseen else None
         if self.rubric.practices:
             rows = conformance(self.rubric, self.verdicts)
             shown["practices"] = [{**asdict(row.practice), "status": row.status} for row in rows]
         if with_crawlers:
             shown["crawlers"] = [row.to_json() for row in self.crawlers]
         return shown
+
+    def _result_json(self, result: Result) -> Json:
+        can_gain = result.entry.weight and (result.verdict.measured or result is self.access)
+        is_whole = result.verdict.status is Status.PASS and result.id not in (LEAN, LINKED)
+        return result.to_json() | {"points_at_stake": self.stake(result.id) if can_gain and not is_whole else {}}
 
     def _cited(self, verdict: Verdict) -> tuple[CitedFetch, ...]:
         cited_fetches = []

@@ -47,7 +47,7 @@ def test_overlapping_brands_have_ranges_everywhere_and_neither_leads(board, web)
     for shown in (found["leaderboard"][1], exported, board.json("history", "bolt")["history"][0]):
         assert all(shown[key] == bolt[key] for key in ("intervals", "rank_range", "cost"))
     row = list(csv.reader(io.StringIO(board.cli("export", "--format", "csv").out)))[2]
-    assert list(map(float, row[-6:])) == [low, high, 1, 2, bolt["cost"]["tokens"], bolt["cost"]["wasted"]]
+    assert list(map(float, row[-7:-1])) == [low, high, 1, 2, bolt["cost"]["tokens"], bolt["cost"]["wasted"]]
     with proofboard.open_board(board.root) as opened:
         card = opened.leaderboard().brands[1]
     assert (card.intervals, card.rank_range, card.cost) == ({"overall": (low, high)}, (1, 2), bolt["cost"])

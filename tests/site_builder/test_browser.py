@@ -2,6 +2,7 @@ import json
 import os
 import re
 import shutil
+from datetime import date, timedelta
 from pathlib import Path
 
 import pytest
@@ -9,7 +10,9 @@ from playwright.sync_api import expect, sync_playwright
 
 from support.boards import Board, cli
 from support.debian_docs import nginx
+from support.docs_sites import docs_page
 from support.manual import blocks
+from support.sample_pages import urlset
 from support.web import SHELL, Reply, Web
 
 pytestmark = pytest.mark.chromium
@@ -234,7 +237,9 @@ def test_a_former_name_a_domain_or_an_unranked_brand_is_found(wide, visit, typed
 
 def test_finding_stays_correct_among_10_000_brands(wide, visit):
     markets = json.loads(wide.read("brands/index.json"))
-    markets[0]["brands"] += [[f"x{n}", f"Emile's rival {n}", f"x{n}.example", n, [], []] for n in range(10_000)]
+    markets[0]["brands"] += [
+        [[f"x{n}", f"Emile's rival {n}", f"x{n}.example", *[[]] * 4], n, []] for n in range(10_000)
+    ]
     page = visit(wide.url)
     page.route("**/brands/index.json", lambda route: route.fulfill(json=markets[::-1]))
     page.get_by_role("combobox", name="Find a brand").fill("emile")
@@ -329,3 +334,86 @@ def test_hostile_text_runs_nothing(hostile, serving, visit):
     page.get_by_role("combobox", name="Find a brand").fill("acme")
     for place in (page.get_by_role("option"), page.locator("#same thead th").first):
         expect(place).to_contain_text(hostile.planted)
+
+
+@pytest.fixture(scope="module")
+def named(tmp_path_factory, bare_environment, build):
+    """Brands with awkward names, tags, and one or eight shells among ten pages."""
+    web, root = Web(), tmp_path_factory.mktemp("named")
+    cli("init", root)
+    called = ["O’Reilly", "Node.js", "Weights & Biases", "Łódź Labs", "Streamly", "Data Mesh", "W" * 40, "文档" * 20]
+    brands = [web.brand(f"b{n}") | {"name": name} for n, name in enumerate(called)]
+    brands[1] |= {"aliases": ["Iojs"], "tags": ["Runtimes", "Open source"]}
+    brands[4]["tags"] = ["open source"]
+    for id, shells in (("few", 1), ("many", 8)):
+        docs = f"https://docs.{id}.example/"
+        brands.append(web.brand(id, docs=True))
+        web.pages[f"{docs}sitemap.xml"] = urlset(*(f"{docs}guide-{n}" for n in range(8)))
+        web.pages |= {f"{docs}guide-{n}": SHELL if n < shells else docs_page(n, sentences=30) for n in range(8)}
+    board = Board(root, web).configure(*brands, web.brand("bare") | {"name": "bare.example"}, rubric="standard")
+    board.crawl()
+    web.stop()
+    return build(board)
+
+
+def test_names_are_found_as_people_type_them(named, serving, visit):
+    page = visit(f"{serving(named.board).url}markets/tools/")
+    typed = {"O'Reilly": "O’Reilly", "node js": "Node.js", "weights and biases": "Weights & Biases"}
+    for text, name in (typed | {"lodz": "Łódź Labs", "iojs": "Node.js", "am": "Streamly"}).items():
+        page.get_by_role("combobox", name="Find a brand").fill(text)
+        expect(page.get_by_role("listbox").locator("b")).to_have_text([name])
+        page.get_by_role("searchbox", name="Filter brands").fill(text)
+        assert names(page) == [name]
+
+
+def test_a_leaderboard_filters_by_tag_and_a_scorecard_leads_there(named, serving, visit):
+    page = visit(f"{serving(named.board).url}markets/tools/brands/b4/", 360)
+    page.get_by_role("link", name="open source").click()
+    expect(page.locator(".pb-filter output")).to_have_text("2 of 11")
+    assert sorted(names(page)) == ["Node.js", "Streamly"] and violations(page) == []
+    page.get_by_role("combobox", name="Tag").select_option("Runtimes")
+    page.reload()
+    assert names(page) == ["Node.js"]
+
+
+def test_compare_shows_shares_and_back_keeps_the_ticks_and_the_button(named, serving, visit):
+    page = visit(f"{serving(named.board).url}markets/tools/")
+    for name in ("few", "many"):
+        page.get_by_role("checkbox", name=f"Compare {name}", exact=True).check()
+    page.get_by_role("link", name="Compare 2 brands").click()
+    first = page.locator("#differences tbody tr").first
+    expect(first).to_contain_text("readable without JavaScript")
+    expect(first.locator("small")).to_have_text([re.compile(r"earns 8\d%, .* at stake"), re.compile(r"earns \d+%")])
+    page.go_back()
+    expect(page.get_by_role("checkbox", checked=True)).to_have_count(2)
+    expect(page.get_by_role("link", name="Compare 2 brands")).to_be_visible()
+
+
+@pytest.mark.parametrize("brand", ["b6", "b7", "b0"])
+def test_a_long_or_wide_name_ends_before_the_badges_score(named, serving, visit, brand):
+    page = visit(f"{serving(named.board).url}markets/tools/brands/{brand}/")
+    page.set_content(named.read(f"markets/tools/brands/{brand}/badge.svg"))
+    score = page.locator("rect").last.bounding_box()
+    for box in (page.locator("text").nth(place).bounding_box() for place in (0, 1)):
+        assert box["x"] + box["width"] < score["x"]
+
+
+def test_two_clicks_lead_from_a_dropped_score_to_the_line_that_caused_it(board, web, build, serving, visit):
+    """A year of weekly crawls of 200 brands. One brand drops in the autumn, amid other changes."""
+    brands = [web.brand(f"b{n}") for n in range(200)]
+    board.configure(*brands, crawl={"freshness_days": 1000})
+    for week in range(53):
+        changed = f"b{week + 100}"
+        del web.pages[f"https://{changed}.example/llms.txt"]
+        if week == 40:
+            web.pages["https://b7.example/robots.txt"] += (
+                "User-agent: CCBot\nDisallow: /x\nUser-agent: GPTBot\nDisallow: /\n"
+            )
+        day = date(2025, 12, 1) + timedelta(weeks=week)
+        board.crawl_on(day, **({"force": True, "brands": [changed, "b7"]} if week else {}))
+    page = visit(f"{serving(build(board).board).url}markets/tools/")
+    page.locator("#leaderboard").get_by_role("link", name="b7", exact=True).click()
+    expect(page.locator("#last-change")).to_be_in_viewport()
+    page.locator("#last-change").get_by_role("link", name="The lines that changed").click()
+    expect(page.locator(":target mark")).to_have_text(["User-agent: GPTBot", "Disallow: /"])
+    expect(page.locator(":target mark").last).to_be_in_viewport()

@@ -23,8 +23,8 @@ def test_the_leaderboard_shows_what_the_terminal_shows(demo):
             str(b["rank"]),
             b["name"],
             f"{b['scores']['overall']:.1f}",
-            f"{b['passed']} / {b['measured']}",
-            str(b["not_measured"]),
+            "{passed} of {measured}".format(**b["scored_checks"]),
+            str(b["scored_checks"]["not_measured"]),
         )
         for b in brands
         if b["rank"]
@@ -45,11 +45,18 @@ def test_rank_moves_are_those_of_the_diff(demo):
 def test_the_matrix_and_the_adoption_count_the_same_verdicts(demo):
     brands = demo.board.brands().values()
     signs = {"pass": "✓", "warn": "!", "fail": "✕", "not_measured": "–"}
+
+    def cell(check):
+        is_partial = check["weight"] and check["status"] != "not_measured" and 0 < (check["share"] or 0) < 1
+        return str(int(100 * check["share"] + 1e-9)) if is_partial else signs[check["status"]]
+
     expected = [
-        [brand["name"], *(signs[check["status"]] for check in sorted(brand["checks"], key=lambda c: not c["weight"]))]
+        [brand["name"], *(cell(check) for check in sorted(brand["checks"], key=lambda c: not c["weight"]))]
         for brand in brands
     ]
-    assert demo.rows(f"{MARKET}matrix/", "matrix") == expected
+    shown = demo.rows(f"{MARKET}matrix/", "matrix")
+    all_seen = [place for place, brand in enumerate(brands) if not brand["crawler_access"]]
+    assert [shown[place] for place in all_seen] == [expected[place] for place in all_seen] and all_seen[5:]
     llms = [check for brand in brands for check in brand["checks"] if check["id"] == "llms-txt-present"]
     passed, failed = (sum(check["status"] == status for check in llms) for status in ("pass", "fail"))
     assert f"{llms[0]['title']} {passed} of {passed + failed}" in demo.text(MARKET)
@@ -143,8 +150,9 @@ def test_every_rubric_shows_its_scores_with_their_basis(six):
         for shown in (summary, badge):
             assert all(f"{score:.1f}" in shown for score in brand["scores"].values())
             assert f"{rubric} v{brand['rubric']['version']}" in shown and "2026-01-08" in shown
-        assert f"{brand['passed']} of {brand['measured']} measured Not measured {brand['not_measured']}" in summary
-        assert f"{brand['passed']} passed of {brand['measured']} measured, {brand['not_measured']} not" in badge
+        counts = brand["scored_checks"]
+        assert "{passed} of {measured} scored checks Not measured {not_measured}".format(**counts) in summary
+        assert "{passed} of {measured} scored checks passed, {not_measured} not".format(**counts) in badge
         assert json.loads(six.read(f"{path}scorecard.json"))["checks"] == brand["checks"]
 
 

@@ -6,6 +6,7 @@ from functools import cache
 from proofboard.checks.rubrics.registry import RubricRegistry
 from proofboard.checks.scoring.assessment import Assessment
 from proofboard.checks.scoring.pages import page_results
+from support import web
 from support.recorded import DOCS, HOME, Reply, record
 from support.sample_pages import as_markdown, page, sound_page, urlset
 
@@ -54,6 +55,13 @@ def docs_site(count=12, *, root=DOCS, furnished=True, before="", head=""):
         answers |= {f"{HOME}sitemap.xml": urlset(HOME, root, *links), f"{root}llms.txt": index}
         answers |= {f"{url}.md": as_markdown(f"# {url}\n\n{prose(url)}") for url in (f"{root}index", *links)}
     return answers
+
+
+def serve(server, answers):
+    """Put a table of answers on a test server, and give the pages of the docs beside the first."""
+    for url, answer in answers.items():
+        server.pages[url] = answer if isinstance(answer, str) else web.Reply(answer.body, answer.status, answer.headers)
+    return [url for url in page_urls(len(answers)) if url in answers]
 
 
 def large_site(count, root=DOCS):

@@ -5,6 +5,7 @@ from dataclasses import astuple
 
 from proofboard.cli.render.terminal import heading, say, say_paragraphs, table
 from proofboard.reports.changes.diff import Diff
+from proofboard.reports.changes.excerpts import ChangedLines
 from proofboard.reports.changes.history import HistoryPoint
 from proofboard.reports.changes.parts import Part, State
 from proofboard.reports.changes.score_change import ScoreChange
@@ -55,9 +56,16 @@ def print_diff(found: Diff) -> None:
         heading(f"{change.name} in {change.market}, {change.rubric}: {_move(found, change)}")
         if change.since:
             say(f"Its score was withheld. This compares with the last one shown, of {change.since.time[:10]}.")
+        shown: list[ChangedLines] = []
         for part in change.shown_parts:
             # Beside parts that moved the score, the lines behind one that did not are noise. --json has them.
-            _print_part(part, None not in (change.before, change.after), bool(part.tenths or not change.points))
+            in_full = bool(part.tenths or not change.points)
+            _print_part(part, None not in (change.before, change.after), in_full)
+            # When only the denominator moved, the lines belong to the check that this one builds on.
+            if in_full and not (part.after and part.after.reason == "dependency_unmeasured"):
+                fresh = [lines for lines in part.lines() if lines not in shown]
+                _print_lines(fresh)
+                shown += fresh
         if idle := len(change.parts) - len(change.shown_parts):
             say(f"{'':8}The method changed for {idle} other checks, which moved no points. --json lists them.")
     if found.ranks:
@@ -93,10 +101,10 @@ def _print_part(part: Part, with_points: bool, in_full: bool) -> None:
         say(f"{'':23}{own}{page.url}: {' -> '.join(results)}")
     if part.pages[_MOST_PAGES:]:
         say(f"{'':23}and {count(len(part.pages) - _MOST_PAGES, 'more page')}, which --json lists")
-    # When only the denominator moved, the lines belong to the check that this one builds on.
-    if part.after and part.after.reason == "dependency_unmeasured":
-        return
-    for lines in part.lines():
+
+
+def _print_lines(excerpts: Sequence[ChangedLines]) -> None:
+    for lines in excerpts:
         say(f"{'':21}{lines.url}")
         for line in lines.lines:
             if line.after_gap:

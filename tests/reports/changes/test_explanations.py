@@ -4,30 +4,25 @@ import csv
 import io
 import json
 import random
+from collections import Counter
 from types import SimpleNamespace
 
 import pytest
 
-from proofboard.checks.core.verdict import Citation, Status, Verdict
 from proofboard.evidence.store.repository import Repository
-from proofboard.reports.changes.excerpts import changed_lines
+from proofboard.reports.changes.alignment import align
+from proofboard.reports.changes.excerpts import Clues, changed_lines
 from proofboard.reports.changes.impact import method_history
 from proofboard.reports.changes.ranks import rank_moves
 from proofboard.reports.commits.timeline import Timeline
 from proofboard.reports.export.json_stream import json_pieces
 from support import recorded
-from support.docs_sites import docs_page, docs_site, menu, page_urls, standard
+from support.docs_sites import docs_page, docs_site, menu, serve, standard
 from support.sample_pages import urlset
 from support.web import SHELL, Reply, page, redirect
 
 HOME, DOCS = recorded.HOME, recorded.DOCS
 ACME = {"id": "acme", "domain": HOME, "docs": DOCS}
-
-
-def serve_docs(web, count=9):
-    for url, answer in docs_site(count).items():
-        web.pages[url] = answer if isinstance(answer, str) else Reply(answer.body, answer.status, answer.headers)
-    return page_urls(count)
 
 
 def only_change(board, *span):
@@ -44,7 +39,7 @@ def history_of_method(board):
 
 
 def test_diff_names_each_page_with_its_own_points(board, web):
-    pages = serve_docs(web)
+    pages = serve(web, docs_site(9))
     board.configure(ACME, rubric="standard").crawl()
     web.pages |= {pages[3]: SHELL, pages[4]: Reply("Gone", 404), pages[5]: Reply("No", 403)}
     del web.pages[f"{pages[3]}.md"]
@@ -67,7 +62,7 @@ def test_diff_names_each_page_with_its_own_points(board, web):
 
 @pytest.mark.slow
 def test_a_page_that_changes_at_two_stages_gives_each_its_points(board, web):
-    pages = serve_docs(web)
+    pages = serve(web, docs_site(9))
     board.configure(ACME, rubric="standard").crawl()
     web.pages[f"{DOCS}robots.txt"] = "User-agent: PerplexityBot\nDisallow: /guide-3\n"
     web.pages[pages[4]] = docs_page("Hidden", head='<meta name="robots" content="noindex">')
@@ -78,17 +73,17 @@ def test_a_page_that_changes_at_two_stages_gives_each_its_points(board, web):
 
 @pytest.mark.slow
 def test_a_new_formulas_points_go_to_the_stage_that_costs_them(board, web):
-    pages = serve_docs(web)
+    pages = serve(web, docs_site(9))
     web.pages |= dict.fromkeys(pages[3:], Reply("Gone", 404))
-    board.configure(ACME, rubric="checklist").crawl()
+    start = board.configure(ACME, rubric="checklist").crawl()
     board.configure(ACME, rubric="standard").crawl()
-    largest = only_change(board)["causes"][0]
+    largest = only_change(board, start)["causes"][0]
     assert (largest["check"], largest["cause"]) == ("reach-delivered", "method") and largest["points"] < -50
 
 
 @pytest.mark.slow
 def test_a_page_that_enters_the_sample_is_the_samples_doing_and_one_that_breaks_is_the_sites(board, web):
-    pages = serve_docs(web, 8)
+    pages = serve(web, docs_site(8))
     board.configure(ACME, rubric="standard").crawl()
     web.pages |= {f"{DOCS}new": SHELL, f"{HOME}sitemap.xml": urlset(HOME, DOCS, *pages, f"{DOCS}new")}
     web.pages[f"{DOCS}llms.txt"] += f"- [New]({DOCS}new)\n"
@@ -103,7 +98,7 @@ def test_a_page_that_enters_the_sample_is_the_samples_doing_and_one_that_breaks_
 
 @pytest.mark.slow
 def test_a_new_seed_is_a_change_of_method_and_its_impact_arrives_with_the_crawl(board, web):
-    pages = serve_docs(web, 40)
+    pages = serve(web, docs_site(40))
     web.pages[DOCS] = docs_page("Welcome", menu(pages), sentences=40)  # enough content, should it alone be left
     start = board.configure(ACME, rubric="standard", sample_size=10).crawl()
     sampled = {one["url"] for one in board.brands()["acme"]["pages"]}
@@ -194,11 +189,25 @@ GROUPS = "User-agent: A\n{}: /\nUser-agent: B\nAllow: /\nUser-agent: C\n{}: /\n"
     ids=["other groups hold both lines", "two groups swap", "a class", "any attribute", "past character 200"],
 )
 def test_the_changed_line_is_shown_and_cut_around_the_change(old, new, removed, added):
-    sides = [recorded.record({HOME: body}, [standard()]) for body in (old, new)]
-    verdict = Verdict(Status.PASS, "", evidence=(Citation(HOME),))
-    [lines] = changed_lines(*sides, verdict, verdict)
-    assert removed in lines.removed[0] and added in lines.added[0] and lines.removed != lines.added
-    assert max(map(len, lines.removed + lines.added)) <= 202
+    sides = [recorded.record({HOME: body}, [standard()]).home.doc for body in (old, new)]
+    lines = changed_lines(HOME, *sides, Clues()).to_json()
+    assert removed in lines["removed"][0] and added in lines["added"][0] and lines["removed"] != lines["added"]
+    assert max(map(len, lines["removed"] + lines["added"])) <= 202
+
+
+def test_an_alignment_holds_every_row_of_both_files_once():
+    for seed in range(150):
+        chance = random.Random(seed)
+        old = [str(chance.randrange(200)) for _ in range(chance.choice([0, 5, 40, 400]))]
+        new = [row for row in old if chance.random() < 0.9]
+        for _ in range(chance.randrange(9)):
+            new.insert(chance.randrange(len(new) + 1), str(chance.randrange(300)))
+        steps = align(old, new, ((), ()))
+        assert [before for before, _ in steps if before is not None] == list(range(len(old)))
+        assert [after for _, after in steps if after is not None] == list(range(len(new)))
+        went = Counter(old[before] for before, after in steps if after is None)
+        came = Counter(new[after] for before, after in steps if before is None)
+        assert Counter(old) + came - went == Counter(new)
 
 
 def test_rivals_are_those_that_changed_sides():
