@@ -173,22 +173,22 @@ class Unmeasured(Exception):
 
 def passed(outcome: str, /, *sources: Source, **observed: object) -> Verdict:
     """A pass, with the fetches that it rests on and the values that were observed."""
-    return Verdict(Status.PASS, outcome, None, observed, _citations(sources))
+    return Verdict(Status.PASS, outcome, None, observed, citations(sources))
 
 
 def warned(outcome: str, /, *sources: Source, **observed: object) -> Verdict:
     """A warning, with its fetches and observed values."""
-    return Verdict(Status.WARN, outcome, None, observed, _citations(sources))
+    return Verdict(Status.WARN, outcome, None, observed, citations(sources))
 
 
 def failed(outcome: str, /, *sources: Source, **observed: object) -> Verdict:
     """A failure, with its fetches and observed values."""
-    return Verdict(Status.FAIL, outcome, None, observed, _citations(sources))
+    return Verdict(Status.FAIL, outcome, None, observed, citations(sources))
 
 
 def unmeasured(reason: Reason, outcome: str, /, *sources: Source, **observed: object) -> Verdict:
     """The verdict of a check that could not be judged, for this reason."""
-    return Verdict(Status.NOT_MEASURED, outcome, reason, observed, _citations(sources), unseen=reason in UNSEEN)
+    return Verdict(Status.NOT_MEASURED, outcome, reason, observed, citations(sources), unseen=reason in UNSEEN)
 
 
 def not_applicable(outcome: str, /, *sources: Source, **observed: object) -> Verdict:
@@ -219,7 +219,7 @@ def _fraction(data: Json, key: str) -> Fraction | None:
     return Fraction(data[key]) if key in data else None
 
 
-def _citations(sources: Iterable[Source]) -> tuple[Citation, ...]:
+def citations(sources: Iterable[Source]) -> tuple[Citation, ...]:
     """Each citation once. A fetch that is cited by line is not also cited as a whole."""
     found: list[Citation] = []
     for source in sources:

@@ -2,20 +2,20 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import islice
 
 from proofboard.checks.core import stages
 from proofboard.checks.scoring.brand_score import LEAN, LINKED
 from proofboard.evidence.answers.document import Document
 from proofboard.evidence.records import urls
-from proofboard.evidence.records.fetch import FETCH_TOOL, Request
+from proofboard.evidence.records.fetch import FETCH_TOOL, PLAIN, Request
 from proofboard.reports.changes.causes import BrandAtCommit, moved_pages
 from proofboard.reports.changes.excerpts import ChangedLines, Clues, changed_lines
 from proofboard.reports.changes.page_changes import PageChange
 
 _MAX_FETCHES = 3
 _MAX_NAMED = 8
+_LINK = re.compile(r"""(?:^|<loc>\s*|href="|\]\()([^\s<>"()]+)""")
 _LISTS = ("sitemap", "llms-txt")
 _READ_CONTENT = (
     *(stages.READABLE, stages.WINDOW, LEAN, LINKED),
@@ -51,10 +51,9 @@ def check_lines(
     def lines_of(key: str) -> ChangedLines | None:
         doc = now[key]
         request = doc.fetch.request
-        earlier_request = replace(request, url=former_urls.get(request.url, request.url))
-        earlier = was.get(earlier_request.key) or (
-            was.get(earlier_request.url) if request.variant == FETCH_TOOL else None
-        )
+        url = former_urls.get(request.url, request.url)
+        ways = (request.variant, PLAIN, FETCH_TOOL) if request.variant in (PLAIN, FETCH_TOOL) else (request.variant,)
+        earlier = next(filter(None, (was.get(Request(url, request.role, variant).key) for variant in ways)), None)
         earlier_key = earlier.fetch.request.key if earlier else key
         if not earlier and doc.fetch.status == 200 and not any(one.fetch == key and one.line for one in cited):
             return None  # we only came to ask for it
@@ -74,10 +73,11 @@ def check_lines(
 def listing_lines(start: BrandAtCommit, end: BrandAtCommit, pages: Sequence[PageChange]) -> list[ChangedLines]:
     """The lines of a list or a page that came to name these pages, or ceased to."""
     worst = sorted(pages, key=lambda page: (page.after or page.before) == "read")[:_MAX_NAMED]
-    names = list(filter(None, (_last_name(page.url) for page in worst)))
-    if not names:
+    if not worst:
         return []
-    named = re.compile(rf"""[/"(](?:{"|".join(map(re.escape, names))})(?:\.\w+|/(?:index\.\w+)?)?(?:["<)#?\s]|$)""")
+    entered = {urls.page_key(page.url) for page in worst if page.after}
+    left = {urls.page_key(page.url) for page in worst if page.before}
+    names = [_last_name(page.url) for page in worst]
     was = _documents(start)
     shared = [doc for key, doc in _documents(end).items() if key in was]
 
@@ -88,7 +88,13 @@ def listing_lines(start: BrandAtCommit, end: BrandAtCommit, pages: Sequence[Page
             return None
         if request.role not in _LISTS and _mentions(earlier, names) == _mentions(doc, names):
             return None
-        return changed_lines(request.key, earlier, doc, Clues(named=named))
+
+        def names_one(row: str, is_new: bool) -> bool:
+            links = _LINK.findall(row) if any(name in row for name in names) else ()
+            targets = filter(None, (urls.normalize(link, doc.url) for link in links))
+            return any(urls.page_key(url) in (entered if is_new else left) for url in targets)
+
+        return changed_lines(request.key, earlier, doc, Clues(wanted=names_one))
 
     lists = [doc for doc in shared if doc.fetch.request.role in _LISTS]
     return _first(map(lines_of, lists)) or _first((lines_of(doc) for doc in shared if doc not in lists), 1)

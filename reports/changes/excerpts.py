@@ -46,6 +46,11 @@ class ChangedLines:
     more: int
     """How many further lines differ."""
 
+    @property
+    def address(self) -> str:
+        """Its URL, without the variant of the request."""
+        return self.url.rpartition(" ")[2]
+
     def to_json(self) -> Json:
         removed, added = ([line.text for line in self.lines if line.sign == sign] for sign in "-+")
         first, *others = self.lines
@@ -63,8 +68,8 @@ class Clues:
     cited_after: Sequence[Citation] = ()
     observed: Collection[str] = ()
     """Values that the check observed, which a header may hold."""
-    named: re.Pattern[str] | None = None
-    """If given, only lines in which this is found are shown."""
+    wanted: Callable[[str, bool], bool] | None = None
+    """If given, only the rows that it accepts are shown. It is also told whether a row is of the new answer."""
     reads_content: bool = False
     """Whether the check reads a page's text and menus, and not what its head says about it."""
 
@@ -92,7 +97,7 @@ def changed_lines(key: str, was: Document | None, now: Document, clues: Clues) -
         clues = replace(clues, observed={*clues.observed, "content-type:"})
     # An outline leaves out most markup. If it shows nothing, the change is in the source.
     attempts = [(True, True), (False, True), (False, False)] if now.is_html else [(False, True), (False, False)]
-    for as_outline, hides_noise in attempts[:1] if clues.named else attempts:
+    for as_outline, hides_noise in attempts[:1] if clues.wanted else attempts:
         old = _side(was, clues.cited_before, as_outline)
         new = _side(now, clues.cited_after, as_outline)
         steps = align([row.text for row in old.rows], [row.text for row in new.rows], (old.cited, new.cited))
@@ -140,8 +145,10 @@ def _choose(old: _Side, new: _Side, clues: Clues, hides_noise: bool) -> None:
     """Mark the changed rows to show: those that decided, or else the first that are no noise."""
     sides = (old, new)
     deciding = [[place for place in side.changed if _decides(side, place, clues)] for side in sides]
-    if clues.named:
-        old.deciding, new.deciding = (places[:_MAX_LINES] for places in _unmatched(sides, deciding, str))
+    if wanted := clues.wanted:
+        changed = _unmatched(sides, [old.changed, new.changed], str)
+        for side, places in zip(sides, changed, strict=True):
+            side.deciding = [place for place in places if wanted(side.rows[place].text, side is new)][:_MAX_LINES]
         old.shown, new.shown = set(old.deciding), set(new.deciding)
     elif any(deciding):
         old.deciding, new.deciding = (places[:_MAX_CITED] for places in deciding)
@@ -159,8 +166,6 @@ def _choose(old: _Side, new: _Side, clues: Clues, hides_noise: bool) -> None:
 
 def _decides(side: _Side, place: int, clues: Clues) -> bool:
     text = side.rows[place].text
-    if clues.named:
-        return place >= side.heads and bool(clues.named.search(text))
     if place < side.heads:
         return place < side.answers or any(value in text for value in clues.observed)
     return place in side.cited

@@ -124,6 +124,8 @@ def _page_parts(start: BrandAtCommit, end: BrandAtCommit, steps: list[PageStep],
         pages = tuple(
             replace(page, points=amount / 10) if has_points else page for step, amount in members for page in step.pages
         )
+        if end.rubric.draws_evenly:  # of so many pages, only the first few are named
+            pages = tuple(sorted(pages, key=lambda page: (-abs(page.points or 0), page.after == "read")))
         summary = _sample_summary(pages) if cause == "sample" else _pages_summary(check, pages, end)
         if members[0][0].is_reweighing:
             summary = f"Pages weigh by their length, which changed for {_listed(pages)}."

@@ -23,7 +23,7 @@ _TITLES = {
     "copy_only": "Only a Markdown copy has the content",
     "markdown_short": "Markdown on request leaves out the content",
     "thin": "The docs hold too little text",
-    "cut": "Content lies past what a fetch tool hands on at once",
+    "cut": "Content lies past a fetch tool's window",
     "cut_unread": "Pages are larger than we read",
     "code_dropped": "Fetch tools drop part of the code",
     "noindex": "Pages may not be indexed or quoted",

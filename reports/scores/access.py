@@ -1,12 +1,16 @@
 """What the brand's side kept from our crawler. Letting it in is an action, and never a failure."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 
 from proofboard.checks.core.rubric import Rubric, RubricEntry
-from proofboard.checks.core.verdict import Status, Subject, Verdict, passed
+from proofboard.checks.core.unread import sources
+from proofboard.checks.core.verdict import Status, Subject, Verdict, citations, passed
 from proofboard.checks.method.catalog import Catalog, CheckInfo
 from proofboard.evidence.answers.answer import Reason
+from proofboard.evidence.answers.brand_evidence import BrandEvidence
 from proofboard.evidence.records.fetch import ErrorCause
+from proofboard.evidence.records.manifest import Manifest
 
 ACCESS = "crawler-access"
 """It takes the place of a check's id in findings, though no rubric has it."""
@@ -47,28 +51,26 @@ def withheld(rubric: Rubric, verdicts: Mapping[str, Verdict], catalog: Catalog) 
 def access_verdict(rubric: Rubric, verdicts: Mapping[str, Verdict], catalog: Catalog) -> Verdict:
     """A pass if nothing was kept from us. Otherwise it is not measured, with a subject for each URL."""
     subjects: dict[str, Subject] = {}
-    checks = []
     for check, url, verdict in withheld(rubric, verdicts, catalog):
         said = {"said": catalog.describe(check, verdict)}
         subjects.setdefault(url, Subject(url, Status.NOT_MEASURED, verdict.outcome, True, "withheld", observed=said))
-        checks.append(check)
     if not subjects:
         return passed("all_seen")
-    cited = (citation for check in dict.fromkeys(checks) for citation in verdicts[check].evidence)
-    evidence = (one for one in cited if one.fetch.rpartition(" ")[2] in subjects or (one.line and _bars_us(subjects)))
     first = next(iter(subjects.values()))
     return Verdict(
         Status.NOT_MEASURED,
         first.outcome,
         Reason.ROBOTS_DISALLOWED if first.outcome == ErrorCause.ROBOTS_DISALLOWED else Reason.BLOCKED,
-        evidence=tuple(dict.fromkeys(evidence)),
         subjects=tuple(subjects.values()),
         unseen=True,
     )
 
 
-def _bars_us(subjects: Mapping[str, Subject]) -> bool:
-    return any(one.outcome == ErrorCause.ROBOTS_DISALLOWED for one in subjects.values())
+def with_evidence(verdict: Verdict, site: BrandEvidence, manifest: Manifest) -> Verdict:
+    """The same verdict, citing the answer for each URL and any line of robots.txt that kept us from it."""
+    fetches = filter(None, (manifest.page_fetch(one.name) for one in verdict.subjects))
+    cited = [source for fetch in fetches for source in sources(site.raw_response(fetch.request))]
+    return replace(verdict, evidence=citations(cited))
 
 
 def access_summary(verdict: Verdict) -> str:

@@ -22,7 +22,7 @@ from proofboard.evidence.records.formats import Json, Read
 from proofboard.evidence.records.manifest import Manifest
 from proofboard.reports.commits.snapshot import Snapshot
 from proofboard.reports.scores import access
-from proofboard.reports.scores.access import ACCESS, access_summary, access_verdict
+from proofboard.reports.scores.access import ACCESS, access_summary, access_verdict, with_evidence
 from proofboard.reports.scores.advice import advice, advice_causes
 from proofboard.reports.scores.conformance import conformance
 from proofboard.reports.scores.crawler_table import CrawlerRow, crawler_table
@@ -194,6 +194,8 @@ class Scorecard:
     def access(self) -> Result:
         """Whether the brand let our crawler see all that is scored."""
         verdict = access_verdict(self.rubric, self.verdicts, self.catalog)
+        if verdict.unseen:
+            verdict = with_evidence(verdict, BrandEvidence.stored(self.manifest, self.read), self.manifest)
         causes = advice_causes(ACCESS, verdict, self._stakes)
         return Result(access.LISTING, access.ENTRY, verdict, access_summary(verdict), self._cited(verdict), causes)
 

@@ -35,6 +35,7 @@ def test_a_dead_page_and_refused_pages_each_promise_their_own_points(own, web):
     spec = own.json("actions", first["id"])
     assert first["status"] == "not_measured" and "firewall" in spec["change"]
     assert {page["url"] for page in spec["untrusted"]["pages"]} == set(pages[3:6])
+    assert [cited["status"] for cited in spec["untrusted"]["evidence"]] == [403] * 3
     assert "NOT SEEN crawler-access" in own.cli("show", "acme").out
 
     web.pages[pages[2]] = sound[pages[2]]

@@ -48,8 +48,9 @@ def test_the_method_tables_link_leads_to_its_figures(board, web, build):
     figures = re.search(r"\d+ stayed.*Largest move: .*?\d\.\d", site.text(table))[0]
     text = site.text(site.link(table, "Against aeo@2"))
     assert figures in text and "became unranked" not in text
-    for brand in board.brands().values():
-        assert re.search(rf"{brand['name']} 100.0 {brand['scores']['overall']}", text)
+    before = board.brands("--at", "HEAD~2")
+    for id, brand in board.brands().items():
+        assert f"{brand['name']} {before[id]['scores']['overall']} {brand['scores']['overall']}" in text
 
 
 def test_history_names_and_events_follow_a_brand_to_another_market(board, web, build):
@@ -95,6 +96,7 @@ def test_letting_the_crawler_in_has_its_place_and_is_no_failure(story):
     section = story.page("markets/tools/brands/shy/").xpath("//section[contains(@class, 'pb-problem')]")[0]
     assert section.get("id") == "crawler-access" and "pb-is-not_measured" in section.get("class")
     assert "points at stake" in section.text_content() and "ProofboardBot a group of its own" in section.text_content()
+    assert "Disallow: /guide-1" in section.text_content()
 
 
 def test_counts_agree_with_the_lists_and_no_page_shows_our_own_names(demo):

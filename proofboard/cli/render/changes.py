@@ -90,7 +90,7 @@ def print_diff(found: Diff) -> None:
 
 def _print_part(part: Part, with_points: bool, in_full: bool) -> None:
     points = f"{part.points:+6.1f}" if with_points else " " * 6
-    states = f": {_state(part.before)} -> {_state(part.after)}" if part.check else ""
+    states = f": {_state(part.before)} -> {_state(part.after)}" if part.check and part.before != part.after else ""
     say(f"{points}  {part.cause:<11}  {part.check or 'arithmetic'}{states}")
     say(f"{'':21}{part.summary}")
     if not in_full:
@@ -105,7 +105,7 @@ def _print_part(part: Part, with_points: bool, in_full: bool) -> None:
 
 def _print_lines(excerpts: Sequence[ChangedLines]) -> None:
     for lines in excerpts:
-        say(f"{'':21}{lines.url}")
+        say(f"{'':21}{lines.address}")
         for line in lines.lines:
             if line.after_gap:
                 say(f"{'':25}...")

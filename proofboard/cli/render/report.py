@@ -95,9 +95,13 @@ def _adoption(market: MarketReport) -> None:
 
 def _obstacles(market: MarketReport) -> None:
     heading(market.obstacles_heading)
-    rows = [[one.title, one.check, f"{one.failed}/{one.measured}", one.reach, one.points] for one in market.obstacles]
+    by_reach = any(one.outcome for one in market.obstacles)
+    rows = [
+        [one.title, one.check, f"{one.failed}/{one.measured}", one.reach if by_reach else one.points]
+        for one in market.obstacles
+    ]
     if rows:
-        table(["", "Check", "Brands", "Off the mean reach", "Off the mean score"], rows, right=[2, 3, 4])
+        table(["", "Check", "Brands", f"Points off the mean {'reach' if by_reach else 'score'}"], rows, right=[2, 3])
     else:
         say("Nothing that we measured.")
 
