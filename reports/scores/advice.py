@@ -39,15 +39,16 @@ _BY_CAUSE: Mapping[str, Mapping[str, str]] = {
         **dict.fromkeys(("refused", "challenge"), _LET_US_THROUGH),
     },
 }
-_WORTH_SAYING = Fraction(1, 5)
-"""Of what the window costs, the share that a remedy must gain to be offered."""
+# A remedy is offered if it gains either share.
+_OF_THE_LOSS = Fraction(1, 5)
+_OF_THE_SAMPLE = Fraction(1, 200)
 
 
 def advice_causes(check: str, verdict: Verdict, stakes: Stakes) -> list[str]:
     """The ways in which a check lost points, the commonest first. These are its outcomes, except in the window."""
     lost = [one for one in verdict.subjects if one.status in (Status.FAIL, Status.WARN) or check == ACCESS]
     if check == stages.WINDOW and lost:
-        return _window_causes(lost, stakes)
+        return _window_causes(lost, sum(one.weight or 1 for one in verdict.subjects), stakes)
     outcomes = [one.outcome for one in lost] or [verdict.outcome]
     return sorted(dict.fromkeys(outcomes), key=lambda outcome: -outcomes.count(outcome))
 
@@ -60,12 +61,12 @@ def advice(check: str, found: list[str], general: str) -> str:
     return " ".join(dict.fromkeys(known[cause] for cause in found))
 
 
-def _window_causes(lost: list[Subject], stakes: Stakes) -> list[str]:
+def _window_causes(lost: list[Subject], sample_weight: Fraction | int, stakes: Stakes) -> list[str]:
     costs = dict.fromkeys(("menus", "long", "code_dropped"), Fraction())
     for page in lost:
         weight = page.weight or 1
         content_first = stakes.without_menus(page)
         costs["menus"] += weight * (content_first - (page.credit or 0))
         costs["code_dropped" if page.outcome == "code_dropped" else "long"] += weight * (1 - content_first)
-    least = _WORTH_SAYING * sum(costs.values())
+    least = min(_OF_THE_LOSS * sum(costs.values()), _OF_THE_SAMPLE * sample_weight)
     return sorted((cause for cause, cost in costs.items() if cost >= least), key=lambda cause: -costs[cause])
