@@ -66,6 +66,7 @@ soak: $(READY)
 	PROOFBOARD_KILLS=200 PROOFBOARD_CLUSTER_KILLS=10 PROOFBOARD_BOARD_EDITS=30 PROOFBOARD_SIMULATION=100x60 \
 		$(PYTEST) -m 'slow or not slow' tests/crawl
 	PROOFBOARD_DAYS=365 $(PYTEST) -s -m slow tests/publish/test_unattended_year.py
+	PROOFBOARD_DEPLOYS=40 $(PYTEST) -m real tests/real/test_deploys.py
 	PROOFBOARD_FORGERIES=1500 $(PYTEST) -m slow tests/verify/test_forgeries.py
 	PROOFBOARD_GROWTH_SEEDS=20 $(PYTEST) -m slow tests/evidence/readers/test_growth.py
 	PROOFBOARD_ADDRESS_SEEDS=10 $(PYTEST) -m slow tests/site_builder/test_addresses.py -k ever_published
