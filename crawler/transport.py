@@ -120,7 +120,7 @@ class Transport(HTTPAdapter):
 
     def cert_verify(self, conn: Any, url: str, verify: Any, cert: Any) -> None:
         if url.startswith("https"):
-            conn.conn_kw["ssl_context"] = _tls(os.environ.get("SSL_CERT_FILE") or certifi.where())
+            conn.conn_kw["ssl_context"] = _tls(authorities())
 
     def build_response(self, req: Any, resp: Any) -> requests.Response:
         response = requests.Response()
@@ -197,6 +197,11 @@ def _classify(error: BaseException) -> RequestFailed:
         if isinstance(link, ConnectionError | ssl.SSLEOFError | http.client.IncompleteRead):
             return RequestFailed(ErrorCause.RESET)
     return RequestFailed(ErrorCause.BAD_RESPONSE, type(link).__name__)
+
+
+def authorities() -> str:
+    """The file of the certificate authorities to trust."""
+    return os.environ.get("SSL_CERT_FILE") or certifi.where()
 
 
 def proxy_login_refused() -> RequestFailed:

@@ -45,15 +45,26 @@ class GitFailed(CannotRun):
     """A git command failed. The message holds all that git said, line by line."""
 
 
-def start_git(folder: Path, arguments: Sequence[str], env: Mapping[str, str], stdin: IO[bytes] | int | None) -> Any:
-    """A running git, which is ended when the object is dropped. It has the attributes of a `subprocess.Popen`."""
+def git_command(arguments: Sequence[str]) -> list[str]:
+    """The whole command line."""
     program = find_program("git")
     if not program:
         raise CannotRun("git is not on PATH. Install git 2.38 or later.")
-    command = [program, *(word for setting in _SETTINGS for word in ("-c", setting)), *arguments]
+    return [program, *(word for setting in _SETTINGS for word in ("-c", setting)), *arguments]
+
+
+def git_failure(arguments: Sequence[str], errors: bytes) -> GitFailed:
+    """The error for a command, from what it printed on stderr."""
+    said = [line.rstrip() for line in errors.decode(errors="replace").splitlines() if line.strip()]
+    separator = "\n" if len(said) > 1 else " "
+    return GitFailed(separator.join([f"git {arguments[0]} failed:", *said]))
+
+
+def start_git(folder: Path, arguments: Sequence[str], env: Mapping[str, str], stdin: IO[bytes] | int | None) -> Any:
+    """A running git, which is ended when the object is dropped. It has the attributes of a `subprocess.Popen`."""
     options: dict[str, Any] = {"env": {**_ENVIRONMENT, **env}, "istream": stdin, "as_process": True}
     try:
-        return git.Git(folder).execute(command, **options)
+        return git.Git(folder).execute(git_command(arguments), **options)
     except git.GitCommandNotFound as error:
         raise CannotRun(f"git could not be started: {error.status}") from error
 
@@ -74,7 +85,5 @@ def run_git(
         process.kill()
         raise GitFailed(f"git {arguments[0]} did not finish within {timeout:g} seconds.") from error
     if process.returncode:
-        said = [line.rstrip() for line in errors.decode(errors="replace").splitlines() if line.strip()]
-        separator = "\n" if len(said) > 1 else " "
-        raise GitFailed(separator.join([f"git {arguments[0]} failed:", *said]))
+        raise git_failure(arguments, errors)
     return str(out.decode(errors="surrogateescape").removesuffix("\n"))

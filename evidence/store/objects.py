@@ -12,6 +12,7 @@ from proofboard.evidence.records.errors import CorruptEvidence
 from proofboard.evidence.store.git_command import start_git
 
 FOLDER_MODE = "040000"
+SUBMODULE_MODE = "160000"
 # Git finds a name by walking the whole folder. After this many look-ups, an index of our own is cheaper.
 _LOOKUPS_BEFORE_INDEXING = 16
 _INDEXED_NAMES = 500_000
@@ -23,6 +24,13 @@ class Child(NamedTuple):
 
     mode: str
     id: str
+
+
+class _Object(NamedTuple):
+    id: str
+    kind: str
+    size: int
+    data: bytes
 
 
 class ObjectReader:
@@ -48,12 +56,17 @@ class ObjectReader:
 
     def identify(self, name: str, kind: str) -> str | None:
         """The id of the object that git knows by a name, if it is a `commit`, `tree` or `blob` as asked."""
-        id, found, _ = self._request("info", name)
-        return id if found == kind else None
+        found = self._request("info", name)
+        return found.id if found and found.kind == kind else None
+
+    def size(self, name: str) -> int | None:
+        """None if the repository lacks the object."""
+        found = self._request("info", name)
+        return found.size if found else None
 
     def read(self, name: str, kind: str) -> bytes | None:
-        _, found, data = self._request("contents", name)
-        return data if found == kind else None
+        found = self._request("contents", name)
+        return found.data if found and found.kind == kind else None
 
     def name_in(self, tree: str, name: str) -> str | None:
         """A name by which git finds a tree's child quickly. None if it is known to have no such child."""
@@ -87,10 +100,9 @@ class ObjectReader:
             self._indexed_names += len(index)
             return index
 
-    def _request(self, command: str, name: str) -> tuple[str, str, bytes]:
-        """The object's id, its kind and its bytes, all empty if there is none."""
+    def _request(self, command: str, name: str) -> _Object | None:
         if any(character in name for character in "\r\n\0"):
-            return "", "", b""
+            return None
         with self._lock:
             if not self._process:
                 self._process = start_git(self._root, ("cat-file", "--batch-command"), self._env, subprocess.PIPE)
@@ -100,7 +112,7 @@ class ObjectReader:
                 self.close()  # the rest of this answer would be taken for the next
                 raise
 
-    def _exchange(self, command: str, name: str) -> tuple[str, str, bytes]:
+    def _exchange(self, command: str, name: str) -> _Object | None:
         process = self._process
         with suppress(OSError):  # if git has ended, its own words follow below
             process.stdin.write(f"{command} {name}\n".encode(errors="surrogateescape"))
@@ -110,11 +122,11 @@ class ObjectReader:
             said = " ".join(process.stderr.read().decode(errors="replace").split())
             raise CorruptEvidence(f"git could not read {name} ({said}). Clone the board again, in full.")
         if len(header) != 3 or not header[2].isdigit():
-            return "", "", b""
+            return None
         data = process.stdout.read(int(header[2])) if command == "contents" else b""
         if command == "contents" and not process.stdout.read(1):
             raise CorruptEvidence(f"git stopped while reading {name}. Run `git fsck`, or clone the board again.")
-        return header[0], header[1], data
+        return _Object(header[0], header[1], int(header[2]), data)
 
 
 def _parse_tree(data: bytes, id_size: int) -> Iterator[tuple[str, Child]]:

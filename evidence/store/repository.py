@@ -1,7 +1,7 @@
 """Reading a board's git repository, with no checkout."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache, partial
 from pathlib import Path
@@ -33,11 +33,11 @@ class TreeEntry:
 class Repository:
     """A board's git repository. It may be a stranger's, so reading it runs no program that it names."""
 
-    def __init__(self, root: Path) -> None:
+    def __init__(self, root: Path, objects: ObjectReader | None = None) -> None:
         self.root = root.resolve()
         self.git_dir, self.common_dir = _git_folders(root)
         self._environment = {} if self._is_plain_partial_clone() else OFFLINE
-        self._objects = ObjectReader(self.root, self._environment)
+        self._objects = objects or ObjectReader(self.root, self._environment)
         self._tree = lru_cache(maxsize=4096)(partial(_tree_id, self._objects))
 
     @classmethod
@@ -120,6 +120,9 @@ class Repository:
     def is_cut_at(self, commit: str) -> bool:
         """Whether this is a shallow clone whose history stops at the commit."""
         return self.is_shallow and commit.encode() in (self.common_dir / "shallow").read_bytes().split()
+
+    def prefetch(self, commits: Iterable[str], is_wanted: Callable[[str], bool]) -> None:
+        """Say which folders and files will be read, so that a repository which lacks them can fetch them together."""
 
     def read(self, commit: str, path: str) -> bytes:
         data = self.find(commit, path)

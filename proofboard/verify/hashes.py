@@ -6,11 +6,12 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from proofboard.evidence.records import formats
+from proofboard.evidence.records.crawl import RECORD
 from proofboard.evidence.records.errors import CorruptEvidence
 from proofboard.evidence.records.formats import BESIDE_BRANDS, STORED_FOLDERS, SUMS, Json
-from proofboard.evidence.store.checksums import Mismatch, check_folder, is_desktop_file
+from proofboard.evidence.store.checksums import ATTRIBUTES_FILE, Mismatch, check_folder, is_desktop_file
 from proofboard.evidence.store.crawls import read_heading
-from proofboard.evidence.store.objects import FOLDER_MODE, Child
+from proofboard.evidence.store.objects import FOLDER_MODE, SUBMODULE_MODE, Child
 from proofboard.reports.commits.snapshot import Snapshot
 from proofboard.reports.commits.timeline import Timeline
 from proofboard.reports.share.records import PRIVATE_REF, SHARE
@@ -174,7 +175,7 @@ class HashChecker:
 
 def _hash(files: _Files, path: str, file: Child) -> str:
     """Empty for what is no file, such as a submodule."""
-    return "" if file.mode == "160000" else formats.sha256(files.read(path))
+    return "" if file.mode == SUBMODULE_MODE else formats.sha256(files.read(path))
 
 
 def _walk(files: _Files, path: str, child: Child) -> Iterator[tuple[str, Child]]:
@@ -185,6 +186,14 @@ def _walk(files: _Files, path: str, child: Child) -> Iterator[tuple[str, Child]]
             waiting += [(f"{path}/{name}", inner) for name, inner in files.children(path).items()]
         else:
             yield path, child
+
+
+def is_checked(path: str, brands: Brands) -> bool:
+    """Whether checking these brands reads the file or folder."""
+    top, _, rest = path.partition("/")
+    if top == "evidence" and rest and brands is not None:
+        return path == RECORD or rest in (SUMS, ATTRIBUTES_FILE) or rest.partition("/")[0] in brands
+    return top in STORED_FOLDERS and _is_wanted(path, brands)
 
 
 def _is_wanted(path: str, brands: Brands) -> bool:

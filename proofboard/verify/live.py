@@ -4,7 +4,7 @@ import random
 import re
 import tempfile
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from contextlib import closing
 from dataclasses import asdict, dataclass, field
 from functools import partial
@@ -30,6 +30,7 @@ from proofboard.reports.commits.snapshot import Snapshot
 from proofboard.reports.commits.timeline import Timeline
 from proofboard.reports.commits.withdrawn import withdrawn_brands
 from proofboard.verify.drift import Drift, has_drifted
+from proofboard.verify.hashes import Brands
 
 MAX_PER_BRAND = 1000
 _BUDGET = re.compile(r"the budget of (\d{1,9}) requests was spent")
@@ -77,14 +78,11 @@ class LiveResult:
         return asdict(self)
 
 
-def verify_live(
-    snapshot: Snapshot, route_flags: Iterable[str], delay: float, sample: int | None, brand: str | None = None
-) -> LiveResult:
-    """Fetch every brand again, or one. The board may be a stranger's, so its network settings are ignored."""
+def verify_live(snapshot: Snapshot, routes: Routes, delay: float, sample: int | None, brands: Brands) -> LiveResult:
+    """Fetch brands again. The board may be a stranger's, so its network settings are ignored."""
     url = urls.normalize(snapshot.record.publication.url or "")
-    routes = Routes.from_flags(route_flags)
     state = CrawlState(Settings(board_url=url, delay=delay, routes=routes, withdrawn=_withdrawn_sites(snapshot)))
-    ids = [brand] if brand else snapshot.record.visits
+    ids = snapshot.record.visits if brands is None else brands
     entries = [(id, request) for id in ids for request in _requests(snapshot.manifest(id))]
     if sample:  # not seeded: a publisher must not be able to tell which fetches a reader will look at
         entries = random.sample(entries, min(sample, len(entries)))

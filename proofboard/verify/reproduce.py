@@ -8,14 +8,15 @@ from functools import lru_cache, partial
 
 from proofboard.evidence.records.crawl import RECORD, renamed_brands
 from proofboard.evidence.records.errors import CorruptEvidence
-from proofboard.evidence.records.formats import Json
+from proofboard.evidence.records.formats import SUMS, Json
+from proofboard.evidence.records.manifest import MANIFEST
 from proofboard.evidence.store.crawls import all_crawls, previous_crawl
 from proofboard.evidence.store.repository import Repository
 from proofboard.reports.commits.snapshot import Snapshot
 from proofboard.reports.commits.timeline import Timeline
 from proofboard.verify import rescoring
 from proofboard.verify.differences import Difference, broken_rule
-from proofboard.verify.hashes import Brands, HashChecker, Verification
+from proofboard.verify.hashes import Brands, HashChecker, Verification, is_checked
 from proofboard.verify.rules.fetched import check_fetched
 from proofboard.verify.rules.kept import check_kept, check_restored
 from proofboard.verify.rules.method import check_method, check_method_follows
@@ -77,6 +78,14 @@ def reproduce(
             yield reproducer.reproduce(commit, crawl.commit, brands)
 
 
+def reproduce_brands(repository: Repository, at: str, brands: Collection[str]) -> Reproduction:
+    """Reproduce some brands of a commit, given by its id, with no engine that a release did not ship."""
+    commit, crawl = Timeline(repository).locate(at)
+    ids = {id for brand in brands for id in _ids_of(crawl, brand)}
+    with closing(rescoring.EngineChoice(recorded=False)) as engines:
+        return _Reproducer(repository, engines).with_its_sources(commit, crawl.commit, ids)
+
+
 def _ids_of(crawl: Snapshot, brand: str) -> set[str]:
     return {brand, *(former for market in crawl.record.markets for former in market.about(brand).was)}
 
@@ -132,6 +141,8 @@ class _Reproducer:
 
     def reproduce(self, commit: str, crawl_id: str, brands: Brands, *, only_fetched: bool = False) -> Reproduction:
         crawl = self._snapshot(crawl_id)
+        self._repository.prefetch({commit, crawl_id}, partial(is_checked, brands=brands))
+        self._repository.prefetch(self._repository.parents(crawl_id), partial(_is_compared, brands=brands))
         shown = crawl if commit == crawl_id else Snapshot(self._repository, commit)
         result = Reproduction(self._hashes.verify(shown, crawl, brands))
         if result.hashes.ok:
@@ -205,6 +216,12 @@ class _Reproducer:
     def _parent(self, crawl: Snapshot) -> Snapshot | None:
         commit = previous_crawl(self._repository, crawl.commit)
         return self._snapshot(commit) if commit else None
+
+
+def _is_compared(path: str, brands: Brands) -> bool:
+    """Whether the rules read this file or folder of the crawl before. They read no body and no list of hashes."""
+    is_body = path.startswith("evidence/") and path.count("/") > 1 and not path.endswith(f"/{MANIFEST}")
+    return is_checked(path, brands) and not is_body and not path.endswith(SUMS)
 
 
 def _among(ids: Collection[str], brands: Brands) -> list[str]:

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import partial
 
 from proofboard.checks.scoring import assessment as scoring
 from proofboard.checks.scoring.assessment import leaderboard_path, report_path
@@ -18,6 +19,7 @@ from proofboard.verify.differences import Difference, broken_rule, compare_leade
 from proofboard.verify.engines.installed import InstalledEngine, Reports
 from proofboard.verify.engines.recorded import RecordedEngine
 from proofboard.verify.engines.releases import installed_release, releases, shipped_by
+from proofboard.verify.hashes import is_checked
 
 
 class EngineChoice:
@@ -107,6 +109,7 @@ class Rescorer:
         claimed = {check for brand in fetched for check in record.visits[brand].degraded}
         if not claimed:
             return
+        crawl.repository.prefetch([crawl.commit], partial(is_checked, brands=set(fetched)))
         scored = self._engine.score(crawl, _single_brand_records(crawl, fetched, degraded=False))
         found = scoring.degraded_checks(
             _blind(_checks(crawl, brand, reports), {} if same_engine else crawl.manifest(brand).by_key)

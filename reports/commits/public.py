@@ -47,9 +47,11 @@ class PublicTimeline(Timeline):
     `markets` and `withdrawn` are as the board declares them now, which may be ahead of its last crawl.
     """
 
-    def __init__(self, repository: Repository, markets: Sequence[Market], withdrawn: Sequence[str]) -> None:
-        super().__init__(repository, public=True)
-        stored = Timeline(repository).points
+    def __init__(
+        self, repository: Repository, markets: Sequence[Market], withdrawn: Sequence[str], head: str | None = None
+    ) -> None:
+        super().__init__(repository, public=True, head=head)
+        stored = Timeline(repository, head=head).points
         self.withdrawn_ids = {*withdrawn, *stored[-1].record.publication.withdrawn}
         self._today = Identities(stored, markets, self.withdrawn_ids)
         self.names = WithdrawnNames({id for id, now in self._today.brands.items() if is_withdrawn(now)}, stored)

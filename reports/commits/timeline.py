@@ -18,15 +18,16 @@ _DEEPEN = "Run `git fetch --unshallow`; in GitHub Actions, check out with `fetch
 class Timeline:
     """The crawls of a board, found by position, revision or date."""
 
-    def __init__(self, repository: Repository, *, public: bool = False) -> None:
+    def __init__(self, repository: Repository, *, public: bool = False, head: str | None = None) -> None:
         self.repository = repository
         self.public = public
         """Whether to leave out what only this clone holds: its private share cycles."""
+        self._given_head = head
         self._snapshots: dict[str, Snapshot] = {}
 
     @cached_property
     def head(self) -> str | None:
-        return self.repository.commit_id("HEAD")
+        return self._given_head or self.repository.commit_id("HEAD")
 
     @cached_property
     def last(self) -> Snapshot | None:

@@ -37,6 +37,9 @@ proofboard.onPage(() => {
     time.textContent = days < 1 ? "<1 day old" : `${days.toLocaleString("en")} day${days > 1 ? "s" : ""} old`;
   }
   document.querySelectorAll("[data-static-ages], [data-without-script]").forEach((note) => note.remove());
+  for (const address of document.querySelectorAll("[data-address]")) {
+    address.textContent = `'${location.origin}${location.pathname.replaceAll("'", "%27")}'`;
+  }
 
   for (const block of document.querySelectorAll("pre[data-copy]")) {
     const code = block.querySelector("code");

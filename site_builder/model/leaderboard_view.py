@@ -121,10 +121,15 @@ class LeaderboardView:
             BrandAtCommit(self.board.snapshot, self.market.id, self.rubric.id, now),
             self._limit.address(self.market, now.id, self.rubric.id),
             self._limit.has_scorecard(self.market.id, now.id),
-            in_table=bool(now.rank or not (self.rubric.scores or now.unranked)),
+            in_table=is_in_table(now),
             move=self._moves.get(now.id),
             arrival=self._arrival(now) if self.compared and now.rank and not (was and was.rank) else None,
         )
+
+
+def is_in_table(row: BrandScore) -> bool:
+    """Under a rubric with no score, a brand has a row without a rank."""
+    return bool(row.rank or not (row.scores or row.unranked))
 
 
 def group_scores(at: BrandAtCommit) -> dict[str, float | None]:

@@ -8,6 +8,8 @@ from typing import Generic, TypeVar
 from proofboard.site_builder.rendering import paths
 
 PAGE_SIZE = 250
+CLOSED_SIZE = 100
+"""About how many rows a leaderboard keeps once it is no longer updated."""
 _LONGEST_TIE = 4
 """A table that is cut may grow to this many times its length to keep a tie whole."""
 

@@ -16,7 +16,7 @@ from proofboard.reports.changes.causes import BrandAtCommit, brand_at
 from proofboard.reports.commits.identities import is_withdrawn
 from proofboard.reports.commits.snapshot import Snapshot
 from proofboard.site_builder.model.context import Asset, BuildContext, Page
-from proofboard.site_builder.model.paging import page_count, top_length
+from proofboard.site_builder.model.paging import CLOSED_SIZE, page_count, top_length
 from proofboard.site_builder.model.site_history import StablePeriod
 from proofboard.site_builder.outputs.badge import badge, closed_badge
 from proofboard.site_builder.outputs.downloads import leaderboard_downloads
@@ -27,7 +27,6 @@ from proofboard.site_builder.rendering.renderer import Renderer
 
 _MOVED = "This page has a new address."
 _LAST_RESULT = "This scorecard is no longer updated. See its last result."
-_MOST_ROWS = 100
 
 
 class _FormerIds:
@@ -142,7 +141,7 @@ def _market(renderer: Renderer, id: str, past: _PastMarket, address_id: str, ren
 
 def _closed_leaderboard(renderer: Renderer, address: str, crawl: Snapshot, market: Market, rubric: str) -> Page:
     rows = list(crawl.table(market.id, rubric).values())
-    shown = rows[: top_length([row.rank for row in rows], _MOST_ROWS)]
+    shown = rows[: top_length([row.rank for row in rows], CLOSED_SIZE)]
     linked = {row.id for row in shown if not is_withdrawn(row.id) and renderer.limit.was_published(market.id, row.id)}
     positions = [BrandAtCommit(crawl, market.id, rubric, row) for row in shown]
     values = {"crawl": crawl, "market": market, "rubric": rubric, "total": len(rows), "linked": linked}

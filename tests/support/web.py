@@ -147,6 +147,8 @@ class _Handler(BaseHTTPRequestHandler):
         self.end_headers()
         self.wfile.write(b"" if unchanged else body)
 
+    do_POST = do_GET
+
     def finish(self):
         self.server.connections.discard(self.connection)
         super().finish()

@@ -1,11 +1,15 @@
 """Commands that check a board's numbers."""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, NoReturn
 
 import typer
 
-from proofboard.cli.options import AsJson, At, Board, Delay, RouteFlags, timeline_of
+from proofboard.cli.options import AsJson, At, Board, Delay, RouteFlags, board_folder, timeline_of
 from proofboard.cli.render.terminal import note, print_json
+
+if TYPE_CHECKING:
+    from proofboard.crawler.routes import Routes
+    from proofboard.reports.commits.timeline import Timeline
 
 commands = typer.Typer()
 Brand = Annotated[str | None, typer.Option("--brand", metavar="ID", help="Only this brand.")]
@@ -42,6 +46,9 @@ def reproduce(
 
 @commands.command()
 def verify(
+    address: Annotated[
+        str | None, typer.Argument(metavar="[ADDRESS]", help="A published scorecard or leaderboard. It needs no clone.")
+    ] = None,
     at: At = None,
     live: Annotated[bool, typer.Option("--live", help="Also fetch the evidence again. Commits nothing.")] = False,
     brand: Brand = None,
@@ -50,24 +57,70 @@ def verify(
     ] = None,
     route: RouteFlags = None,
     delay: Delay = 1.0,
+    repository: Annotated[
+        str | None, typer.Option(metavar="URL_OR_PATH", help="With ADDRESS: in place of the one that the page names.")
+    ] = None,
+    forget: Annotated[
+        bool, typer.Option("--forget", help="With ADDRESS: first forget the commits that you saw of its board.")
+    ] = False,
+    max_size: Annotated[
+        float, typer.Option(min=0, metavar="MB", help="With ADDRESS: the most to fetch of the repository.")
+    ] = 1000,
+    max_time: Annotated[
+        float, typer.Option(min=0, metavar="SECONDS", help="With ADDRESS: the longest to take, apart from --live.")
+    ] = 1800,
     board: Board = None,
     as_json: AsJson = False,
 ) -> None:
-    """Check the stored files against their hashes, and with --live against the sites."""
-    from proofboard.cli.render.verification import print_live, print_repair_advice, print_verification
+    """Check a published page against its commit, or a clone's files against their hashes."""
+    from proofboard.crawler.routes import Routes
     from proofboard.evidence.records.errors import BadInput
+
+    if not live and (sample or (route and address is None)):
+        raise BadInput("--sample and --route are for fetching again. Add --live.")
+    routes = Routes.from_flags(route or ())
+    if address is None:
+        if repository or forget:
+            raise BadInput("--repository and --forget are for a published page. Give its address.")
+        _verify_clone(timeline_of(board), at, brand, routes if live else None, delay, sample, as_json)
+    if at or brand or board_folder(board):
+        raise BadInput("An address names its own commit and brand. For a clone of yours, give --repository.")
+
+    from proofboard.cli.render.published_page import print_outcome
+    from proofboard.verify.address.check import Options, check_address
+    from proofboard.verify.address.limits import Limits
+    from proofboard.verify.address.outcome import EXIT_CODES
+
+    outcome = check_address(
+        address, Options(repository, routes, Limits(max_size, max_time), forget, live, sample, delay)
+    )
+    if as_json:
+        print_json(outcome.to_json())
+    else:
+        print_outcome(outcome)
+    raise typer.Exit(EXIT_CODES[outcome.result])
+
+
+def _verify_clone(
+    timeline: "Timeline",
+    at: str | None,
+    brand: str | None,
+    live_routes: "Routes | None",
+    delay: float,
+    sample: int | None,
+    as_json: bool,
+) -> NoReturn:
+    from proofboard.cli.render.verification import print_live, print_repair_advice, print_verification
     from proofboard.verify import hashes as verifying
 
-    if (sample or route) and not live:
-        raise BadInput("--sample and --route are for fetching again. Add --live.")
-    timeline = timeline_of(board)
     result = verifying.verify(timeline, at, brand)
     shown = result.to_json()
     fetched = None
-    if live:
+    if live_routes:
         from proofboard.verify.live import LiveResult, verify_live
 
-        fetched = verify_live(timeline.at(at), route or (), delay, sample, brand) if result.ok else LiveResult()
+        brands = [brand] if brand else None
+        fetched = verify_live(timeline.at(at), live_routes, delay, sample, brands) if result.ok else LiveResult()
         shown |= {"ok": result.ok and fetched.ok, **fetched.to_json()}
     if as_json:
         print_json(shown)

@@ -1,0 +1,164 @@
+"""Our partial clone of a board, which holds every commit and only the folders and files that were read.
+
+Git would fetch each missing object by itself, with the user's logins, and would report a failure as a missing file.
+So its lazy fetching stays off, and all objects come through `Remote`.
+"""
+
+import re
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import IO
+
+from proofboard.evidence.records.crawl import RECORD
+from proofboard.evidence.records.errors import CannotRun
+from proofboard.evidence.store.git_command import OFFLINE, GitFailed, run_git
+from proofboard.evidence.store.objects import FOLDER_MODE, SUBMODULE_MODE, ObjectReader
+from proofboard.evidence.store.repository import Repository
+from proofboard.verify.address.limits import Limits
+from proofboard.verify.address.remote import NAME, Remote
+
+_FETCH = ("fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--recurse-submodules=no")
+_BRANCHES = ("--prune", NAME, f"+refs/heads/*:refs/remotes/{NAME}/*")
+_FILTERS = ("--filter=tree:0", "--filter=blob:none", "--no-filter")
+"""A server with no filters ignores them, but one that allows only some refuses the others."""
+_MOST_PACKS = 200
+_MOST_PATHS = 2_000_000
+"""A few trees that name each other again and again would otherwise be walked for ever."""
+_ROOT_OF = re.compile(r"([0-9a-f]+)\^\{tree\}")
+
+
+class Download:
+    """Fetches objects into a bare repository, within the limits."""
+
+    def __init__(self, folder: Path, remote: Remote, limits: Limits) -> None:
+        self.folder = folder
+        self.limits = limits
+        self._remote = remote
+        self._filter = _FILTERS[0]
+        if not (folder / "HEAD").exists():
+            folder.mkdir(exist_ok=True)
+            run_git(folder, ("init", "--quiet", "--bare", "--template=", f"--object-format={remote.object_format}"))
+        if len(list(folder.glob("objects/pack/*.pack"))) > _MOST_PACKS:
+            remote.git(folder, ("repack", "--quiet", "-a", "-d", "-n"), (), limits.check_time)
+        self._size_at_start = self._size()
+
+    def commits(self) -> None:
+        """Every branch, with as little beside its commits as the server allows."""
+        for filter in _FILTERS:
+            try:
+                self._git((*_FETCH, filter, *_BRANCHES))
+            except GitFailed as error:
+                if "filter" not in str(error) or filter == _FILTERS[-1]:
+                    raise CannotRun(f"{self._remote.url} could not be fetched. {error}") from error
+            else:
+                self._filter = filter
+                return
+
+    def objects(self, ids: Collection[str]) -> None:
+        """A server may refuse to be asked for single objects, and then we must take all of them."""
+        # Told which commits we have, the server would leave out all that they hold.
+        by_id = ("-c", "fetch.negotiationAlgorithm=noop", *_FETCH, self._filter, "--stdin", NAME)
+        try:
+            try:
+                self._git(by_id, sorted(ids))
+            except GitFailed as error:
+                if "unadvertised object" not in str(error) and "not our ref" not in str(error):
+                    raise
+                self._git((*_FETCH, "--refetch", "--no-filter", *_BRANCHES))
+        except GitFailed as error:
+            raise CannotRun(f"{self._remote.url} could not be fetched. {error}") from error
+
+    def _git(self, arguments: Sequence[str], lines: Sequence[str] = ()) -> None:
+        try:
+            self._remote.git(self.folder, arguments, lines, self._watch)
+        finally:
+            for unfinished in (*self.folder.glob("objects/pack/tmp_*"), *self.folder.glob("refs/**/*.lock")):
+                unfinished.unlink()
+
+    def _watch(self) -> None:
+        self.limits.downloaded = self._size() - self._size_at_start
+        self.limits.check_size(self.limits.downloaded)
+        self.limits.check_time()
+
+    def _size(self) -> int:
+        total = 0
+        for file in self.folder.glob("objects/*/*"):
+            with suppress(FileNotFoundError):  # git has just renamed it
+                total += file.stat().st_size
+        return total
+
+
+class _FetchingReader(ObjectReader):
+    """Asks git for objects by id alone, so that one which is missing is known not to have been fetched yet."""
+
+    def __init__(self, download: Download) -> None:
+        super().__init__(download.folder, OFFLINE)
+        self._download = download
+
+    def name_in(self, tree: str, name: str) -> str | None:
+        child = self.children(tree).get(name)
+        return child.id if child and child.mode != SUBMODULE_MODE else None
+
+    def root_of(self, commit: str) -> str:
+        return (self.read(commit, "commit") or b"").partition(b"\n")[0].removeprefix(b"tree ").decode()
+
+    def fetch(self, ids: Iterable[str]) -> None:
+        with self._lock:
+            if missing := {id for id in ids if self.size(id) is None}:
+                self._download.objects(missing)
+            if withheld := [id for id in missing if self.size(id) is None]:
+                raise CannotRun(f"The repository's server did not send the object {withheld[0]}.")
+
+    def identify(self, name: str, kind: str) -> str | None:
+        root = _ROOT_OF.fullmatch(name)
+        return super().identify(self._ready(self.root_of(root[1]) if root else name), kind)
+
+    def read(self, name: str, kind: str) -> bytes | None:
+        return super().read(self._ready(name), kind)
+
+    def _ready(self, id: str) -> str:
+        self._download.limits.check_time()
+        self.fetch([id])
+        self._download.limits.check_size(self.size(id) or 0)  # a small pack can hold a huge file
+        return id
+
+
+class PartialClone(Repository):
+    """Reads like a whole clone. A failure to fetch is never taken for a missing file."""
+
+    def __init__(self, download: Download) -> None:
+        self._reader = _FetchingReader(download)
+        super().__init__(download.folder, self._reader)
+
+    def prefetch(self, commits: Iterable[str], is_wanted: Callable[[str], bool]) -> None:
+        """One request for each level of folders."""
+        level = [("", FOLDER_MODE, self._reader.root_of(commit)) for commit in commits]
+        walked = 0
+        while level:
+            self._reader.fetch(id for _, _, id in level)
+            folders = [(path, id) for path, mode, id in level if mode == FOLDER_MODE]
+            level = []
+            for path, id in folders:
+                for name, child in self._reader.children(id).items():
+                    if child.mode != SUBMODULE_MODE and is_wanted(path + name):
+                        level.append((f"{path}{name}/", child.mode, child.id))
+                if walked + len(level) > _MOST_PATHS:
+                    raise CannotRun(f"The check was stopped, since it needs over {_MOST_PATHS:,} files.")
+            walked += len(level)
+
+    def git(
+        self,
+        *arguments: str,
+        env: Mapping[str, str] | None = None,
+        istream: IO[bytes] | None = None,
+        timeout: float | None = None,
+    ) -> str:
+        """A search for crawls compares the records of commits. It seldom needs more than the last few."""
+        if arguments[0] == "rev-list" and arguments[-1] == RECORD:
+            for most in (8, 64, -1):
+                earlier = super().git("rev-list", f"--max-count={most}", arguments[-3]).split()
+                self.prefetch(earlier, lambda path: path == "evidence")
+                with suppress(GitFailed):
+                    return super().git(*arguments)
+        return super().git(*arguments, env=env, istream=istream, timeout=timeout)
