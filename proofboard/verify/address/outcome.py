@@ -107,7 +107,7 @@ class Outcome:
     def holds(self) -> list[str]:
         found = []
         if self.figures and all(figure.holds for figure in self.figures) and (self.reproduction or not self.stopped):
-            found.append(f"The page shows the commit's figures: {self._headline()}{len(self.figures):,} compared.")
+            found.append(f"{self._headline()}All {len(self.figures):,} figures that were compared are the commit's.")
         if self.reproduction and self.reproduction.ok:
             verdicts = count(self.reproduction.verdicts, "verdict")
             engine = ", by your engine, which is not the commit's" if self.reproduction.engine_differs else ""
@@ -163,4 +163,4 @@ class Outcome:
             return ""
         row = self.rows[0]
         ends = next((f" ({formatting.ends(interval)})" for interval in row.intervals.values()), "")
-        return f"score {number(row.score)}{ends}, {'rank ' if row.rank else ''}{formatting.rank(row)}, and all "
+        return f"Score {number(row.score)}{ends}, {'rank ' if row.rank else ''}{formatting.rank(row)}. "

@@ -16,12 +16,14 @@ from proofboard.evidence.store.git_command import OFFLINE, GitFailed, run_git
 from proofboard.evidence.store.objects import FOLDER_MODE, SUBMODULE_MODE, ObjectReader
 from proofboard.evidence.store.repository import Repository
 from proofboard.verify.address.limits import Limits
-from proofboard.verify.address.remote import NAME, Remote
+from proofboard.verify.address.remote import NAME, Remote, Settings
 
 _FETCH = ("fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--recurse-submodules=no")
 _BRANCHES = ("--prune", NAME, f"+refs/heads/*:refs/remotes/{NAME}/*")
 _FILTERS = ("--filter=tree:0", "--filter=blob:none", "--no-filter")
 """A server with no filters ignores them, but one that allows only some refuses the others."""
+_WITHOUT_HAVES = (("fetch.negotiationAlgorithm", "noop"),)
+"""Told which commits we have, a server would leave out all that they hold."""
 _MOST_PACKS = 200
 _MOST_PATHS = 2_000_000
 """A few trees that name each other again and again would otherwise be walked for ever."""
@@ -50,28 +52,24 @@ class Download:
                 self._git((*_FETCH, filter, *_BRANCHES))
             except GitFailed as error:
                 if "filter" not in str(error) or filter == _FILTERS[-1]:
-                    raise CannotRun(f"{self._remote.url} could not be fetched. {error}") from error
+                    raise CannotRun(f"The repository could not be fetched. {error}") from error
             else:
                 self._filter = filter
                 return
 
     def objects(self, ids: Collection[str]) -> None:
-        """A server may refuse to be asked for single objects, and then we must take all of them."""
-        # Told which commits we have, the server would leave out all that they hold.
-        by_id = ("-c", "fetch.negotiationAlgorithm=noop", *_FETCH, self._filter, "--stdin", NAME)
+        """Some may still be missing afterwards: git leaves out one that is also inside a tree that was asked for."""
         try:
-            try:
-                self._git(by_id, sorted(ids))
-            except GitFailed as error:
-                if "unadvertised object" not in str(error) and "not our ref" not in str(error):
-                    raise
-                self._git((*_FETCH, "--refetch", "--no-filter", *_BRANCHES))
+            self._git((*_FETCH, self._filter, "--stdin", NAME), sorted(ids), _WITHOUT_HAVES)
         except GitFailed as error:
-            raise CannotRun(f"{self._remote.url} could not be fetched. {error}") from error
+            if "unadvertised object" in str(error):  # this server sends only whole branches
+                self._git((*_FETCH, "--refetch", "--no-filter", *_BRANCHES))
+            elif "did not send all necessary objects" not in str(error):
+                raise
 
-    def _git(self, arguments: Sequence[str], lines: Sequence[str] = ()) -> None:
+    def _git(self, arguments: Sequence[str], lines: Sequence[str] = (), settings: Settings = ()) -> None:
         try:
-            self._remote.git(self.folder, arguments, lines, self._watch)
+            self._remote.with_settings(settings).git(self.folder, arguments, lines, self._watch)
         finally:
             for unfinished in (*self.folder.glob("objects/pack/tmp_*"), *self.folder.glob("refs/**/*.lock")):
                 unfinished.unlink()
@@ -105,10 +103,15 @@ class _FetchingReader(ObjectReader):
 
     def fetch(self, ids: Iterable[str]) -> None:
         with self._lock:
-            if missing := {id for id in ids if self.size(id) is None}:
-                self._download.objects(missing)
-            if withheld := [id for id in missing if self.size(id) is None]:
-                raise CannotRun(f"The repository's server did not send the object {withheld[0]}.")
+            missing = {id for id in ids if self.size(id) is None}
+            while missing:
+                try:
+                    self._download.objects(missing)
+                except GitFailed as error:  # its callers take a GitFailed for an answer
+                    raise CannotRun(f"The repository could not be fetched. {error}") from error
+                asked, missing = missing, {id for id in missing if self.size(id) is None}
+                if missing == asked:
+                    raise CannotRun(f"The repository's server did not send the object {min(missing)}.")
 
     def identify(self, name: str, kind: str) -> str | None:
         root = _ROOT_OF.fullmatch(name)
@@ -132,20 +135,23 @@ class PartialClone(Repository):
         super().__init__(download.folder, self._reader)
 
     def prefetch(self, commits: Iterable[str], is_wanted: Callable[[str], bool]) -> None:
-        """One request for each level of folders."""
-        level = [("", FOLDER_MODE, self._reader.root_of(commit)) for commit in commits]
+        """One request for each level of folders, and one for the files."""
+        folders = [("", self._reader.root_of(commit)) for commit in commits]
+        files = set()
         walked = 0
-        while level:
-            self._reader.fetch(id for _, _, id in level)
-            folders = [(path, id) for path, mode, id in level if mode == FOLDER_MODE]
-            level = []
-            for path, id in folders:
-                for name, child in self._reader.children(id).items():
-                    if child.mode != SUBMODULE_MODE and is_wanted(path + name):
-                        level.append((f"{path}{name}/", child.mode, child.id))
-                if walked + len(level) > _MOST_PATHS:
+        while folders:
+            self._reader.fetch(id for _, id in folders)
+            above, folders = folders, []
+            for path, id in above:
+                wanted = [
+                    (path + name, one) for name, one in self._reader.children(id).items() if is_wanted(path + name)
+                ]
+                folders += [(f"{path}/", one.id) for path, one in wanted if one.mode == FOLDER_MODE]
+                files |= {one.id for _, one in wanted if one.mode not in (FOLDER_MODE, SUBMODULE_MODE)}
+                walked += len(wanted)
+                if walked > _MOST_PATHS:
                     raise CannotRun(f"The check was stopped, since it needs over {_MOST_PATHS:,} files.")
-            walked += len(level)
+        self._reader.fetch(files)
 
     def git(
         self,

@@ -9,6 +9,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Self
 from urllib.parse import urlsplit
 
 from proofboard.crawler import ip_addresses
@@ -21,6 +22,7 @@ from proofboard.evidence.records.errors import BadInput, CannotRun
 from proofboard.evidence.store.git_command import git_command, git_failure
 from proofboard.verify.address.web import Web
 
+Settings = Sequence[tuple[str, str]]
 NAME = "board"
 _ADVERTISEMENT = "/info/refs?service=git-upload-pack"
 _OR_YOUR_OWN = "If you trust it, give it or a clone of it with --repository."
@@ -45,9 +47,12 @@ class Remote:
 
     url: str
     object_format: str
-    _settings: Sequence[tuple[str, str]]
+    _settings: Settings
     _protocol: str
     _proxy: str | None
+
+    def with_settings(self, more: Settings) -> Self:
+        return replace(self, _settings=(*self._settings, *more))
 
     def git(self, folder: Path, arguments: Sequence[str], lines: Sequence[str], watch: Callable[[], None]) -> None:
         """Run git in our own repository, with `lines` as its input. `watch` ends it by raising."""
