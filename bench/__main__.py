@@ -4,7 +4,7 @@ import os
 import sys
 import time
 
-from bench import baselines, cluster, crawls, peers, reading, report, reproduce, share, year
+from bench import address, baselines, building, cluster, crawls, peers, reading, report, reproduce, share, year
 from validity import offline
 
 BENCHMARKS = {
@@ -21,7 +21,7 @@ BENCHMARKS = {
             crawls.thousand,
         ),
         *(cluster.cluster, crawls.heavy, crawls.survey, year.churn, year.history, crawls.registries),
-        *(reproduce.reproduce, reading.reading, share.share),
+        *(reproduce.reproduce, reading.reading, building.build, address.address, share.share),
     )
 }
 

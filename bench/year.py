@@ -18,7 +18,7 @@ _START = datetime.now(UTC) - timedelta(days=DAYS)
 
 
 @contextmanager
-def _crawler(board: Path, command: Path = PROOFBOARD) -> Iterator[Callable[[int], None]]:
+def dated_crawler(board: Path, command: Path = PROOFBOARD) -> Iterator[Callable[[int], None]]:
     """A function that crawls on the day of that number: the own brand daily, and the others weekly."""
     arguments = [command.with_name("python"), "-P", Path(__file__).with_name("dated_crawl.py"), board]
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
@@ -71,7 +71,7 @@ def _churn(under: str, command: Path) -> float:
         board = site.board("churn", brands, delay=0, command=command)
         sites = [_ChangingSite(site, f"b{n}") for n in range(brands)]
         peak = first = 0.0
-        with _crawler(board, command) as crawl_on:
+        with dated_crawler(board, command) as crawl_on:
             for day in range(DAYS):
                 if day % 7 == 0:
                     site.flip_llms_txt(f"b{rng.randrange(brands)}")
@@ -105,7 +105,7 @@ def history() -> None:
     commands = {"show": ["show"], "diff": ["diff"], "history": ["history", "b0"], "build": ["build"]}
     with world(page_bytes=10_000) as site:
         board = site.board("year", brands, delay=0)
-        with _crawler(board) as crawl_on:
+        with dated_crawler(board) as crawl_on:
             for day in range(DAYS):
                 site.flip_llms_txt(f"b{rng.randrange(brands)}")
                 crawl_on(day)

@@ -21,6 +21,7 @@ from proofboard.verify.rules.fetched import check_fetched
 from proofboard.verify.rules.kept import check_kept, check_restored
 from proofboard.verify.rules.method import check_method, check_method_follows
 from proofboard.verify.rules.record import check_record, check_record_follows, doubtful_times
+from proofboard.verify.rules.times import moment
 
 log = logging.getLogger("proofboard")
 _SHALLOW = "This clone is shallow, so it could not be compared with the crawls before. Run `git fetch --unshallow`."
@@ -125,6 +126,7 @@ class _Reproducer:
         crawl = self._snapshot(crawl_id)
         with _reporting_damage(result, crawl):
             inherited = crawl.record.visits if brands is None else brands
+            self._repository.prefetch(self._since_their_visits(crawl, inherited), partial(is_checked, brands=brands))
             while result.ok:
                 inherited = self._inherited(crawl, inherited)
                 parent = self._parent(crawl)
@@ -198,6 +200,15 @@ class _Reproducer:
         if not only_fetched:
             found += rescoring.check_leaderboards(crawl, rescored, same_engine=same_engine)
             found += rescoring.check_stray_reports(crawl)
+
+    def _since_their_visits(self, crawl: Snapshot, brands: Collection[str]) -> Iterator[str]:
+        """The commits since the brands' oldest visit. Fetched together, their lists and tables arrive as deltas."""
+        visits = crawl.record.visits
+        oldest = min((visits[id].crawled_at for id in _among(visits, brands)), default=crawl.record.time)
+        commits = [crawl.commit]
+        while commits and (self._repository.author_time(commits[0]) or 0) >= moment(oldest).timestamp():
+            yield commits[0]
+            commits = self._repository.parents(commits[0])
 
     def _inherited(self, crawl: Snapshot, brands: Collection[str]) -> set[str]:
         """Those of the brands whose evidence is partly or wholly an earlier crawl's, by their ids in that crawl."""

@@ -5,7 +5,6 @@ import csv
 import io
 import json
 import os
-import random
 import re
 import shutil
 import subprocess
@@ -17,10 +16,10 @@ import pytest
 from lxml import etree
 from PIL import Image
 
+from support.publisher import Publisher
 from support.web import SHELL, redirect
 
 SEEDS = range(int(os.environ.get("PROOFBOARD_ADDRESS_SEEDS", "1")))
-RUBRICS = ["aeo", "checklist", "standard"]
 
 
 def final_page(site, path):
@@ -55,77 +54,12 @@ def published(site):
     return {str(file.relative_to(site.root)) for file in site.files() if "assets" not in file.parts}
 
 
-class Publisher:
-    """Makes random editorial changes to a board of two markets."""
-
-    def __init__(self, board, seed):
-        self.board, self.web, self.chance, self.count = board, board.web, random.Random(seed), 0
-        self.markets = [{"id": id, "rubric": "aeo", "brands": [self.brand(), self.brand()]} for id in ("one", "two")]
-        self.withdrawn, self.also, self.late = [], [], []
-
-    def brand(self):
-        id = self.new_id("brand")
-        return self.web.brand(id) | {"name": id.title()}
-
-    def new_id(self, kind):
-        self.count += 1
-        return f"{kind}{self.count}x"
-
-    def rename(self, entry, kind):
-        """Sometimes `was` comes only a crawl later."""
-        was = [*entry.pop("was", []), entry["id"]]
-        entry["id"] = self.new_id(kind)
-        self.late.append((entry, was)) if self.chance.random() < 0.3 else entry.update(was=was)
-
-    def act(self, action):
-        market, other = self.chance.sample(self.markets, 2) if self.markets[1:] else self.markets * 2
-        brand = self.chance.choice(market["brands"])
-        if action == "rename":
-            self.rename(brand, "brand")
-        elif action == "rename market":
-            self.rename(market, "market")
-        elif action == "rubric":
-            market["rubric"] = self.chance.choice([id for id in RUBRICS if id != market["rubric"]])
-            self.also = self.chance.sample(RUBRICS[:2], self.chance.randrange(2))
-        elif action == "break":
-            self.web.pages.pop(f"https://{brand['domain']}/llms.txt", None)
-        elif action == "drop market" and self.markets[1:]:
-            self.markets.remove(market)
-        elif action in ("move", "remove", "withdraw"):
-            market["brands"] = [one for one in market["brands"] if one is not brand] + [self.brand()]
-            other["brands"] += [brand] * (action == "move")
-            if action == "withdraw" and any(path.name == brand["id"] for path in self.board.root.glob("evidence/*")):
-                self.withdrawn.append(brand)
-
-    def publish(self, actions=()):
-        late, self.late = self.late, []
-        for entry, was in late:
-            entry["was"] = [*was, *entry.get("was", [])]
-        for action in actions:
-            self.act(action)
-        withdrawn = [brand["id"] for brand in self.withdrawn]
-        self.board.configure(markets=self.markets, also=self.also, withdrawn=withdrawn).crawl()
-
-
 @pytest.mark.slow
 @pytest.mark.parametrize("seed", SEEDS)
 def test_every_address_ever_published_still_answers(board, build, seed):
     publisher = Publisher(board, seed)
-    actions = [
-        "rename",
-        "rename",
-        "rename market",
-        "rubric",
-        "rubric",
-        "break",
-        "move",
-        "remove",
-        "withdraw",
-        "drop market",
-    ]
-    publisher.chance.shuffle(actions)
     addresses = set()
-    for step in ((), actions[:2], actions[2:5], actions[5:8], actions[8:]):
+    for step in publisher.steps():
         publisher.publish(step)
         site = build(board)
         gone = [f"/brands/{id}/" for brand in publisher.withdrawn for id in (brand["id"], *brand.get("was", ()))]
