@@ -63,7 +63,7 @@ def original(tmp_path_factory):
     web.pages |= {f"{DOCS}guide-{number}": SHELL for number in range(15)}
     board.crawl_on("2026-12-10")
     web.pages["https://docs.bolt.example/quickstart"] = SHELL
-    board.crawl_on("2026-12-11", brands=("bolt",))
+    board.crawl_on("2026-12-11", brands=("bolt",), force=True)
     board.commit_all()
     board.cli("build")
     yield board

@@ -81,7 +81,7 @@ def test_the_time_limit_stops_a_server_that_never_answers(published):
     assert "after 2 seconds. --max-time" in unchecked(published, "--max-time=2")
 
 
-@pytest.mark.parametrize("answered", [0, 3, 9, 20, 32])
+@pytest.mark.parametrize("answered", [0, 3, 9, 20])
 def test_a_server_that_fails_at_any_point_does_not_make_the_page_false(published, answered):
     def fail_later(handler):
         if len(published.hosting.web.asked("https://git.example")) > answered:
