@@ -70,6 +70,7 @@ soak: $(READY)
 	PROOFBOARD_FORGERIES=1500 $(PYTEST) -m slow tests/verify/test_forgeries.py
 	PROOFBOARD_GROWTH_SEEDS=20 $(PYTEST) -m slow tests/evidence/readers/test_growth.py
 	PROOFBOARD_ADDRESS_SEEDS=10 $(PYTEST) -m slow tests/site_builder/test_addresses.py -k ever_published
+	PROOFBOARD_ADDRESS_SEEDS=10 $(PYTEST) -m slow tests/verify/address -k after_renames
 	PROOFBOARD_ROUNDS=100 $(PYTEST) -m slow tests/checks/rubrics/test_standard.py
 
 FUZZ_SECONDS ?= 60

@@ -7,6 +7,7 @@ import tempfile
 from dataclasses import fields, is_dataclass
 from enum import EnumType
 from pathlib import Path
+from unittest import mock
 
 import typer.main
 
@@ -14,6 +15,7 @@ import proofboard
 from proofboard.cli import app
 from support.boards import Board, cli
 from support.manual import live_demo
+from support.web import Web
 
 RECORDED = Path(__file__).with_suffix(".json")
 # Their keys are data, such as the names of scores.
@@ -97,9 +99,21 @@ def json_shapes(board, origin):
         yield from headers(board.cli("export", "--format", "csv", *flags).out.splitlines()[0])
 
 
+def published_page_shapes(board):
+    """Of a page whose name was edited, so that it has a problem."""
+    page = "markets/vector-db/brands/acme/"
+    web = Web()
+    html = (board.root / "site" / page / "index.html").read_text(encoding="utf-8")
+    web.pages[f"{web.origin}/{page}"] = html.replace('<h1 id="top">', '<h1 id="top">Not ')
+    with mock.patch("platformdirs.user_cache_path", return_value=board.root / ".git/cache"):
+        told = cli("verify", f"{web.origin}/{page}", "--repository", board.root, "--json", code=1).json
+    web.stop()
+    return shape(told, "json verify-address ")
+
+
 def current(demo, folder):
     with live_demo(demo, folder) as (board, origin):
-        return {*commands(), *exports(), *json_shapes(board, origin)}
+        return {*commands(), *exports(), *published_page_shapes(board), *json_shapes(board, origin)}
 
 
 if __name__ == "__main__":
