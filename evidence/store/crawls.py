@@ -30,7 +30,7 @@ def last_crawl(repository: Repository, tip: str) -> str | None:
     if len(repository.parents(tip)) < 2 and _is_crawl(repository, tip):
         return tip
     for window in (["--max-count=1"], ["--skip=1"]):
-        for commit in repository.git("rev-list", *window, tip, "--", RECORD).split():
+        for commit in repository.commits_changing(RECORD, tip, *window):
             if _is_crawl(repository, commit):
                 return commit
     return None
@@ -44,9 +44,9 @@ def previous_crawl(repository: Repository, crawl: str) -> str | None:
 
 def all_crawls(repository: Repository, tip: str) -> list[str]:
     """Every crawl on every side of every merge, oldest first. A record that comes back unchanged is no new crawl."""
-    walk = ("rev-list", "--full-history", "--no-merges", "--date-order", "--reverse")
+    walk = ("--full-history", "--no-merges", "--date-order", "--reverse")
     first_with: dict[str | None, str] = {}
-    for commit in repository.git(*walk, tip, "--", RECORD).split():
+    for commit in repository.commits_changing(RECORD, tip, *walk):
         if _is_crawl(repository, commit):
             first_with.setdefault(repository.file_id(commit, RECORD), commit)
     return list(first_with.values())

@@ -26,7 +26,9 @@ class Child(NamedTuple):
     id: str
 
 
-class _Object(NamedTuple):
+class StoredObject(NamedTuple):
+    """What git says of an object. `data` is empty unless it was asked for."""
+
     id: str
     kind: str
     size: int
@@ -100,7 +102,7 @@ class ObjectReader:
             self._indexed_names += len(index)
             return index
 
-    def _request(self, command: str, name: str) -> _Object | None:
+    def _request(self, command: str, name: str) -> StoredObject | None:
         if any(character in name for character in "\r\n\0"):
             return None
         with self._lock:
@@ -112,7 +114,7 @@ class ObjectReader:
                 self.close()  # the rest of this answer would be taken for the next
                 raise
 
-    def _exchange(self, command: str, name: str) -> _Object | None:
+    def _exchange(self, command: str, name: str) -> StoredObject | None:
         process = self._process
         with suppress(OSError):  # if git has ended, its own words follow below
             process.stdin.write(f"{command} {name}\n".encode(errors="surrogateescape"))
@@ -126,7 +128,7 @@ class ObjectReader:
         data = process.stdout.read(int(header[2])) if command == "contents" else b""
         if command == "contents" and not process.stdout.read(1):
             raise CorruptEvidence(f"git stopped while reading {name}. Run `git fsck`, or clone the board again.")
-        return _Object(header[0], header[1], int(header[2]), data)
+        return StoredObject(header[0], header[1], int(header[2]), data)
 
 
 def _parse_tree(data: bytes, id_size: int) -> Iterator[tuple[str, Child]]:

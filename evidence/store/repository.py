@@ -100,6 +100,10 @@ class Repository:
                 return int(match[1])
         return None
 
+    def commits_changing(self, path: str, tip: str, *options: str) -> list[str]:
+        """The commits up to `tip` that changed a file. The options are those of `git rev-list`."""
+        return self.git("rev-list", *options, tip, "--", path).split()
+
     def changed_files(self, older: str, newer: str, *paths: str) -> list[str]:
         """The files that differ between two commits."""
         listing = self.git("diff-tree", "-r", "-z", "--name-only", older, newer, "--", *paths)

@@ -17,6 +17,8 @@ from proofboard.site_builder.model.scorecard_limit import ScorecardLimit
 from proofboard.site_builder.model.site_history import SiteHistory
 from proofboard.site_builder.rendering import paths
 
+LEADERS_NAMED = 3
+
 
 @dataclass(frozen=True, slots=True)
 class Row:
@@ -36,6 +38,8 @@ class Row:
 
 class LeaderboardView:
     """What the templates show of one leaderboard."""
+
+    leaders_named = LEADERS_NAMED
 
     def __init__(self, matrix: CheckMatrix, site_history: SiteHistory, limit: ScorecardLimit) -> None:
         self.matrix = matrix

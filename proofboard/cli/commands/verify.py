@@ -1,5 +1,6 @@
 """Commands that check a board's numbers."""
 
+import signal
 from typing import TYPE_CHECKING, Annotated, NoReturn
 
 import typer
@@ -91,9 +92,12 @@ def verify(
     from proofboard.verify.address.limits import Limits
     from proofboard.verify.address.outcome import EXIT_CODES
 
-    outcome = check_address(
-        address, Options(repository, routes, Limits(max_size, max_time), forget, live, sample, delay)
-    )
+    options = Options(repository, routes, Limits(max_size, max_time), forget, live, sample, delay)
+    before = signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that git is ended with us
+    try:
+        outcome = check_address(address, options)
+    finally:
+        signal.signal(signal.SIGTERM, before)
     if as_json:
         print_json(outcome.to_json())
     else:

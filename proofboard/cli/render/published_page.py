@@ -26,15 +26,20 @@ def print_outcome(outcome: Outcome) -> None:
         print_live(outcome.live)
         say()
     _print("Checked", [outcome.checked])
+    _print("Sent from", [outcome.forwarded_from] if outcome.forwarded_from else [])
     if outcome.commit:
+        later = ["The repository has a later crawl than this site shows."] if outcome.has_later_crawl else []
         crawled = f", crawled {moment(outcome.time)}" if outcome.time else ""
-        _print("Commit", [f"{outcome.commit} of {outcome.repository}{crawled}"])
+        _print("Commit", [f"{outcome.commit} of {outcome.repository}{crawled}", *later])
     _print("Forgotten", outcome.forgotten)
     _print("Holds", outcome.holds, "pass")
     _print("False", [problem.message for problem in outcome.false], "fail")
     _print("Not checked", [outcome.unchecked] if outcome.unchecked else [], "warn")
     _print("Cannot show", outcome.cannot_show)
-    say(*_RESULTS[outcome.result])
+    if [problem.kind for problem in outcome.false] == ["live"]:
+        say("The page follows from its evidence, but the sites answer differently today.", "fail")
+    else:
+        say(*_RESULTS[outcome.result])
 
 
 def _print(label: str, lines: Sequence[str], tone: str | None = None) -> None:

@@ -9,6 +9,7 @@ from filelock import FileLock, Timeout
 
 from proofboard.crawler.routes import Routes
 from proofboard.evidence.records import urls
+from proofboard.evidence.records.crawl import RECORD
 from proofboard.evidence.records.errors import BadInput, CannotRun, CorruptEvidence
 from proofboard.evidence.store.repository import Repository
 from proofboard.reports.commits.snapshot import Snapshot
@@ -47,9 +48,16 @@ def check_address(typed: str, options: Options) -> Outcome:
         try:
             page = fetch_page(url, web)
             outcome.address = page.url
+            if page.address != parse_address(url):
+                outcome.forwarded_from = url
             repository = _open_repository(page, web, options, outcome, resources)
         except CannotRun as error:
             outcome.stopped = str(error)
+            return outcome
+        except OSError as error:
+            outcome.stopped = (
+                f"The cache in {cache_folder()} cannot be used: {error.strerror}. XDG_CACHE_HOME moves it."
+            )
             return outcome
         try:
             _check(page, url, repository, options, outcome)
@@ -68,6 +76,8 @@ def _open_repository(
     typed = options.repository
     if typed and ("://" not in typed or typed.startswith("file://")):
         folder = Path(url2pathname(urls.path(typed)) if "://" in typed else typed).expanduser()
+        if not (folder / ".git").exists() and not (folder / "HEAD").exists():
+            raise BadInput(f"--repository: {typed} is no folder of a git repository. An address starts with https://.")
         repository = resources.enter_context(closing(Repository(folder)))
         if repository.is_shallow:
             raise CannotRun(f"{folder} is a shallow clone, so it lacks commits. Run `git fetch --unshallow` in it.")
@@ -90,7 +100,7 @@ def _check(page: PublishedPage, typed: str, repository: Repository, options: Opt
     if not commit:
         return
     crawls = ShownCrawls(repository, commit, page.address.market)
-    past = page.address.commit if page.address.brand else leaderboard.closing_commit(page)
+    past = leaderboard.closing_commit(page) if leaderboard.is_closed(page) else page.address.commit
     crawl = crawls.latest if past is None else crawls.at(past)
     if not crawl:
         message = f"The page is of commit {past}, which is not in the history of {commit[:12]}."
@@ -106,6 +116,8 @@ def _check(page: PublishedPage, typed: str, repository: Repository, options: Opt
     reproduction = reproduce_brands(repository, commit if past is None else crawl.commit, brands)
     options.limits.check_time()  # a check that ran out of time counts as degraded, which is no true difference
     outcome.reproduction = reproduction
+    if page.sends_on:
+        outcome.stopped = "The page sends its readers on to another one, so they may not see these figures."
     if options.live and outcome.result == "holds":
         options.limits.stop_the_clock()
         stored = Snapshot(repository, crawl.commit)
@@ -119,16 +131,19 @@ def _check_history(
 ) -> str | None:
     """The whole id of the commit from which the site was built, if a branch holds it."""
     roots = (address.root for address in (parse_address(typed), page.address) if address)
-    memory = Memory([*roots, *([outcome.repository or ""] if isinstance(repository, PartialClone) else [])])
+    is_published = isinstance(repository, PartialClone)
+    memory = Memory(roots, outcome.repository if is_published else None)
     if options.forget:
         outcome.forgotten = memory.seen
         memory.forget()
+    if not is_published:
+        _require_up_to_date(repository, [page.commit, *memory.seen])
     commit = repository.commit_id(page.commit)
     if not (commit and commit.startswith(page.commit) and branches_with(repository, commit)):
         commit = None
         message = (
             f"The page was built from commit {page.commit}, which no branch of the repository holds. "
-            "It was dropped, or was never pushed. A clone of your own may only need a pull."
+            "It was dropped, or was never pushed."
         )
         outcome.problems.append(Problem("missing_commit", message))
     outcome.commit = commit
@@ -141,8 +156,21 @@ def _check_history(
         )
         outcome.problems.append(Problem("rewritten_history", message))
     elif commit:
-        memory.remember(repository, commit)
+        # The later commits of a folder may never have been pushed.
+        newest = memory.newest_published(repository, commit) if is_published else commit
+        memory.remember(repository, newest)
+        outcome.has_later_crawl = repository.file_id(newest, RECORD) != repository.file_id(commit, RECORD)
     return commit
+
+
+def _require_up_to_date(clone: Repository, commits: list[str]) -> None:
+    """That a copy lacks a commit says nothing of the board."""
+    lacking = [commit for commit in commits if not clone.commit_id(commit)]
+    if lacking and clone.git("for-each-ref", "--count=1", "refs/remotes"):
+        raise CannotRun(
+            f"The clone in {clone.root} lacks commit {lacking[0]}. Pull, and run again. If it still does, it is of "
+            "another board or the history was rewritten: leave out --repository, or give it the board's address."
+        )
 
 
 def _compare_scorecard(page: PublishedPage, crawl: Snapshot, crawls: ShownCrawls, outcome: Outcome) -> list[str]:
@@ -162,13 +190,15 @@ def _compare_scorecard(page: PublishedPage, crawl: Snapshot, crawls: ShownCrawls
 def _compare_leaderboard(page: PublishedPage, crawl: Snapshot, crawls: ShownCrawls, outcome: Outcome) -> list[str]:
     """Gives the ids of its brands in the commit's files."""
     address = page.address
-    _require(page, leaderboard.ROWS)
     shown = crawl if crawl is crawls.latest else crawls.under_todays_ids(crawl)
     if not shown.rubric_in(address.market, address.rubric):
         outcome.problems.append(_not_in_commit(f"leaderboard of {address.market}", page, crawl))
         return []
     board = leaderboards(shown, address.market, address.rubric)[0]
     rows = leaderboard.rows_due(page, board)
+    if not rows and page.content.select_one(leaderboard.ROWS) is None:
+        raise CannotRun("This leaderboard has no brands yet, so there is nothing to check.")
+    _require(page, leaderboard.ROWS)
     outcome.describe("leaderboard", board.market, board.rubric, rows)
     outcome.compare(leaderboard.leaderboard_figures(page, board))
     return [shown.stored_brand(row.id) for row in rows]

@@ -8,8 +8,11 @@ from turbohtml import Element
 
 from proofboard.checks.scoring.brand_score import BrandScore
 from proofboard.evidence.readers.text import squeezed
+from proofboard.reports.scores.scorecard import unseen_points
 from proofboard.reports.wording import number
 from proofboard.site_builder.rendering import formatting
+
+INTERVAL = r"95% interval ([\d.]+–[\d.]*\d)"
 
 
 @dataclass(frozen=True)
@@ -56,7 +59,7 @@ def score_name(name: str) -> str:
 
 def score(row: BrandScore, name: str) -> str:
     """With its grade and its cap."""
-    grade = f" grade {row.grades[name]}" if name in row.grades else ""
+    grade = f" {row.grades[name]}" if name in row.grades else ""
     cap = f" cap {row.caps[name]:g}" if name in row.caps else ""
     return number(row.scores[name]) + grade + cap
 
@@ -64,6 +67,25 @@ def score(row: BrandScore, name: str) -> str:
 def interval(row: BrandScore, name: str) -> str | None:
     """None for a score that has no interval."""
     return formatting.ends(row.intervals[name]) if name in row.intervals else None
+
+
+def basis(what: str, text: str | None, row: BrandScore) -> Iterator[Figure]:
+    """The interval and the ceiling in the small print under a score, where it gives them."""
+    name = next(iter(row.scores), "")
+    if ends := found_in([text], INTERVAL):
+        yield from compared(f"the interval of {what}", ends, interval(row, name))
+    if highest := found_in([text], r"up to (\S+) with"):
+        yield from compared(f"the ceiling of {what}", highest, ceiling(row, name))
+
+
+def ceiling(row: BrandScore, name: str) -> str | None:
+    """None if nothing was unseen."""
+    return number(row.ceilings[name]) if unseen_points(row, name) else None
+
+
+def method(links: Iterable[Element]) -> str | None:
+    """A rubric's id and version, with which its link ends."""
+    return found_in(map(text_of, links), r"([\w.-]+ v\d+)\)?$")
 
 
 def part(value: float | None) -> str:

@@ -1,5 +1,6 @@
 """The newest commit that this user has seen of each board, and where the cache keeps it."""
 
+import os
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -36,32 +37,38 @@ class Rewrite:
 class Memory:
     """A board is known by its site and by its repository, so that changing one of them does not wipe the slate."""
 
-    def __init__(self, names: Iterable[str]) -> None:
-        self._files = [cache_path(name, "seen") for name in names]
-        self.seen = list(dict.fromkeys(found[0] for file in self._files if (found := _read(file))))
+    def __init__(self, sites: Iterable[str], repository: str | None) -> None:
+        site_files = [cache_path(site, "seen") for site in sites]
+        self._files = [*site_files, *([cache_path(repository, "seen")] if repository else [])]
+        self._of_site = _read(site_files)
+        self.seen = _read(self._files)
 
     def rewrite(self, repository: Repository, commit: str | None) -> Rewrite | None:
-        """A branch must hold both the page's commit and the one that was seen. A side branch cannot stand in."""
-        branches = branches_with(repository, commit)
+        """A site must stay on the branch that was seen. A repository may hold another board on another branch."""
+        own = branches_with(repository, commit)
         for seen in self.seen:
-            known = branches_with(repository, seen) if repository.commit_id(seen) else []
-            if not set(known) & set(branches):
-                return Rewrite(seen, commit or next(iter(branches), None))
+            holding = set(branches_with(repository, seen) if repository.commit_id(seen) else ())
+            if not (holding.intersection(own) if seen in self._of_site else holding):
+                return Rewrite(seen, commit or next(iter(own), None))
         return None
 
-    def remember(self, repository: Repository, commit: str) -> None:
+    def newest_published(self, repository: Repository, commit: str) -> str:
         """The newest commit that all branches of this history share, since a side branch may be deleted."""
-        branches = set.intersection(*(set(branches_with(repository, one)) for one in (commit, *self.seen)))
-        newest = repository.git("merge-base", "--octopus", *sorted(branches)[:100]) if branches else commit
+        branches = set.intersection(*(set(branches_with(repository, one)) for one in (commit, *self._of_site)))
+        return repository.git("merge-base", "--octopus", *sorted(branches)[:100]) if branches else commit
+
+    def remember(self, repository: Repository, commit: str) -> None:
+        if any(repository.is_ancestor(commit, seen) and seen != commit for seen in self._of_site):
+            return
         for file in self._files:
-            draft = file.with_suffix(".new")
-            draft.write_text(newest)
+            draft = file.with_suffix(f".{os.getpid()}")
+            draft.write_text(commit)
             draft.replace(file)
 
     def forget(self) -> None:
         for file in self._files:
             file.unlink(missing_ok=True)
-        self.seen = []
+        self._of_site, self.seen = [], []
 
 
 def branches_with(repository: Repository, commit: str | None) -> list[str]:
@@ -71,5 +78,6 @@ def branches_with(repository: Repository, commit: str | None) -> list[str]:
     return repository.git(*listing, "refs/heads", "refs/remotes").split()
 
 
-def _read(file: Path) -> re.Match[str] | None:
-    return _COMMIT.fullmatch(file.read_text()) if file.exists() else None
+def _read(files: Iterable[Path]) -> list[str]:
+    texts = (file.read_text() for file in files if file.exists())
+    return list(dict.fromkeys(filter(_COMMIT.fullmatch, texts)))

@@ -17,7 +17,7 @@ from proofboard.verify.reproduce import Reproduction
 Result = Literal["holds", "false", "unchecked"]
 EXIT_CODES: dict[Result, int] = {"holds": 0, "false": 1, "unchecked": 3}
 _ANOTHER_ENGINE = (
-    "The commit was scored by an engine that no release you have shipped, and yours gives other results. "
+    "The commit was scored by an engine that your Proofboard does not know, and its own gives other results. "
     "Upgrade Proofboard. If that does not help, the engine is the publisher's own: read it in a clone, "
     "and run `proofboard reproduce --recorded-engine`."
 )
@@ -38,6 +38,7 @@ class Outcome:
     """It is filled in step by step, so a check that was stopped keeps what it had found."""
 
     address: str
+    forwarded_from: str | None = None
     repository: str | None = None
     commit: str | None = None
     time: str | None = None
@@ -48,6 +49,7 @@ class Outcome:
     figures: list[Figure] = field(default_factory=list)
     reproduction: Reproduction | None = None
     live: LiveResult | None = None
+    has_later_crawl: bool = False
     seen_before: Sequence[str] = ()
     forgotten: Sequence[str] = ()
     downloaded: int = 0
@@ -59,8 +61,11 @@ class Outcome:
         self.kind, self.market, self.rubric, self.rows = kind, market, rubric, rows
 
     def compare(self, figures: Iterable[Figure]) -> None:
-        for figure in figures:
-            self.figures.append(figure)
+        try:
+            self.figures += figures
+        except (ValueError, LookupError, TypeError, AttributeError) as error:  # if it is forged, it will not reproduce
+            self.stopped = f"The commit's figures could not be read ({type(error).__name__}: {error})."
+        for figure in self.figures:
             if not figure.holds:
                 shown, expected = (f'"{one}"' if one is not None else "none" for one in (figure.shown, figure.expected))
                 message = f"For {figure.what}, the page shows {shown}, and the commit gives {expected}."
@@ -106,7 +111,8 @@ class Outcome:
     @property
     def holds(self) -> list[str]:
         found = []
-        if self.figures and all(figure.holds for figure in self.figures) and (self.reproduction or not self.stopped):
+        is_reproduced = self.reproduction and self.reproduction.ok
+        if is_reproduced and not self.stopped and all(figure.holds for figure in self.figures):
             found.append(f"{self._headline()}All {len(self.figures):,} figures that were compared are the commit's.")
         if self.reproduction and self.reproduction.ok:
             verdicts = count(self.reproduction.verdicts, "verdict")
@@ -125,20 +131,24 @@ class Outcome:
     def cannot_show(self) -> list[str]:
         if not self.market:
             return []
-        found = ["That the sites sent these bytes then." + ("" if self.live else " --live asks them again now.")]
+        found = ["Whether the sites sent these bytes then." + ("" if self.live else " --live asks them again now.")]
         if len(self.rows) < len(self.market.brands):
-            found.append("That other brands' scores are right. Ranks were checked against their stored scores.")
+            found.append("Whether other brands' scores are right. Ranks were checked against their stored scores.")
         if self.kind == "scorecard":
-            found.append("That other crawls' scores are right. Each permanent scorecard can be checked in this way.")
+            found.append("Whether other crawls' scores are right. Each permanent scorecard can be checked in this way.")
         if not self.seen_before:
-            found.append("That the history was not rewritten before today. From now on, that would be noticed.")
-        return [*found, "What the page's prose, images, styles and scripts show, or what other readers are sent."]
+            found.append("Whether the history was rewritten before today. From now on, that would be noticed.")
+        return [
+            *found,
+            "Whether the rest of the page is true: its prose, verdicts, arrows, images, styles and scripts.",
+        ]
 
     def to_json(self) -> Json:
         return {
             "ok": None if self.result == "unchecked" else self.result == "holds",
             "result": self.result,
             "address": self.address,
+            "forwarded_from": self.forwarded_from,
             "checked": self.checked,
             "kind": self.kind,
             "market": self.market and self.market.id,
@@ -147,6 +157,7 @@ class Outcome:
             "repository": self.repository,
             "commit": self.commit,
             "time": self.time,
+            "has_later_crawl": self.has_later_crawl,
             "holds": self.holds,
             "problems": list(map(asdict, self.false)),
             "could_not_check": self.unchecked,

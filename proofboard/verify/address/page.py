@@ -21,6 +21,8 @@ _ADDRESS = re.compile(
 )
 _BUILT_FROM = re.compile(r"Built by Proofboard from commit ([0-9a-f]{12})\b")
 _HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden|(?:font-size|opacity)\s*:\s*0(?![.\d])", re.I)
+_NOT_SEEN = "script, style, template, noscript, [hidden], .pb-offscreen, .pb-unseen"
+_AT_ONCE = re.compile(r"\s*0\s*[;,]\s*url\s*=(.*)", re.I)
 _MOST_FORWARDS = 5
 
 
@@ -50,6 +52,8 @@ class PublishedPage:
     commit: str
     """The start of the id of the commit from which the site was built."""
     repository: str | None
+    sends_on: bool
+    """Whether a browser would leave it for another page, though it shows figures."""
 
 
 def parse_address(url: str) -> Address | None:
@@ -80,17 +84,14 @@ def fetch_page(url: str, web: Web) -> PublishedPage:
             f"{url} is no scorecard or leaderboard. Give an address that ends with markets/MARKET/brands/BRAND/ "
             "or markets/MARKET/."
         )
-    for element in content.select("script, style, template, noscript, [hidden], [style]"):
-        if element.matches("script, style, template, noscript, [hidden]") or _is_styled_away(element):
-            element.extract()
     built = _BUILT_FROM.search(" ".join(text.squeezed(foot.text) for foot in content.select(".pb-foot")))
     if not built:
         raise CannotRun(f"{url} does not say from which commit Proofboard built it, so there is nothing to compare.")
-    return PublishedPage(url, address, content, built[1], _named_repository(content))
+    return PublishedPage(url, address, content, built[1], _named_repository(content), bool(_refreshes(content)))
 
 
 def _follow_forwards(url: str, web: Web) -> tuple[str, Element]:
-    """A static site forwards an old address with a meta refresh."""
+    """A static site forwards an old address with a page that holds a meta refresh, and no figures."""
     for _ in range(_MOST_FORWARDS + 1):
         url, answer = web.get(url)
         if answer.status != 200:
@@ -98,16 +99,18 @@ def _follow_forwards(url: str, web: Web) -> tuple[str, Element]:
         if answer.cut:
             raise CannotRun(f"{url} is too large to be read whole.")
         content = tree.parse(text.decode(answer.body, header(answer.headers, "content-type")))
-        refresh = content.select_one("meta[http-equiv=refresh i][content*='=']")
-        if refresh is None:
+        for element in content.select(f"{_NOT_SEEN}, [style]"):
+            if element.matches(_NOT_SEEN) or _HIDING_STYLE.search(element.attr("style") or ""):
+                element.extract()
+        forward = next(filter(None, map(_AT_ONCE.match, _refreshes(content))), None)
+        if not forward or content.select_one(".pb") is not None:
             return url, content
-        target = (refresh.attr("content") or "").partition("=")[2].strip(" '\"")
-        url = urls.normalize(target, url) or url
+        url = urls.normalize(forward[1].strip(" '\""), url) or url
     raise CannotRun(f"{url} forwards more than {_MOST_FORWARDS} times.")
 
 
-def _is_styled_away(element: Element) -> bool:
-    return bool(_HIDING_STYLE.search(element.attr("style") or ""))
+def _refreshes(content: Element) -> list[str]:
+    return [meta.attr("content") or "" for meta in content.select("meta[http-equiv=refresh i][content*='=']")]
 
 
 def _named_repository(content: Element) -> str | None:

@@ -5,15 +5,13 @@ So its lazy fetching stays off, and all objects come through `Remote`.
 """
 
 import re
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import IO
 
-from proofboard.evidence.records.crawl import RECORD
-from proofboard.evidence.records.errors import CannotRun
+from proofboard.evidence.records.errors import CannotRun, CorruptEvidence
 from proofboard.evidence.store.git_command import OFFLINE, GitFailed, run_git
-from proofboard.evidence.store.objects import FOLDER_MODE, SUBMODULE_MODE, ObjectReader
+from proofboard.evidence.store.objects import FOLDER_MODE, SUBMODULE_MODE, ObjectReader, StoredObject
 from proofboard.evidence.store.repository import Repository
 from proofboard.verify.address.limits import Limits
 from proofboard.verify.address.remote import NAME, Remote, Settings
@@ -93,6 +91,7 @@ class _FetchingReader(ObjectReader):
     def __init__(self, download: Download) -> None:
         super().__init__(download.folder, OFFLINE)
         self._download = download
+        self._advice = f"If that happens again, delete our copy of the repository, {download.folder}."
 
     def name_in(self, tree: str, name: str) -> str | None:
         child = self.children(tree).get(name)
@@ -111,7 +110,7 @@ class _FetchingReader(ObjectReader):
                     raise CannotRun(f"The repository could not be fetched. {error}") from error
                 asked, missing = missing, {id for id in missing if self.size(id) is None}
                 if missing == asked:
-                    raise CannotRun(f"The repository's server did not send the object {min(missing)}.")
+                    raise CannotRun(f"The server did not send the object {min(missing)}. {self._advice}")
 
     def identify(self, name: str, kind: str) -> str | None:
         root = _ROOT_OF.fullmatch(name)
@@ -119,6 +118,12 @@ class _FetchingReader(ObjectReader):
 
     def read(self, name: str, kind: str) -> bytes | None:
         return super().read(self._ready(name), kind)
+
+    def _request(self, command: str, name: str) -> StoredObject | None:
+        try:
+            return super()._request(command, name)
+        except CorruptEvidence as error:  # git checked each object as it arrived, so the damage is on this machine
+            raise CannotRun(f"Git could not read the object {name}. {self._advice}") from error
 
     def _ready(self, id: str) -> str:
         self._download.limits.check_time()
@@ -153,18 +158,14 @@ class PartialClone(Repository):
                     raise CannotRun(f"The check was stopped, since it needs over {_MOST_PATHS:,} files.")
         self._reader.fetch(files)
 
-    def git(
-        self,
-        *arguments: str,
-        env: Mapping[str, str] | None = None,
-        istream: IO[bytes] | None = None,
-        timeout: float | None = None,
-    ) -> str:
-        """A search for crawls compares the records of commits. It seldom needs more than the last few."""
-        if arguments[0] == "rev-list" and arguments[-1] == RECORD:
-            for most in (8, 64, -1):
-                earlier = super().git("rev-list", f"--max-count={most}", arguments[-3]).split()
-                self.prefetch(earlier, lambda path: path == "evidence")
-                with suppress(GitFailed):
-                    return super().git(*arguments)
-        return super().git(*arguments, env=env, istream=istream, timeout=timeout)
+    def commits_changing(self, path: str, tip: str, *options: str) -> list[str]:
+        """Git needs the file's folders in each commit that it passes. A search seldom passes more than a few."""
+        for most in (8, 64):
+            self._prefetch_folders(path, tip, f"--max-count={most}")
+            with suppress(GitFailed):
+                return super().commits_changing(path, tip, *options)
+        self._prefetch_folders(path, tip)
+        return super().commits_changing(path, tip, *options)
+
+    def _prefetch_folders(self, file: str, *walk: str) -> None:
+        self.prefetch(self.git("rev-list", *walk).split(), lambda path: file.startswith(f"{path}/"))

@@ -1,6 +1,7 @@
 """A board's repository on a server: which ones git may be pointed at, and running git with nothing of the user's."""
 
 import os
+import re
 import signal
 import subprocess
 import tempfile
@@ -37,6 +38,8 @@ _SETTINGS = {
     "http.schannelUseSSLCAInfo": "true",
     "maintenance.auto": "false",
 }
+_REFS = re.compile(rb"001e# service=git-upload-pack\n|(?P<id>[0-9a-f]{40,64})\trefs/")
+"""How a git server begins its answer, or else a host of plain files."""
 _LOOKUP_SECONDS = 20
 _WATCH_SECONDS = 0.2
 
@@ -80,6 +83,7 @@ class Remote:
             "GIT_DIR": ".",
             "GIT_CONFIG_NOSYSTEM": "1",
             "GIT_TERMINAL_PROMPT": "0",
+            "GIT_NO_LAZY_FETCH": "1",  # with a host of plain files, each fetch would start another
             "GIT_ALLOW_PROTOCOL": self._protocol,
             "GIT_SSL_CAINFO": authorities(),
             "GIT_CONFIG_COUNT": str(len(self._settings)),
@@ -128,10 +132,13 @@ def _reach(url: str, web: Web, typed_origin: str | None) -> Remote:
             raise CannotRun(f"The repository is at {origin}, which is a private address. {_OR_YOUR_OWN}")
 
     ended, answer = web.get(urls.without_query(url).rstrip("/") + _ADVERTISEMENT, check)
-    if answer.status != 200 or not ended.endswith(_ADVERTISEMENT):
-        said = "sent us to another page" if answer.status == 200 else f"answered with status {answer.status}"
+    if answer.status == 429 or answer.status >= 500:
+        raise CannotRun(f"{url} answered with status {answer.status}. Try again later.")
+    refs = _REFS.match(answer.body)
+    if answer.status != 200 or not refs or not ended.endswith(_ADVERTISEMENT):
+        said = "answered with another page" if answer.status == 200 else f"answered with status {answer.status}"
         raise CannotRun(
-            f"{url} is not a public git repository: it {said}. No login is ever sent. "
+            f"{url} did not answer as a public git repository does: it {said}. No login is ever sent. "
             "If you have a clone, give its folder with --repository."
         )
     url = ended.removesuffix(_ADVERTISEMENT)
@@ -142,8 +149,8 @@ def _reach(url: str, web: Web, typed_origin: str | None) -> Remote:
         settings += [("http.extraHeader", f"{name}: {value}") for name, value in forwarding_headers(url).items()]
     elif not proxy and urls.origin(url) not in web.typed_origins:
         settings.append(("http.curloptResolve", _public_addresses(url)))
-    object_format = "sha256" if b"object-format=sha256" in answer.body else "sha1"
-    return Remote(url, object_format, settings, urlsplit(routed or url).scheme, proxy)
+    is_sha256 = b"object-format=sha256" in answer.body or len(refs["id"] or "") == 64
+    return Remote(url, "sha256" if is_sha256 else "sha1", settings, urlsplit(routed or url).scheme, proxy)
 
 
 def _public_addresses(url: str) -> str:

@@ -7,16 +7,14 @@ from turbohtml import Element
 
 from proofboard.evidence.records import urls
 from proofboard.reports.changes.causes import BrandAtCommit
-from proofboard.reports.scores.scorecard import unseen_points
 from proofboard.reports.wording import number
 from proofboard.site_builder.rendering import formatting
 from proofboard.verify.address import figures
 from proofboard.verify.address.crawls import ShownCrawls
-from proofboard.verify.address.figures import Figure, compared, found_in, text_of
+from proofboard.verify.address.figures import INTERVAL, Figure, compared, found_in, text_of
 from proofboard.verify.address.page import PublishedPage, parse_address
 
 SCORES = ".pb-big"
-_INTERVAL = r"95% interval ([\d.]+–[\d.]*\d)"
 
 
 def scorecard_figures(page: PublishedPage, at: BrandAtCommit, crawls: ShownCrawls) -> Iterator[Figure]:
@@ -31,6 +29,9 @@ def scorecard_figures(page: PublishedPage, at: BrandAtCommit, crawls: ShownCrawl
     for line in content.select(".pb-groups:not(#funnel) div"):
         name = text_of(line.select_one("dt")) or ""
         yield from compared(name.lower(), text_of(line.select_one("dd")), figures.part(groups.get(name)))
+    if shown := [text_of(stage) or "" for stage in content.select("#funnel dd")]:
+        stages = ", ".join(number(stage.remaining) for stage in at.scorecard().funnel)
+        yield from compared("the reach after each stage", ", ".join(shown), stages)
     yield from _past_scores(page, crawls)
     yield from _later_ranks(page, at, crawls)
 
@@ -53,9 +54,8 @@ def _scores(content: Element, at: BrandAtCommit) -> Iterator[Figure]:
         yield from compared(what, text_of(element), f"{figures.score_name(name)} {figures.score(row, name)}")
         notes = _notes_under(element) if element is not None else []
         exact = "exact" if found_in(notes, "^Exact") else None
-        yield from compared(f"the interval of {what}", found_in(notes, _INTERVAL) or exact, figures.interval(row, name))
-        ceiling = number(row.ceilings[name]) if unseen_points(row, name) else None
-        yield from compared(f"the ceiling of {what}", found_in(notes, r"Up to (\S+)"), ceiling)
+        yield from compared(f"the interval of {what}", found_in(notes, INTERVAL) or exact, figures.interval(row, name))
+        yield from compared(f"the ceiling of {what}", found_in(notes, r"Up to (\S+)"), figures.ceiling(row, name))
     if row.reach is not None:
         notes = [text_of(note) for note in content.select(".pb-summary p.pb-quiet")]
         yield from compared("the reach", found_in(notes, r"Reach (\S+)%"), figures.part(row.reach))
@@ -72,7 +72,9 @@ def _facts(content: Element, at: BrandAtCommit) -> Iterator[Figure]:
     facts = [(text_of(one.select_one("dt")) or "", one.select_one("dd")) for one in content.select(".pb-facts > div")]
     ranks = [value for name, value in facts if name.startswith("Rank")]
     rank = figures.rank_among(row, at.snapshot.table(at.market, at.rubric_id).values())
-    for value in ranks or [None] if row.scores else ranks:
+    if row.scores and not ranks:
+        yield from compared("the rank", None, rank)
+    for value in ranks:
         yield from compared("the rank", text_of(value, without=".pb-tag, small"), rank)
         places = formatting.rank_range(row).replace("–", " to ") or None
         yield from compared("the range of the rank", found_in([text_of(value)], r"from (\d+ to \d+)"), places)
@@ -80,7 +82,7 @@ def _facts(content: Element, at: BrandAtCommit) -> Iterator[Figure]:
         shown = [text_of(value)]
         if name == "Rubric":
             yield from compared(
-                "the rubric", found_in(shown, r"[\w.-]+ v\d+\b(?=\)?$)"), f"{at.rubric_id} v{at.method[1]}"
+                "the rubric", figures.method([] if value is None else [value]), f"{at.rubric_id} v{at.method[1]}"
             )
         elif name == "Crawled":
             day = at.snapshot.record.visits[row.id].crawled_at[:10]
@@ -116,8 +118,7 @@ def _past_scores(page: PublishedPage, crawls: ShownCrawls) -> Iterator[Figure]:
         row = then.brand_score
         yield from compared("the day of a past score", day, then.snapshot.record.time[:10])
         yield from compared(f"the score of {day}", shown, " ".join(map(number, row.scores.values())))
-        if ends := found_in([text_of(line)], _INTERVAL):
-            yield from compared(f"the interval of {day}", ends, figures.interval(row, next(iter(row.scores), "")))
+        yield from figures.basis(f"the score of {day}", text_of(line), row)
 
 
 def _later_ranks(page: PublishedPage, at: BrandAtCommit, crawls: ShownCrawls) -> Iterator[Figure]:

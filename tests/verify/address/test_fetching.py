@@ -1,5 +1,6 @@
 """Little is fetched, nothing of the reader's is sent, and what stops a check never makes a page false."""
 
+import shutil
 import subprocess
 from urllib.parse import urlsplit
 
@@ -54,6 +55,38 @@ def test_a_server_of_the_old_protocol_which_sends_no_single_objects_works_too(pu
 
     published.hosting.web.pages[GIT] = without_version_two
     published.verify(ACME)
+
+
+def test_a_host_of_plain_files_works_too(published):
+    bare = published.hosting.bare
+    git(bare, "gc", "--quiet")
+    git(bare, "update-server-info")
+
+    def serve_file(handler):
+        file = bare / urlsplit(handler.url).path.removeprefix("/owner/board/")
+        return Reply(file.read_bytes()) if file.is_file() else Reply("", 404)
+
+    published.hosting.web.pages[GIT] = serve_file
+    published.verify(ACME, "--max-time=20")
+
+
+@pytest.mark.parametrize("body", ["", "<html>Back soon</html>"])
+def test_a_host_that_answers_with_any_page_is_not_taken_for_an_empty_repository(published, body):
+    published.verify(ACME)
+    published.hosting.web.pages[GIT] = body
+    assert "another page" in unchecked(published)
+
+
+def test_a_damaged_or_unusable_cache_is_not_blamed_on_the_board(published, tmp_path):
+    published.verify(ACME)
+    for pack in sorted((tmp_path / "cache").rglob("*.pack"), key=lambda pack: pack.stat().st_size)[-1:]:
+        data = pack.read_bytes()
+        pack.chmod(0o644)
+        pack.write_bytes(data[:100] + bytes(len(data) - 200) + data[-100:])
+    assert f"delete our copy of the repository, {tmp_path / 'cache'}" in unchecked(published)
+    shutil.rmtree(tmp_path / "cache")
+    (tmp_path / "cache").write_text("")
+    assert "cannot be used" in unchecked(published)
 
 
 def test_a_repository_of_sha256_objects_works_too(web, publishing, tmp_path):
@@ -222,7 +255,7 @@ def test_a_page_that_names_no_repository_says_what_to_give(published):
         ("", [], "is no scorecard or leaderboard"),
         (ACME, ["--brand=bolt"], "names its own commit and brand"),
         (ACME, ["--sample=3"], "Add --live"),
-        (ACME, ["--repository=no/such/folder"], "not a board's git repository"),
+        (ACME, ["--repository=no/such/folder"], "no folder of a git repository"),
         (ACME, ["--repository=ssh://git.example/board"], "Clone any other repository yourself"),
     ],
 )

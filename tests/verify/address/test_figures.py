@@ -36,7 +36,7 @@ def test_an_honest_scorecard_ends_with_what_was_checked_and_what_holds(published
     assert f"the scorecard of Acme <&> Söhne in Tools, by standard v3, at {SITE}{ACME}" in out
     assert f"{commit} of {REPOSITORY}" in out
     assert f"Score {row['scores']['overall']:.1f} ({low:.1f}–{high:.1f}), rank {row['rank']}" in out
-    assert "Cannot show: That the sites sent these bytes then." in out
+    assert "Cannot show: Whether the sites sent these bytes then." in out
     assert out.endswith("The page holds.\n")
     told = published.verify(ACME, "--json").json
     assert (told["ok"], told["result"], told["commit"], told["brands"]) == (True, "holds", commit, ["acme"])
@@ -97,7 +97,7 @@ def test_a_change_of_any_digit_of_a_visible_figure_is_found(published, page):
         element.text = honest
 
 
-@pytest.mark.parametrize("hiding", ["hidden", 'style="display: none"', 'style="font-size:0"'])
+@pytest.mark.parametrize("hiding", ["hidden", 'class="pb-offscreen"', 'style="display: none"', 'style="font-size:0"'])
 def test_the_true_score_in_a_hidden_element_does_not_cover_for_the_one_that_is_seen(published, hiding):
     score = f"{published.board.brands()['acme']['scores']['overall']:.1f}"
     published.hosting.edit(ACME, f"</span> <b>{score}</b>", f"</span> <b {hiding}>{score}</b><b>99.9</b>")
@@ -107,6 +107,51 @@ def test_the_true_score_in_a_hidden_element_does_not_cover_for_the_one_that_is_s
 def test_an_interval_that_was_taken_out_is_missed(published):
     published.hosting.edit(ACME, '#noise">95% interval</a>', '#noise"></a>')
     assert "the interval of the score, the page shows none" in published.problems(ACME)["figure"]
+
+
+@pytest.mark.parametrize("refresh", [f'<meta http-equiv="refresh" content="{n};url=../bolt/">' for n in (0, 99)])
+def test_a_page_with_figures_is_checked_itself_wherever_it_forwards(published, refresh):
+    published.hosting.edit(ACME, "<head>", f"<head>{refresh}")
+    assert "sends its readers on" in published.verify(ACME, code=3).out
+    published.hosting.edit(ACME, "</span> <b>", "</span> <b>9")
+    assert "the score" in published.problems(ACME)["figure"]
+
+
+def test_an_old_address_leads_to_the_page_that_is_checked(published):
+    told = published.verify(f"{ACME}rubrics/standard/", "--json").json
+    assert (told["forwarded_from"], told["address"]) == (f"{SITE}{ACME}rubrics/standard/", SITE + ACME)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ("as of 2026-12-11", "as of 2027-06-01", "the day"),
+        ('"top">Tools', '"top">Banks', "the market"),
+        ("of 2 ranked", "of 500 ranked", "the number of ranked brands"),
+        ("</dt><dd>", "</dt><dd>Down, ", "the brands that could lead"),
+        (">Ease</th>", ">Ease %</th>", ": ease"),
+        ("</small></li>", " 95% interval 90.0–99.0</small></li>", "the interval of down"),
+    ],
+)
+def test_what_a_leaderboard_says_around_its_scores_is_checked_too(published, old, new, cause):
+    published.hosting.edit(TABLE, old, new)
+    assert cause.lower() in published.problems(TABLE, "--repository", published.board.root)["figure"].lower()
+
+
+def test_a_report_of_another_shape_is_false_and_no_crash(published):
+    board = published.board
+    honest = board.json("show")["commit"]
+    board.git("reset", "--quiet", "HEAD~")
+
+    def spoil(table):
+        for row in table["rubrics"]["standard"]["brands"]:
+            row["scores"]["overall"] = "x"
+
+    forging.edit(board, "reports/tools.json", spoil)
+    forged = forging.commit(board, amend=True)
+    published.serve()
+    published.hosting.edit(ACME, f"from commit <code>{honest[:12]}", f"from commit <code>{forged[:12]}")
+    assert "reproduction" in published.problems(ACME)
 
 
 def swap_rows(rows):

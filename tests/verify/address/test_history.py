@@ -56,6 +56,34 @@ def test_the_old_history_on_a_side_branch_does_not_hide_a_rewrite(published):
     assert list(published.problems(ACME)) == ["rewritten_history"]
 
 
+def test_a_site_that_is_behind_its_repository_holds_and_says_so(published):
+    assert not published.verify(ACME, "--json").json["has_later_crawl"]
+    published.board.crawl_on("2026-12-20")
+    published.hosting.push(published.board.root)
+    assert "has a later crawl" in published.verify(ACME).out
+
+
+def test_a_clone_that_needs_a_pull_does_not_make_the_page_false(published, tmp_path):
+    clone = published.board.clone(tmp_path / "clone")
+    published.board.crawl_on("2026-12-20")
+    published.publish()
+    assert "Pull, and run again" in published.verify(ACME, "--repository", clone.root, code=3).out
+
+
+def test_a_commit_that_was_never_pushed_is_not_remembered(published):
+    published.board.commit_all("A draft")
+    published.verify(ACME, "--repository", published.board.root)
+    published.verify(ACME)
+
+
+def test_a_repository_may_hold_a_second_board_on_another_branch(published):
+    published.verify(ACME)
+    git(published.hosting.bare, "branch", "first", "main")
+    rewrite(published)
+    route = f"--route=https://second.example={published.hosting.web.origin}"
+    cli("verify", SITE.replace("boards", "second") + ACME, *published.hosting.routes, route)
+
+
 def test_a_side_branch_may_come_and_go(published):
     published.board.commit_all("A draft")
     published.board.git("push", "--quiet", published.hosting.bare, "HEAD:refs/heads/draft")
