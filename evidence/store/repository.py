@@ -1,7 +1,7 @@
 """Reading a board's git repository, with no checkout."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache, partial
 from pathlib import Path
@@ -33,11 +33,11 @@ class TreeEntry:
 class Repository:
     """A board's git repository. It may be a stranger's, so reading it runs no program that it names."""
 
-    def __init__(self, root: Path) -> None:
+    def __init__(self, root: Path, objects: ObjectReader | None = None) -> None:
         self.root = root.resolve()
         self.git_dir, self.common_dir = _git_folders(root)
         self._environment = {} if self._is_plain_partial_clone() else OFFLINE
-        self._objects = ObjectReader(self.root, self._environment)
+        self._objects = objects or ObjectReader(self.root, self._environment)
         self._tree = lru_cache(maxsize=4096)(partial(_tree_id, self._objects))
 
     @classmethod
@@ -100,6 +100,10 @@ class Repository:
                 return int(match[1])
         return None
 
+    def commits_changing(self, path: str, tip: str, *options: str) -> list[str]:
+        """The commits up to `tip` that changed a file. The options are those of `git rev-list`."""
+        return self.git("rev-list", *options, tip, "--", path).split()
+
     def changed_files(self, older: str, newer: str, *paths: str) -> list[str]:
         """The files that differ between two commits."""
         listing = self.git("diff-tree", "-r", "-z", "--name-only", older, newer, "--", *paths)
@@ -120,6 +124,9 @@ class Repository:
     def is_cut_at(self, commit: str) -> bool:
         """Whether this is a shallow clone whose history stops at the commit."""
         return self.is_shallow and commit.encode() in (self.common_dir / "shallow").read_bytes().split()
+
+    def prefetch(self, commits: Iterable[str], is_wanted: Callable[[str], bool]) -> None:
+        """Say which folders and files will be read, so that a repository which lacks them can fetch them together."""
 
     def read(self, commit: str, path: str) -> bytes:
         data = self.find(commit, path)

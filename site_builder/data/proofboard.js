@@ -15,12 +15,6 @@ const proofboard = {
     return node;
   },
 
-  // Without case or accents, so that "emile" finds Émile.
-  fold: (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase(),
-
-  // A pasted address is looked for by its domain.
-  query: (text) => proofboard.fold(text).trim().replace(/^(https?:\/\/)?(www\.)?/, "").replace(/\/$/, ""),
-
   loaded: new Map(),
   load(path) {
     if (!this.loaded.has(path)) {
@@ -34,7 +28,7 @@ const proofboard = {
     return this.loaded.get(path);
   },
 
-  tags: (tags) => tags.flatMap((tag) => [" ", proofboard.element("span", { class: "pb-tag" }, tag)]),
+  marks: (marks) => marks.flatMap((mark) => [" ", proofboard.element("span", { class: "pb-tag" }, mark)]),
 };
 
 proofboard.onPage(() => {
@@ -43,6 +37,9 @@ proofboard.onPage(() => {
     time.textContent = days < 1 ? "<1 day old" : `${days.toLocaleString("en")} day${days > 1 ? "s" : ""} old`;
   }
   document.querySelectorAll("[data-static-ages], [data-without-script]").forEach((note) => note.remove());
+  for (const address of document.querySelectorAll("[data-address]")) {
+    address.textContent = `'${location.origin}${location.pathname.replaceAll("'", "%27")}'`;
+  }
 
   for (const block of document.querySelectorAll("pre[data-copy]")) {
     const code = block.querySelector("code");

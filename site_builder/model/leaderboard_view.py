@@ -5,7 +5,8 @@ from functools import cached_property
 
 from proofboard.checks.scoring.brand_score import BrandScore, could_lead
 from proofboard.reports.changes.causes import BrandAtCommit
-from proofboard.reports.editions.report import Mover
+from proofboard.reports.editions.breakdown import NO_TAG, by_tag
+from proofboard.reports.editions.movers import Mover
 from proofboard.reports.scores.scorecard import unseen_points
 from proofboard.reports.scores.separation import Separation
 from proofboard.site_builder.model.check_matrix import Adoption, CheckMatrix
@@ -15,6 +16,8 @@ from proofboard.site_builder.model.paging import top_length
 from proofboard.site_builder.model.scorecard_limit import ScorecardLimit
 from proofboard.site_builder.model.site_history import SiteHistory
 from proofboard.site_builder.rendering import paths
+
+LEADERS_NAMED = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +38,8 @@ class Row:
 
 class LeaderboardView:
     """What the templates show of one leaderboard."""
+
+    leaders_named = LEADERS_NAMED
 
     def __init__(self, matrix: CheckMatrix, site_history: SiteHistory, limit: ScorecardLimit) -> None:
         self.matrix = matrix
@@ -75,10 +80,14 @@ class LeaderboardView:
 
     @property
     def most_missed(self) -> Adoption | None:
-        """The check that counts and that the most brands miss."""
-        counted = [row for id, row in self.matrix.adoptions.items() if self.matrix.counts(self.rubric.by_check[id])]
-        missed = [row for row in counted if row.passed < row.measured]
+        """Under a rubric with no score, the check that the most brands miss."""
+        missed = [row for row in self.matrix.adoptions.values() if row.passed < row.measured and not self.rubric.scores]
         return max(missed, key=lambda row: row.measured - row.passed, default=None)
+
+    @cached_property
+    def tags(self) -> list[str]:
+        """The commonest first."""
+        return [group.name for group in by_tag(self.market, self.board.brand_scores) if group.name != NO_TAG]
 
     @property
     def mover(self) -> Mover | None:
@@ -116,10 +125,15 @@ class LeaderboardView:
             BrandAtCommit(self.board.snapshot, self.market.id, self.rubric.id, now),
             self._limit.address(self.market, now.id, self.rubric.id),
             self._limit.has_scorecard(self.market.id, now.id),
-            in_table=bool(now.rank or not (self.rubric.scores or now.unranked)),
+            in_table=is_in_table(now),
             move=self._moves.get(now.id),
             arrival=self._arrival(now) if self.compared and now.rank and not (was and was.rank) else None,
         )
+
+
+def is_in_table(row: BrandScore) -> bool:
+    """Under a rubric with no score, a brand has a row without a rank."""
+    return bool(row.rank or not (row.scores or row.unranked))
 
 
 def group_scores(at: BrandAtCommit) -> dict[str, float | None]:

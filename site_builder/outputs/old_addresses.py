@@ -16,9 +16,9 @@ from proofboard.reports.changes.causes import BrandAtCommit, brand_at
 from proofboard.reports.commits.identities import is_withdrawn
 from proofboard.reports.commits.snapshot import Snapshot
 from proofboard.site_builder.model.context import Asset, BuildContext, Page
-from proofboard.site_builder.model.paging import page_count, top_length
+from proofboard.site_builder.model.paging import CLOSED_SIZE, page_count, top_length
 from proofboard.site_builder.model.site_history import StablePeriod
-from proofboard.site_builder.outputs.badge import badge
+from proofboard.site_builder.outputs.badge import badge, closed_badge
 from proofboard.site_builder.outputs.downloads import leaderboard_downloads
 from proofboard.site_builder.outputs.feeds import brand_feed
 from proofboard.site_builder.outputs.previews import PREVIEW, leaderboard_preview
@@ -27,7 +27,6 @@ from proofboard.site_builder.rendering.renderer import Renderer
 
 _MOVED = "This page has a new address."
 _LAST_RESULT = "This scorecard is no longer updated. See its last result."
-_MOST_ROWS = 100
 
 
 class _FormerIds:
@@ -142,7 +141,7 @@ def _market(renderer: Renderer, id: str, past: _PastMarket, address_id: str, ren
 
 def _closed_leaderboard(renderer: Renderer, address: str, crawl: Snapshot, market: Market, rubric: str) -> Page:
     rows = list(crawl.table(market.id, rubric).values())
-    shown = rows[: top_length([row.rank for row in rows], _MOST_ROWS)]
+    shown = rows[: top_length([row.rank for row in rows], CLOSED_SIZE)]
     linked = {row.id for row in shown if not is_withdrawn(row.id) and renderer.limit.was_published(market.id, row.id)}
     positions = [BrandAtCommit(crawl, market.id, rubric, row) for row in shown]
     values = {"crawl": crawl, "market": market, "rubric": rubric, "total": len(rows), "linked": linked}
@@ -177,7 +176,7 @@ def _brand(
             target = _existing(renderer, last.permalink) or paths.crawl(last.until.commit)
             yield from renderer.forward_with_copy(address, target, _LAST_RESULT)
             why = f"no longer scored by {rubric}" if home else "no longer listed"
-            yield renderer.asset("closed_badge.svg", address + paths.BADGE, at=last.at, why=why, until=last.until)
+            yield closed_badge(renderer, address, last.at.brand_score.name, why, _time_of_last_score(periods))
         yield _scorecard_json(address, now or brand_at(last.until, market_id, rubric, brand) or last.at, bool(now))
     if home and (home.id, brand) == ids:
         return
@@ -191,6 +190,15 @@ def _brand(
 def _last_scored(periods: list[StablePeriod]) -> StablePeriod:
     """A brand that left just as the method changed was never scored by the new one."""
     return next((one for one in reversed(periods) if one.at.brand_score.unranked != AWAITING_CRAWL), periods[-1])
+
+
+def _time_of_last_score(periods: list[StablePeriod]) -> str | None:
+    """A later commit may only have kept the brand's evidence, or withheld its score."""
+    for period in reversed(periods):
+        row = period.at.brand_score
+        if row.score is not None or not row.unranked:
+            return period.until.record.visits[row.id].crawled_at
+    return None
 
 
 def _is_unbroken(renderer: Renderer, periods: list[StablePeriod]) -> bool:

@@ -1,21 +1,23 @@
 """Diffs and histories for a terminal."""
 
 from collections.abc import Sequence
+from dataclasses import astuple
 
-from proofboard.cli.render.terminal import heading, say, table
+from proofboard.cli.render.terminal import heading, say, say_paragraphs, table
 from proofboard.reports.changes.diff import Diff
+from proofboard.reports.changes.excerpts import ChangedLines
 from proofboard.reports.changes.history import HistoryPoint
 from proofboard.reports.changes.parts import Part, State
 from proofboard.reports.changes.score_change import ScoreChange
 from proofboard.reports.changes.site_points import site_tenths
-from proofboard.reports.wording import INTERVAL_MEANING, count, is_range, rank_text, score_text
+from proofboard.reports.wording import INTERVAL_MEANING, count, is_range, outcome_words, rank_text, score_text
 
 _MOST_MOVERS = 15
 _MOST_PAGES = 10
 
 
 def _state(verdict: State | None) -> str:
-    return f"{verdict.status} ({verdict.outcome})" if verdict else "not in the rubric"
+    return f"{verdict.status.replace('_', ' ')} ({outcome_words(verdict.outcome)})" if verdict else "not in the rubric"
 
 
 def _move(found: Diff, change: ScoreChange) -> str:
@@ -54,9 +56,16 @@ def print_diff(found: Diff) -> None:
         heading(f"{change.name} in {change.market}, {change.rubric}: {_move(found, change)}")
         if change.since:
             say(f"Its score was withheld. This compares with the last one shown, of {change.since.time[:10]}.")
+        shown: list[ChangedLines] = []
         for part in change.shown_parts:
             # Beside parts that moved the score, the lines behind one that did not are noise. --json has them.
-            _print_part(part, None not in (change.before, change.after), bool(part.tenths or not change.points))
+            in_full = bool(part.tenths or not change.points)
+            _print_part(part, None not in (change.before, change.after), in_full)
+            # When only the denominator moved, the lines belong to the check that this one builds on.
+            if in_full and not (part.after and part.after.reason == "dependency_unmeasured"):
+                fresh = [lines for lines in part.lines() if lines not in shown]
+                _print_lines(fresh)
+                shown += fresh
         if idle := len(change.parts) - len(change.shown_parts):
             say(f"{'':8}The method changed for {idle} other checks, which moved no points. --json lists them.")
     if found.ranks:
@@ -73,7 +82,7 @@ def print_diff(found: Diff) -> None:
     if found.events:
         heading("Brands")
     for event in found.events:
-        say(f"  {event.brand} in {event.market} {event.words}. {event.reason or ''}")
+        say_paragraphs(f"  {event.brand} in {event.market} {event.words}. ", event.reason or "")
     if start.commit != end.commit and start.kind == "bridge" and not any(change.since for change in found.changes):
         say()
         say(f"The method changed just before. For its effect: proofboard diff {start.commit[:10]}^ {start.commit[:10]}")
@@ -81,28 +90,28 @@ def print_diff(found: Diff) -> None:
 
 def _print_part(part: Part, with_points: bool, in_full: bool) -> None:
     points = f"{part.points:+6.1f}" if with_points else " " * 6
-    states = f": {_state(part.before)} -> {_state(part.after)}" if part.check else ""
+    states = f": {_state(part.before)} -> {_state(part.after)}" if part.check and part.before != part.after else ""
     say(f"{points}  {part.cause:<11}  {part.check or 'arithmetic'}{states}")
     say(f"{'':21}{part.summary}")
     if not in_full:
         return
     for page in part.pages[:_MOST_PAGES] if len(part.pages) > 1 else ():
         own = f"{page.points:+.1f} " if with_points and page.points else ""
-        say(f"{'':23}{own}{page.url}: {page.before or 'not sampled'} -> {page.after or 'not sampled'}")
+        results = (outcome_words(result or "not sampled") for result in (page.before, page.after))
+        say(f"{'':23}{own}{page.url}: {' -> '.join(results)}")
     if part.pages[_MOST_PAGES:]:
         say(f"{'':23}and {count(len(part.pages) - _MOST_PAGES, 'more page')}, which --json lists")
-    # When only the denominator moved, the lines belong to the check that this one builds on.
-    if part.after and part.after.reason == "dependency_unmeasured":
-        return
-    for lines in part.lines():
-        say(f"{'':21}{lines.url}")
-        if lines.context:
-            say(f"{'':25}{lines.context}")
-        for sign, rows, tone in (("-", lines.removed, "fail"), ("+", lines.added, "pass")):
-            for row in rows:
-                say(f"{'':23}{sign} {row}", tone)
+
+
+def _print_lines(excerpts: Sequence[ChangedLines]) -> None:
+    for lines in excerpts:
+        say(f"{'':21}{lines.address}")
+        for line in lines.lines:
+            if line.after_gap:
+                say(f"{'':25}...")
+            say(f"{'':23}{line.sign} {line.text}", {"-": "fail", "+": "pass"}.get(line.sign))
         if lines.more:
-            say(f"{'':23}and {count(lines.more, 'more line')}")
+            say(f"{'':23}and {count(lines.more, 'other changed line')}")
 
 
 def print_history(points: Sequence[HistoryPoint]) -> None:
@@ -119,7 +128,7 @@ def print_history(points: Sequence[HistoryPoint]) -> None:
                 [
                     *(crawl.time, crawl.commit[:10], crawl.kind, "{} v{}".format(*point.method)),
                     *(rank_text(brand_score.rank, brand_score.rank_range), " / ".join(scores) or None),
-                    f"{brand_score.passed}/{brand_score.measured}/{brand_score.not_measured}",
+                    "/".join(map(str, astuple(point.at.counts))),
                     point.crawled_at[:10],
                     "; ".join(filter(None, [causes, *(event.event for event in point.events)])),
                 ]
