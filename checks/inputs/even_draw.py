@@ -85,15 +85,17 @@ class EvenDraw:
         known = self._known.pages
         size = self._draw.size
         while self._by_depth and (len(self._opened) < self._sections or len(known) <= size):
-            if not self._read(self._by_depth[0][-1]):
+            shallowest = self._by_depth[0]
+            if not self._read(shallowest[-1]):
                 break
-            heapq.heappop(self._by_depth)
+            self._by_depth.remove(shallowest)  # its links may have put another page first
+            heapq.heapify(self._by_depth)
         while self._by_hash and len(self._opened) < MOST_FETCHES + 2 * size:
             name = self._by_hash[0]
             key = self._key(name)
             if (len(self._drawn) >= size and key > self._drawn[size - 1][0]) or not self._read(name):
                 break
-            del self._by_hash[0]
+            self._by_hash.remove(name)
             # A copy of a drawn page takes no place, so that planting many cannot crowd out the others.
             if self._is_content(name) and self._drawn_content.setdefault(self._contents.get(name, name), name) == name:
                 insort(self._drawn, (key, name))

@@ -9,6 +9,7 @@ from proofboard.checks.core.rubric import Sampling
 from proofboard.checks.inputs import known_pages
 from proofboard.checks.inputs.docs_scope import matches_any
 from proofboard.evidence.records.brand import Scope
+from proofboard.evidence.records.formats import sha256
 from support.docs_sites import docs_page, docs_site, large_site, menu, page_urls, prose, scored, standard
 from support.recorded import DOCS, HOME, Reply
 from support.sample_pages import SHELL, as_markdown, page, sitemap_index, sound_page, urlset
@@ -216,3 +217,15 @@ def test_with_a_whole_sitemap_the_sample_follows_the_census(seed):
     whole = scored(answers, sampling(size=1000)).row.reach
     errors = [scored(answers, sampling(seed=str(n))).row.reach - whole for n in range(6)]
     assert abs(sum(errors) / len(errors)) < 7
+
+
+def test_a_page_that_only_a_drawn_one_links_has_the_same_chance_as_any_other():
+    sections = [f"{DOCS}p{number}" for number in range(150)]
+    below = {url: [f"{url}/x", f"{url}/y"] for url in sections}
+    answers = linking(sections) | {url: docs_page(url, menu(links)) for url, links in below.items()}
+    answers |= {url: docs_page(url) for links in below.values() for url in links}
+    sample = drawn(answers)
+    known = {*sections, *(url for section in sample for url in below.get(section, ()))}
+    place = {url: sha256(f" {url.removeprefix(DOCS)}".encode()) for url in known | sample}
+    assert {url for url in known if place[url] <= max(map(place.get, sample))} <= sample
+    assert len(sample - set(sections)) > 3
