@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import islice
 from typing import Literal
 
 from proofboard.checks.core.verdict import Citation
@@ -18,6 +19,7 @@ _MAX_CITED = 24
 _MAX_AGENTS = 6
 _AGENT_LINE = re.compile(r"user[- ]?agent\s*:", re.I)
 _WHOLE_TAG = re.compile(r"<(meta|link)\b.*>", re.I | re.S)
+_OTHER_TYPE = "content-type:"
 _ABOUT_THE_PAGE = ("<meta", "<link", "<title", "<html", "<script", "[")
 
 
@@ -94,7 +96,7 @@ def changed_lines(key: str, was: Document | None, now: Document, clues: Clues) -
     if was and _answer(was) == _answer(now):
         return None
     if was and was.fetch.status == now.fetch.status and was.media_type != now.media_type:
-        clues = replace(clues, observed={*clues.observed, "content-type:"})
+        clues = replace(clues, observed={*clues.observed, _OTHER_TYPE})
     # An outline leaves out most markup. If it shows nothing, the change is in the source.
     attempts = [(True, True), (False, True), (False, False)] if now.is_html else [(False, True), (False, False)]
     for as_outline, hides_noise in attempts[:1] if clues.wanted else attempts:
@@ -154,6 +156,9 @@ def _choose(old: _Side, new: _Side, clues: Clues, hides_noise: bool) -> None:
         old.deciding, new.deciding = (places[:_MAX_CITED] for places in deciding)
         old.shown = {*old.deciding, *_counterparts(old, new)}
         new.shown = {*new.deciding, *_counterparts(new, old)}
+        if clues.reads_content and _OTHER_TYPE in clues.observed:  # the header does not say what arrives now
+            body = (place for place in new.changed if not new.rows[place].text.startswith(_ABOUT_THE_PAGE))
+            new.shown.update(islice(body, _MAX_LINES // 2))
     else:
         changed = [old.changed, new.changed]
         if hides_noise:

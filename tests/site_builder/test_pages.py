@@ -83,7 +83,7 @@ def test_a_scorecard_leads_with_problems_and_each_reaches_its_bytes(demo):
 
 def test_the_commands_on_a_permanent_scorecard_run_and_give_its_score(demo):
     path = str(demo.files(f"{MARKET}brands/brightloom/at/*/aeo/index.html")[0].parent.relative_to(demo.root)) + "/"
-    lines = demo.page(path).xpath("string(//code[@class='language-shell'])").splitlines()
+    lines = demo.page(path).xpath("string((//code[@class='language-shell'])[last()])").splitlines()
     show, *proofs = (shlex.split(line)[1:] for line in lines[1:] if "--live" not in line)
     score = demo.board.json(*show)["markets"][0]["brands"][0]["scores"]["overall"]
     assert demo.text(path, "//p[@class='pb-big']/b") == f"{score:.1f}"
