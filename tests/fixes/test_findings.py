@@ -149,4 +149,5 @@ def test_an_own_brand_that_was_not_measured_is_never_said_to_have_no_finding(boa
     board.configure(ACME, web.brand("bolt"), own="acme", rubric="standard").crawl("--brand", "bolt")
     assert board.cli("actions").out.startswith("acme has not been crawled yet")
     board.crawl("--brand", "acme")
-    assert board.cli("actions").out.startswith("acme was not measured. The home page was not read")
+    out = board.cli("actions").out
+    assert "acme/crawler-access" in out and "acme was not measured. The home page was not read" in out

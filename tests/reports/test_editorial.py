@@ -50,7 +50,7 @@ def test_a_likely_rename_is_warned_of_and_a_later_was_still_joins_the_history(bo
     assert "no crawl has listed 'acne'" in board.cli("crawl").err
     assert len(board.json("history", "apex")["history"]) == 3
     events = board.json("diff", first, second)["events"]
-    assert [(one["brand"], one["event"]) for one in events] == [("dune", "joined"), ("apex", "renamed")]
+    assert [(one["brand"], one["event"]) for one in events] == [("apex", "renamed"), ("dune", "joined")]
 
 
 @pytest.mark.slow
@@ -120,7 +120,7 @@ def test_a_report_keeps_the_sites_apart_from_the_method_and_an_edition_never_cha
     assert (market["comparable"], market["joined"], market["method_changes"][0]["impact"]["fell"]) == (False, 1, 1)
     scores = sorted(row["score"] for row in market["leaderboard"])
     assert market["spread"]["after"]["median"] == pytest.approx((scores[1] + scores[2]) / 2, abs=0.051)
-    assert "What stops agents most" in board.cli("report").out
+    assert "What costs most points" in board.cli("report").out
 
     del web.pages["https://acme.example/llms.txt"]
     board.configure(*brands, also=["checklist"], **keys).crawl_on("2026-03-20", force=True)  # a bridge on the same day

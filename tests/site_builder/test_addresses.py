@@ -89,7 +89,8 @@ def test_a_renamed_brands_old_links_lead_to_it_and_a_removed_ones_say_so(board, 
         final_page(site, f"{old}at/{first}/aeo/")
     )
     assert site.read(f"{old}badge.svg") == site.read("markets/kit/brands/apex/badge.svg")
-    assert [entry.id for entry in feedparser.parse(site.root / old / "feed.xml").entries] == entries != []
+    renamed, *earlier = feedparser.parse(site.root / old / "feed.xml").entries
+    assert "Apex" in renamed.title and [entry.id for entry in earlier] == entries != []
     assert "no longer listed" in site.text(final_page(site, "markets/tools/brands/bolt/"))
     assert "no longer listed" in site.read("markets/tools/brands/bolt/badge.svg")
 

@@ -95,7 +95,7 @@ def test_cite_leads_to_todays_rank_though_only_rivals_moved(story):
 
 
 def test_the_commands_check_that_brand_alone(story):
-    install, clone, *commands = story.page(ACME).xpath("string(//code[@class='language-shell'])").splitlines()
+    install, clone, *commands = story.page(ACME).xpath("string(//*[@id='reproduce']/following::pre[2])").splitlines()
     assert install.startswith("pipx install ") and clone == "git clone https://git.example/tools board"
     show, reproduce, live = (shlex.split(line.removesuffix(" --board board"))[1:] for line in commands)
     assert [brand["id"] for brand in story.board.json(*show)["markets"][0]["brands"]] == ["acme"]
