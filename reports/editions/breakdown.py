@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cache
 from pathlib import Path
@@ -17,6 +17,7 @@ from proofboard.evidence.answers.document import Document
 from proofboard.evidence.records.crawl import Market
 from proofboard.reports.actions.generators import recognise
 from proofboard.reports.changes.causes import BrandAtCommit
+from proofboard.reports.commits.snapshot import Snapshot
 
 _PLATFORMS = Path(__file__).parent / "data" / "platforms.yml"
 NO_TAG = "No tag"
@@ -72,12 +73,20 @@ def _mean(scores: Sequence[float]) -> float:
 
 def made_with(at: BrandAtCommit) -> str:
     """The generator or platform that the brand's docs page shows."""
+    at = _as_stored(at)
     site = at.snapshot.brand_evidence(at.brand_score.id)
     with suppress(NotFetched):
         page = (site.with_docs(at.sample.docs) if at.sample else site).docs or site.home
         if page.is_content:
             return _recognised(page.doc) if page.doc.is_html else NOT_RECOGNISED
     return NOT_SEEN
+
+
+def _as_stored(at: BrandAtCommit) -> BrandAtCommit:
+    """A public view hides a withdrawn brand's addresses, and an edition's figures must outlast that."""
+    view = at.snapshot
+    row = replace(at.brand_score, id=view.stored_brand(at.brand_score.id))
+    return BrandAtCommit(Snapshot(view.repository, view.commit), view.stored_market(at.market), at.rubric_id, row)
 
 
 def _recognised(doc: Document) -> str:

@@ -136,7 +136,7 @@ def test_it_sorts_filters_and_switches_rubric_by_keyboard(demo, serving, visit):
     page.get_by_role("button", name="Brand").press("Enter")
     assert names(page) == sorted(brand["name"] for brand in ranked)
     for _ in range(2):
-        page.get_by_role("button", name="Score").press("Space")
+        page.get_by_role("button", name="Score", exact=True).press("Space")
     assert names(page) == [brand["name"] for brand in sorted(ranked, key=lambda brand: brand["scores"]["overall"])]
     expect(page.locator("th[aria-sort=ascending]")).to_have_text("Score")
     for _ in range(2):
@@ -214,7 +214,8 @@ def test_a_visitor_finds_and_compares_brands_by_keyboard(wide, visit, width, sch
     expect(page.locator("#differences thead th")).to_have_text(["b190", "b192", "Émile"])
     assert page.url == f"{wide.url}compare/?brands=m4/b190,m4/b192,m0/b1&rubric=aeo"
     title = wide.board.checks("b1")["llms-txt-present"]["title"]
-    expect(page.locator("#differences tr", has_text=title).locator("td")).to_have_text(["✓pass", "✕fail", "✓pass"])
+    cells = page.locator("#differences tr", has_text=title).locator("td")
+    expect(cells).to_have_text(["✓pass", "✕fail28.6 points at stake", "✓pass"])
     expect(page.locator("section").last).to_have_id("same")
     assert violations(page) == []
 
