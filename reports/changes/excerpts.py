@@ -19,7 +19,6 @@ _MAX_CITED = 24
 _MAX_AGENTS = 6
 _AGENT_LINE = re.compile(r"user[- ]?agent\s*:", re.I)
 _WHOLE_TAG = re.compile(r"<(meta|link)\b.*>", re.I | re.S)
-_OTHER_TYPE = "content-type:"
 _ABOUT_THE_PAGE = ("<meta", "<link", "<title", "<html", "<script", "[")
 
 
@@ -74,6 +73,7 @@ class Clues:
     """If given, only the rows that it accepts are shown. It is also told whether a row is of the new answer."""
     reads_content: bool = False
     """Whether the check reads a page's text and menus, and not what its head says about it."""
+    became_html: bool = False
 
 
 @dataclass
@@ -96,7 +96,7 @@ def changed_lines(key: str, was: Document | None, now: Document, clues: Clues) -
     if was and _answer(was) == _answer(now):
         return None
     if was and was.fetch.status == now.fetch.status and was.media_type != now.media_type:
-        clues = replace(clues, observed={*clues.observed, _OTHER_TYPE})
+        clues = replace(clues, observed={*clues.observed, "content-type:"}, became_html=now.is_html)
     # An outline leaves out most markup. If it shows nothing, the change is in the source.
     attempts = [(True, True), (False, True), (False, False)] if now.is_html else [(False, True), (False, False)]
     for as_outline, hides_noise in attempts[:1] if clues.wanted else attempts:
@@ -156,7 +156,7 @@ def _choose(old: _Side, new: _Side, clues: Clues, hides_noise: bool) -> None:
         old.deciding, new.deciding = (places[:_MAX_CITED] for places in deciding)
         old.shown = {*old.deciding, *_counterparts(old, new)}
         new.shown = {*new.deciding, *_counterparts(new, old)}
-        if clues.reads_content and _OTHER_TYPE in clues.observed:  # the header does not say what arrives now
+        if clues.reads_content and clues.became_html:  # the header does not say whether it has content
             body = (place for place in new.changed if not new.rows[place].text.startswith(_ABOUT_THE_PAGE))
             new.shown.update(islice(body, _MAX_LINES // 2))
     else:
