@@ -136,7 +136,7 @@ def test_it_sorts_filters_and_switches_rubric_by_keyboard(demo, serving, visit):
     page.get_by_role("button", name="Brand").press("Enter")
     assert names(page) == sorted(brand["name"] for brand in ranked)
     for _ in range(2):
-        page.get_by_role("button", name="Score", exact=True).press("Space")
+        page.get_by_role("button", name=re.compile(r"^Score\b")).press("Space")
     assert names(page) == [brand["name"] for brand in sorted(ranked, key=lambda brand: brand["scores"]["overall"])]
     expect(page.locator("th[aria-sort=ascending]")).to_have_text("Score")
     for _ in range(2):
