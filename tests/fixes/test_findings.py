@@ -96,7 +96,9 @@ def test_a_dead_page_is_settled_by_taking_it_out_of_every_list(owned, web):
     owned.crawl()
     serve_site(web, BASE, docs_files(BASE, [*NAMES, *(f"new-{number}" for number in range(200))]))
     del web.pages[PAGE]
-    assert owned.json("recheck", "reach-delivered", code=1)["status"] == "pass"
+    status = owned.json("recheck", "reach-delivered", code=1)["status"]
+    is_drawn = PAGE in [page["url"] for page in owned.brands()["acme"]["pages"]]  # a redraw's seed is not fixed
+    assert status == ("fail" if is_drawn else "pass")
     serve_site(web, BASE, docs_files(BASE, WITHOUT_THE_PAGE))
     assert owned.json("recheck", "reach-delivered")["closed"]
 
