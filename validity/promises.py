@@ -20,18 +20,16 @@ _FIXES = (
 
 
 def report(sites: list[Site]) -> list[str]:
-    """Where the real site has the same fault, a copy carries out only a part, and the rest stays promised.
-
-    A site with no file for each page cannot be spoiled in these ways, and is left out.
-    """
+    """A site with no file for each page cannot be spoiled in these ways, and is left out."""
     errors: dict[str, list[tuple[float, str]]] = {}
     for original in (site.original for site in sites if not site.original.routes):
         sample = these_pages(list(audit(Site(original, "listed")).pages))
         for spoiled, check, fixed in _FIXES:
             before, after = (audit(Site(original, name), sampling=sample) for name in (spoiled, fixed))
-            if _promise(before.card, check) and before.score is not None:
-                promised = _promise(before.card, check) - _promise(after.card, check)
-                error = (after.score or 0) - before.score - promised
+            action = _action(before.card, check)
+            # Moving the menus does not carry out an action that also says to split pages.
+            if action and before.score is not None and (check != "reach-window" or action["fix"].count(". ") == 0):
+                error = (after.score or 0) - before.score - action["points_at_stake"]["overall"]
                 errors.setdefault(check, []).append((round(error, 1), original.name))
     rows = []
     for check, found in errors.items():
@@ -43,6 +41,6 @@ def report(sites: list[Site]) -> list[str]:
     return [f"a gain within 1 point of the promise, for {check}" for check, _, misses in rows if misses]
 
 
-def _promise(card: dict[str, Any], check: str) -> float:
+def _action(card: dict[str, Any], check: str) -> dict[str, Any] | None:
     results = [card["crawler_access"]] if check == _ACCESS else card["checks"]
-    return next((one["points_at_stake"].get("overall", 0) for one in results if one and one["id"] == check), 0)
+    return next((one for one in results if one and one["id"] == check and one["fix"]), None)
