@@ -91,14 +91,13 @@ def test_a_page_that_leaves_the_sample_closes_nothing_until_it_is_read_and_passe
 
 
 @pytest.mark.slow
-def test_a_dead_page_is_settled_by_taking_it_out_of_every_list(owned, web):
+def test_a_dead_page_is_settled_by_taking_it_out_of_every_list(owned, web, monkeypatch):
+    monkeypatch.setattr("proofboard.crawl.plan.secrets.token_hex", lambda size: "eb36426738b0f747")  # for the redraw
     del web.pages[PAGE]
     owned.crawl()
     serve_site(web, BASE, docs_files(BASE, [*NAMES, *(f"new-{number}" for number in range(200))]))
     del web.pages[PAGE]
-    status = owned.json("recheck", "reach-delivered", code=1)["status"]
-    is_drawn = PAGE in [page["url"] for page in owned.brands()["acme"]["pages"]]  # a redraw's seed is not fixed
-    assert status == ("fail" if is_drawn else "pass")
+    assert owned.json("recheck", "reach-delivered", code=1)["status"] == "pass"
     serve_site(web, BASE, docs_files(BASE, WITHOUT_THE_PAGE))
     assert owned.json("recheck", "reach-delivered")["closed"]
 

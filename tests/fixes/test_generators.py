@@ -26,8 +26,12 @@ export default { extends: DefaultTheme, enhanceApp: ({ app }) => app.component("
 
 def test_every_recipe_names_real_checks_and_outcomes():
     assert {generator.id for generator in generators()} == {*FIVE, "docsify"}
+
+    def known(check):
+        return {*CHECKS[check].outcomes, *(["menus"] if check == "reach-window" else [])}
+
     for recipe in (recipe for generator in generators() for recipe in generator.recipes):
-        assert all(set(outcomes) <= {*CHECKS[check].outcomes, "menus"} for check, outcomes in recipe.checks.items())
+        assert all(set(outcomes) <= known(check) for check, outcomes in recipe.checks.items())
         assert all(edit.instruction for edit in recipe.edits) and recipe.source.startswith("https://")
 
 
