@@ -1,5 +1,6 @@
 """The leaderboards of one commit."""
 
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass, replace
 from typing import TYPE_CHECKING
 
@@ -76,6 +77,11 @@ def leaderboards(
         brand_scores = [row for row in snapshot.table(one.id, rubric_id).values() if brand in (None, row.id)]
         found.append(Leaderboard(snapshot, one, snapshot.rubric(rubric_id), brand_scores))
     return found
+
+
+def ranked_count(rows: Iterable[BrandScore]) -> int:
+    """How many of the brands have a rank."""
+    return sum(row.rank is not None for row in rows)
 
 
 def with_tag(boards: list[Leaderboard], tag: str) -> list[Leaderboard]:

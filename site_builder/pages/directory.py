@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from proofboard.checks.scoring.brand_score import BrandScore
 from proofboard.evidence.records.crawl import Market
 from proofboard.evidence.records.formats import Json
+from proofboard.reports.scores.leaderboard import ranked_count
 from proofboard.reports.wording import count
 from proofboard.site_builder.model.brand_names import sort_key
 from proofboard.site_builder.model.check_matrix import CheckMatrix
@@ -91,7 +92,7 @@ def _comparison(renderer: Renderer, matrix: CheckMatrix) -> Json:
     board = matrix.board
     latest = renderer.latest
     checks = [[entry.check, latest.catalog.checks[entry.check].title, matrix.counts(entry)] for entry in matrix.entries]
-    ranked = sum(row.rank is not None for row in board.brand_scores)
+    ranked = ranked_count(board.brand_scores)
     brands = {
         row.id: {
             **{key: getattr(row, key) for key in _COMPARED},

@@ -13,7 +13,7 @@ from proofboard.reports.changes.impact import method_history
 from proofboard.reports.commits.public import HIDDEN
 from proofboard.reports.commits.snapshot import Snapshot
 from proofboard.reports.scores.conformance import conformance
-from proofboard.reports.scores.leaderboard import leaderboards
+from proofboard.reports.scores.leaderboard import leaderboards, ranked_count
 from proofboard.reports.scores.scorecard import shown_status, unseen_points
 from proofboard.reports.wording import count, first_few, number, outcome_words, paragraphs
 from proofboard.site_builder.model import scorecard_view
@@ -182,7 +182,7 @@ class Renderer:
 
 
 def _ranked(crawl: Snapshot, market: str, rubric: str) -> int:
-    return sum(brand_score.rank is not None for brand_score in crawl.table(market, rubric).values())
+    return ranked_count(crawl.table(market, rubric).values())
 
 
 def _link(old: str, new: str) -> str:

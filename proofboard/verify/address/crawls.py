@@ -11,6 +11,7 @@ from proofboard.reports.commits.identities import Identities
 from proofboard.reports.commits.public import PublicTimeline
 from proofboard.reports.commits.snapshot import Snapshot
 from proofboard.reports.commits.timeline import Timeline
+from proofboard.site_builder.rendering.paths import short
 
 
 class ShownCrawls:
@@ -20,9 +21,9 @@ class ShownCrawls:
         self._repository = repository
         self._market = market
         self._timeline = Timeline(repository, head=commit)
-        self._ancestors = {id[:12]: id for id in repository.git("rev-list", commit).split()}
+        self._ancestors = {short(id): id for id in repository.git("rev-list", commit).split()}
         self._identities: Identities | None = None
-        self.prefetch([commit[:12], *(parent[:12] for parent in repository.parents(commit))])
+        self.prefetch(map(short, [commit, *repository.parents(commit)]))
         self.latest = self._timeline.latest
         if self._may_forward_to_withdrawn():
             self._prefetch_records()

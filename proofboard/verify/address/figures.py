@@ -8,6 +8,7 @@ from turbohtml import Element
 
 from proofboard.checks.scoring.brand_score import BrandScore
 from proofboard.evidence.readers.text import squeezed
+from proofboard.reports.scores.leaderboard import ranked_count
 from proofboard.reports.scores.scorecard import unseen_points
 from proofboard.reports.wording import number
 from proofboard.site_builder.rendering import formatting
@@ -95,4 +96,4 @@ def part(value: float | None) -> str:
 
 def rank_among(row: BrandScore, rows: Iterable[BrandScore]) -> str:
     """With its range, and the number of ranked brands."""
-    return formatting.rank(row, sum(one.rank is not None for one in rows))
+    return formatting.rank(row, ranked_count(rows))

@@ -8,7 +8,7 @@ from turbohtml import Element
 
 from proofboard.checks.scoring.brand_score import BrandScore, could_lead
 from proofboard.reports.changes.causes import BrandAtCommit
-from proofboard.reports.scores.leaderboard import Leaderboard
+from proofboard.reports.scores.leaderboard import Leaderboard, ranked_count
 from proofboard.reports.scores.scorecard import unseen_points
 from proofboard.reports.wording import number
 from proofboard.site_builder.model import paging
@@ -99,7 +99,7 @@ def _leaders(content: Element, rows: Sequence[BrandScore]) -> Iterator[Figure]:
     elif shown == ", ".join(names[:_NAMED_BEFORE_RANGES]):
         expected = shown
     yield from compared("the brands that could lead", shown, expected.replace(" ,", ","))
-    ranked = str(sum(row.rank is not None for row in rows))
+    ranked = str(ranked_count(rows))
     yield from compared("the number of ranked brands", found_in([text_of(value)], r"of (\d+) ranked"), ranked)
 
 
