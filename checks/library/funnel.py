@@ -35,7 +35,7 @@ from proofboard.checks.library.robots import barred_by, deciding_lines
 from proofboard.evidence.answers import soft_404
 from proofboard.evidence.answers.answer import Answer, Unread
 from proofboard.evidence.answers.brand_evidence import BrandEvidence
-from proofboard.evidence.answers.document import Document
+from proofboard.evidence.answers.document import Document, remembered
 from proofboard.evidence.readers.directives import Directive
 from proofboard.evidence.readers.fetch_view import CLAUDE_CODE_CHARACTERS, OPENCODE_BYTES, OPENCODE_LINES
 from proofboard.evidence.records import urls
@@ -142,7 +142,7 @@ def reach_delivered(site: BrandEvidence, page: Answer, pages: Sequence[Answer]) 
         return failed("sent_home", page, url=url)
     if others := _others_ending_there(site, page, pages):
         return failed("sent_elsewhere", page, url=url, target=without_query(doc.url), others=others)
-    if _says_parked(page) and _says_parked(site.docs or site.home):
+    if all(one.is_content and _says_parked(one.doc) for one in (page, site.docs or site.home)):
         return failed("parked", page, url=url)
     if has_content(doc) and _is_soft_404(site, page, pages):
         return failed("soft_404", page, url=url)
@@ -192,9 +192,10 @@ def _end(doc: Document) -> tuple[str, str]:
     return page_key(without_query(doc.url)), content_id(doc) if "?" in doc.url else ""
 
 
-def _says_parked(page: Answer) -> bool:
-    text = page.doc.view.content_text if page.is_content else ""
-    return len(text) < 2 * _ENOUGH_CONTENT and bool(_PARKED.search(f"{page.doc.page.title} {text}"))
+@remembered
+def _says_parked(doc: Document) -> bool:
+    text = doc.view.content_text
+    return len(text) < 2 * _ENOUGH_CONTENT and bool(_PARKED.search(f"{doc.page.title} {text}"))
 
 
 def _is_dead(page: Answer) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import zip_longest
 from urllib.parse import unquote
 
-from proofboard.evidence.answers.document import Document
+from proofboard.evidence.answers.document import Document, remembered
 from proofboard.evidence.readers import text as texts
 from proofboard.evidence.readers.page import ENOUGH_TEXT
 from proofboard.evidence.records import urls
@@ -125,9 +125,21 @@ def _size(doc: Document) -> int:
 
 def _stable_words(doc: Document, echoed: set[str]) -> Iterator[str]:
     """One at a time, since most pages differ within their first few."""
-    for token in _TOKEN.finditer(_compared_text(doc)):
+    for token in _tokens(doc):
         if not _is_nonce(token[0]):
             yield from (word for word in _WORD.findall(token[0].lower()) if word not in echoed)
+
+
+def _tokens(doc: Document) -> Iterator[re.Match[str]]:
+    start = _compared_start(doc)
+    yield from _TOKEN.finditer(start)
+    yield from _TOKEN.finditer(_compared_text(doc), len(start))
+
+
+@remembered
+def _compared_start(doc: Document) -> str:
+    """Every page is compared with the entry pages, so those are asked for this again and again."""
+    return _compared_text(doc)[:300].rpartition(" ")[0]
 
 
 def _compared_text(doc: Document) -> str:

@@ -94,16 +94,9 @@ def read_texts(root: Element) -> Texts:
 def _prose(root: Element) -> str:
     unlabelled = copy.copy(root).remove(f"{ASIDE}, {_LABELS}")
     unlabelled.normalize()
-    pieces = []
-    size = 0
-    for piece in islice(unlabelled.stripped_strings, _MOST_PROSE_WORDS):
-        pieces.append(texts.squeezed(piece))
-        size += len(pieces[-1])
-        if size >= _MOST_PROSE:
-            break
-    start = " ".join(filter(None, pieces))[:_MOST_PROSE]
-    surplus = start.count(" ") + 1 - _MOST_PROSE_WORDS
-    return start.rsplit(" ", surplus)[0] if surplus > 0 else start
+    pieces = " ".join(islice(unlabelled.stripped_strings, _MOST_PROSE_WORDS))
+    words = pieces.split(maxsplit=_MOST_PROSE_WORDS)[:_MOST_PROSE_WORDS]
+    return " ".join(words)[:_MOST_PROSE]
 
 
 def _words(element: Element) -> str:
