@@ -2,11 +2,13 @@
 
 from typing import Any
 
+from validity.generators import SITE_URL
 from validity.ours import audit, these_pages
 from validity.sites import Site
 from validity.tables import print_table, share
 
 _ACCESS = "crawler-access"
+_LEAN = "docs-lean"
 # Each spoiled copy, the action that it gets, and the copy in which that action is carried out.
 _FIXES = (
     ("one-vendor-barred", "reach-admitted", "complete"),
@@ -15,7 +17,7 @@ _FIXES = (
     ("half-shells", "reach-readable", "listed"),
     ("quarter-refused", _ACCESS, "listed"),
     ("long-menu", "reach-window", "long-menu-last"),
-    ("listed", "docs-lean", "complete"),
+    ("listed", _LEAN, "complete"),
 )
 
 
@@ -23,12 +25,15 @@ def report(sites: list[Site]) -> list[str]:
     """A site with no file for each page cannot be spoiled in these ways, and is left out."""
     errors: dict[str, list[tuple[float, str]]] = {}
     for original in (site.original for site in sites if not site.original.routes):
-        sample = these_pages(list(audit(Site(original, "listed")).pages))
+        drawn = list(audit(Site(original, "listed")).pages)
         for spoiled, check, fixed in _FIXES:
+            pages = _repairable(drawn, Site(original, fixed), check)
+            if not pages:
+                continue
+            sample = these_pages(pages)
             before, after = (audit(Site(original, name), sampling=sample) for name in (spoiled, fixed))
             action = _action(before.card, check)
-            # Moving the menus does not carry out an action that also says to split pages.
-            if action and before.score is not None and (check != "reach-window" or action["fix"].count(". ") == 0):
+            if action and before.score is not None:
                 error = (after.score or 0) - before.score - action["points_at_stake"]["overall"]
                 errors.setdefault(check, []).append((round(error, 1), original.name))
     rows = []
@@ -39,6 +44,14 @@ def report(sites: list[Site]) -> list[str]:
         "The gain of a fix against its promise", ["Action", "Within 1 point", "The gain less the promise"], rows
     )
     return [f"a gain within 1 point of the promise, for {check}" for check, _, misses in rows if misses]
+
+
+def _repairable(pages: list[str], repaired: Site, check: str) -> list[str]:
+    """The pages on which the test can carry out an action. Its repair does not mend a real site's own faults."""
+    card = audit(repaired, sampling=these_pages(pages)).card
+    left = _action(card, check) if check != _LEAN else None
+    faulty = {one["name"] for one in left["subjects"] if one["status"] != "pass"} if left else set()
+    return [page for page in pages if SITE_URL + page not in faulty]
 
 
 def _action(card: dict[str, Any], check: str) -> dict[str, Any] | None:

@@ -24,6 +24,7 @@ _UNFINISHED = {
     "CHERRY_PICK_HEAD": "cherry-pick",
     "REVERT_HEAD": "revert",
 }
+_FEW_PARTS = 50
 log = logging.getLogger("proofboard")
 
 
@@ -94,14 +95,27 @@ def _forget(repository: Repository) -> None:
 def _check_out(repository: Repository, commit: str) -> None:
     with changing_index(repository) as environment:
         folders = [entry.path for entry in repository.entries(commit, *STORED_FOLDERS, recursive=False)]
-        _set_aside(repository, commit, folders)
-        repository.git("restore", f"--source={commit}", "--staged", "--worktree", "--", *folders, env=environment)
+        edited = repository.uncommitted_files(*folders) + edited_since_crawl(repository)
+        _set_aside(repository, commit, folders, edited)
+        paths = folders if edited else _changed_parts(repository, commit, folders)
+        repository.git("restore", f"--source={commit}", "--staged", "--worktree", "--", *paths, env=environment)
 
 
-def _set_aside(repository: Repository, commit: str, folders: list[str]) -> None:
+def _changed_parts(repository: Repository, commit: str, folders: list[str]) -> list[str]:
+    """Git looks at every file that it is told to restore, so when few brands have changed, only those are named."""
+    head = repository.commit_id("HEAD")
+    if not head:
+        return folders
+    inside = [f"{folder}/" for folder in folders]
+    old, new = (set(repository.entries(one, *inside, recursive=False)) for one in (head, commit))
+    changed = sorted({entry.path for entry in old ^ new})
+    return changed if 0 < len(changed) <= _FEW_PARTS else folders
+
+
+def _set_aside(repository: Repository, commit: str, folders: list[str], edited: list[str]) -> None:
     """The user's edits in the stored folders, committed or not, would be overwritten. They are moved out instead."""
     place: Path | None = None
-    for name in dict.fromkeys(repository.uncommitted_files(*folders) + edited_since_crawl(repository)):
+    for name in dict.fromkeys(edited):
         path = repository.root / name
         if is_desktop_file(name):
             continue
