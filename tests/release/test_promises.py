@@ -19,29 +19,47 @@ def test_no_command_flag_json_key_or_export_is_lost(demo_board, tmp_path):
     assert sorted(current - recorded) == [], "record what is new with interface.py"
 
 
-def is_prose(key, value):
-    """A sentence or an excerpt of changed lines may be put better. Its key must stay."""
-    return key in ("summary", "fix") or (key == "evidence" and value and "added" in value[0])
-
-
 def within(old, new):
-    """`new` without the keys that were added since `old`."""
+    """`new` without the keys that were added since `old`. An excerpt must compare the same bytes, by any lines."""
     if isinstance(old, dict) and isinstance(new, dict):
-        return {key: was if is_prose(key, was) else within(was, new[key]) for key, was in old.items() if key in new}
+        free = ("added", "removed", "more") if "before_sha256" in old else ()
+        return {key: was if key in free else within(was, new[key]) for key, was in old.items() if key in new}
     if isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
         return list(map(within, old, new))
     return new
 
 
-def mend_the_causes_of_acme(shown, now):
-    """Its docs page lost its content in the crawl after a new rubric, which that release took for the method's."""
-    old, new = (
-        next(one for one in (side.get("history") or [side])[-1]["changes"] if one["brand"] == "acme")
-        for side in (shown, now)
-    )
-    by_site = {one["check"]: one["points"] for one in new["causes"] if one["cause"] == "site"}
-    assert by_site["reach-readable"] < -20
-    old["causes"] = new["causes"]
+def mend_format_1(command, shown):
+    """That release quoted more files for the quickstart than the one that decides it."""
+    if command.startswith("diff"):
+        (cause,) = (one for one in change_of_acme(shown)["causes"] if one["check"] == "docs-quickstart-linked")
+        del cause["evidence"][1:]
+
+
+def mend_format_2(command, shown, now):
+    """What that release said wrongly."""
+    if command == "show":
+        brands = {brand["id"]: brand for brand in shown["markets"][0]["brands"]}
+        brands["down"]["pages"][0]["summary"] = "https://down.example/ answers with a server error, HTTP 503."
+        fixes = {
+            "acme": "Render each page's content on the server, or build it as static HTML.",
+            "bolt": "Write the docs: their pages arrive, but hold too little.",
+        }
+        for id, fix in fixes.items():
+            next(one for one in brands[id]["checks"] if one["id"] == "reach-readable")["fix"] = fix
+    if command.startswith(("diff", "history")):
+        # The docs page lost its content in the crawl after a new rubric, which was taken for the method's doing.
+        old, new = (change_of_acme(side)["causes"] for side in (shown, now))
+        assert {one["check"]: one["points"] for one in new if one["cause"] != "method" and one["points"]} == {
+            "reach-readable": -39.4
+        }
+        assert sum(one["points"] for one in new) == pytest.approx(sum(one["points"] for one in old))
+        assert {one["check"] for one in new} == {one["check"] for one in old}
+        old[:] = new
+
+
+def change_of_acme(shown):
+    return next(one for one in (shown.get("history") or [shown])[-1]["changes"] if one["brand"] == "acme")
 
 
 @pytest.mark.parametrize("format", sorted(bundle.stem[-1] for bundle in HERE.glob("format-*.bundle")))
@@ -50,8 +68,10 @@ def test_a_released_board_opens_shows_reproduces_and_takes_a_new_crawl(format, w
     board = Board(tmp_path / "board", web)
     for command, shown in json.loads((HERE / f"format-{format}.json").read_text()).items():
         now = board.json(*command.split())
-        if format == "2" and command.split()[0] in ("diff", "history"):
-            mend_the_causes_of_acme(shown, now)
+        if format == "1":
+            mend_format_1(command, shown)
+        if format == "2":
+            mend_format_2(command, shown, now)
         assert within(shown, now) == shown, command
     board.cli("verify")
     done = board.cli("reproduce", "--all", "--json")

@@ -46,17 +46,23 @@ def test_the_matrix_and_the_adoption_count_the_same_verdicts(demo):
     brands = demo.board.brands().values()
     signs = {"pass": "✓", "warn": "!", "fail": "✕", "not_measured": "–"}
 
-    def cell(check):
-        is_partial = check["weight"] and check["status"] != "not_measured" and 0 < (check["share"] or 0) < 1
-        return str(int(100 * check["share"] + 1e-9)) if is_partial else signs[check["status"]]
+    def cell(brand, check):
+        """What we could not see is not taken off, so a stage shows how much of the ceiling it lets through."""
+        share = check["share"] or 0
+        above = 100
+        for stage in brand["funnel"]:
+            if stage["check"] == check["id"] and brand["crawler_access"] and above:
+                share = stage["ceiling"] / above
+            above = stage["ceiling"]
+        is_partial = check["weight"] and check["status"] != "not_measured" and 0 < share < 1
+        return str(int(100 * share + 1e-9)) if is_partial else signs[check["status"]]
 
     expected = [
-        [brand["name"], *(cell(check) for check in sorted(brand["checks"], key=lambda c: not c["weight"]))]
+        [brand["name"], *(cell(brand, check) for check in sorted(brand["checks"], key=lambda c: not c["weight"]))]
         for brand in brands
     ]
-    shown = demo.rows(f"{MARKET}matrix/", "matrix")
-    all_seen = [place for place, brand in enumerate(brands) if not brand["crawler_access"]]
-    assert [shown[place] for place in all_seen] == [expected[place] for place in all_seen] and all_seen[5:]
+    assert demo.rows(f"{MARKET}matrix/", "matrix") == expected
+    assert any(brand["crawler_access"] for brand in brands)
     llms = [check for brand in brands for check in brand["checks"] if check["id"] == "llms-txt-present"]
     passed, failed = (sum(check["status"] == status for check in llms) for status in ("pass", "fail"))
     assert f"{llms[0]['title']} {passed} of {passed + failed}" in demo.text(MARKET)
