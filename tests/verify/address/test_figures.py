@@ -255,8 +255,8 @@ def test_a_brand_that_forwards_to_a_withdrawn_one_holds_as_the_site_shows_it(boa
     published.verify("markets/tools/brands/heir/")
 
 
-@pytest.mark.parametrize("format", ["1", "2"])
-def test_pages_that_an_earlier_release_built_get_a_right_result(format, publishing, tmp_path):
+@pytest.mark.parametrize("format", ["1", "2", "3"])
+def test_pages_that_a_release_built_get_a_right_result(format, publishing, tmp_path):
     git(tmp_path, "clone", "--quiet", RELEASE / f"format-{format}.bundle", "board")
     published = publishing(Board(tmp_path / "board"))
     published.hosting.push(published.board.root)
