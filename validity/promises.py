@@ -8,7 +8,6 @@ from validity.sites import Site
 from validity.tables import print_table, share
 
 _ACCESS = "crawler-access"
-_LEAN = "docs-lean"
 # Each spoiled copy, the action that it gets, and the copy in which that action is carried out.
 _FIXES = (
     ("one-vendor-barred", "reach-admitted", "complete"),
@@ -17,7 +16,7 @@ _FIXES = (
     ("half-shells", "reach-readable", "listed"),
     ("quarter-refused", _ACCESS, "listed"),
     ("long-menu", "reach-window", "long-menu-last"),
-    ("listed", _LEAN, "complete"),
+    ("listed", "docs-lean", "complete"),
 )
 
 
@@ -32,8 +31,8 @@ def report(sites: list[Site]) -> list[str]:
                 continue
             sample = these_pages(pages)
             before, after = (audit(Site(original, name), sampling=sample) for name in (spoiled, fixed))
-            action = _action(before.card, check)
-            if action and before.score is not None:
+            action = _result(before.card, check)
+            if action and action["fix"] and before.score is not None:
                 error = (after.score or 0) - before.score - action["points_at_stake"]["overall"]
                 errors.setdefault(check, []).append((round(error, 1), original.name))
     rows = []
@@ -48,12 +47,11 @@ def report(sites: list[Site]) -> list[str]:
 
 def _repairable(pages: list[str], repaired: Site, check: str) -> list[str]:
     """The pages on which the test can carry out an action. Its repair does not mend a real site's own faults."""
-    card = audit(repaired, sampling=these_pages(pages)).card
-    left = _action(card, check) if check != _LEAN else None
+    left = _result(audit(repaired, sampling=these_pages(pages)).card, check)
     faulty = {one["name"] for one in left["subjects"] if one["status"] != "pass"} if left else set()
     return [page for page in pages if SITE_URL + page not in faulty]
 
 
-def _action(card: dict[str, Any], check: str) -> dict[str, Any] | None:
+def _result(card: dict[str, Any], check: str) -> dict[str, Any] | None:
     results = [card["crawler_access"]] if check == _ACCESS else card["checks"]
-    return next((one for one in results if one and one["id"] == check and one["fix"]), None)
+    return next((one for one in results if one and one["id"] == check), None)

@@ -78,7 +78,8 @@ class Stakes:
     def _seen(self, stage: str, subject: Subject) -> Fraction | None:
         if not is_withheld(subject):
             return None
-        return self._typical_credit[stage] if subject.unseen else subject.ceiling
+        # A page that the server kept from us is taken to exist, however many links to other pages are dead.
+        return self._typical_credit[stage] if subject.unseen and stage != stages.DELIVERED else subject.ceiling
 
     def _content_first(self, stage: str, subject: Subject) -> Fraction | None:
         return self.without_menus(subject) if subject.outcome == "cut" else None

@@ -48,6 +48,18 @@ def test_a_dead_page_and_refused_pages_each_promise_their_own_points(own, web):
     assert "crawler-access" not in promises(own)
 
 
+def test_refused_pages_are_promised_in_full_beside_dead_ones(own, web):
+    pages = serve(web, large_site(10))
+    web.pages |= dict.fromkeys(pages[1:4], Reply("Gone", 404))
+    with_dead_pages = dict(web.pages)
+    web.pages |= dict.fromkeys(pages[4:7], Reply("No", 403))
+    own.crawl()
+    promised, before = promises(own)["crawler-access"], score(own)
+    web.pages = with_dead_pages
+    own.crawl()
+    assert score(own) - before == pytest.approx(promised, abs=1)
+
+
 def test_what_our_own_budget_left_unread_is_not_the_brands_to_fix(board, web):
     serve(web, docs_site(30))
     board.configure(ACME, rubric="standard", own="acme", crawl={"per_brand": 8}).crawl()
