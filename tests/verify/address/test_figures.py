@@ -55,6 +55,27 @@ def test_each_page_gives_the_line_that_checks_it_before_any_other_command(publis
         published.verify(page, "--repository", published.board.root)
 
 
+@pytest.mark.slow
+def test_a_board_with_no_url_and_a_theme_of_its_own_is_checked_like_any_other(web, publishing, tmp_path):
+    board = Board(tmp_path / "board", web)
+    cli("init", board.root)
+    brands = [web.brand("acme", docs=True), web.brand("bolt")]
+    board.configure(*brands, rubric="standard", url=None, repository=REPOSITORY).crawl()
+    board.write("mkdocs.yml", "site_name: Ours\ntheme: {name: material, custom_dir: theme}\n")
+    board.write(
+        "theme/main.html",
+        '{% extends "base.html" %}{% block content %}<h1>Our boards</h1><p><b>3</b> of them</p>{{ super() }}'
+        "{% endblock %}",
+    )
+    published = publishing(board)
+    published.publish()
+    assert "Our boards" in (published.hosting.site / ACME / "index.html").read_text(encoding="utf-8")
+    for page in (ACME, TABLE):
+        assert published.verify(page).out.endswith("The page holds.\n")
+    published.hosting.edit(TABLE, "<b>1</b>", "<b>2</b>")
+    assert ": rank" in published.problems(TABLE)["figure"]
+
+
 @pytest.mark.parametrize(
     "typed", [SITE + ACME.rstrip("/"), f"<{SITE}{ACME}index.html?utm=1#history>", SITE.removeprefix("https://") + ACME]
 )
