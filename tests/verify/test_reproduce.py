@@ -1,9 +1,11 @@
 """`reproduce`, with the installed engine and with a commit's own."""
 
+import json
 import shutil
 import subprocess
 import sys
 import zipfile
+from dataclasses import asdict
 from pathlib import Path
 
 import pytest
@@ -99,6 +101,11 @@ def test_the_recorded_engine_reproduces_a_commit_after_a_rule_has_changed(board,
         command = [sys.executable, "-m", "proofboard", "reproduce", "--board", board.root, *flags]
         return subprocess.run(command, cwd=later.parent, capture_output=True, text=True)
 
+    listed = later / "verify/data/releases.json"
+    listed.write_text(json.dumps([asdict(installed_release())]))
+    assert run().returncode == 0
+
+    listed.write_text("[]")
     installed = run()
     assert installed.returncode == 1
     assert "package-readme status: stored pass, recomputed fail" in installed.stdout
