@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import StrEnum
 from fractions import Fraction
+from functools import lru_cache
 from typing import Literal, Self
 
 from proofboard.evidence.answers.answer import UNSEEN, Answer, Reason
@@ -216,7 +217,13 @@ def _text(share: Fraction | None) -> str | None:
 
 
 def _fraction(data: Json, key: str) -> Fraction | None:
-    return Fraction(data[key]) if key in data else None
+    return _parsed_fraction(data[key]) if key in data else None
+
+
+@lru_cache(maxsize=1024)
+def _parsed_fraction(text: str) -> Fraction:
+    """A report has hundreds of these, with few values."""
+    return Fraction(text)
 
 
 def citations(sources: Iterable[Source]) -> tuple[Citation, ...]:

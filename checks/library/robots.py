@@ -63,9 +63,9 @@ def admits(site: BrandEvidence, agents: Sequence[Agent], *targets: str) -> Verdi
     return replace(verdict, share=1 - Fraction(len(barred), len(agents)))
 
 
-def home_targets(site: BrandEvidence) -> list[str]:
+def home_targets(site: BrandEvidence, ended: str | None = None) -> list[str]:
     """The declared path, on the origin where the home page ended, and the page that it ended at."""
-    ended = site.home.doc.url
+    ended = ended or site.home.doc.url
     return list(dict.fromkeys([urls.origin(ended) + urls.target(site.brand.home), ended]))
 
 

@@ -77,8 +77,10 @@ class CrawlerRow:
 
 def crawler_table(site: BrandEvidence, rubric: Rubric) -> list[CrawlerRow]:
     """A row for each of the rubric's crawlers, by whether it may fetch the home page."""
+    # If all requests for the home page ended at one address, we need not parse it for a meta refresh.
+    ends = {doc.url for request, doc in site.documents.items() if request.role == "home"}
     try:
-        targets = home_targets(site)
+        targets = home_targets(site, ends.pop() if len(ends) == 1 else None)
         answer = site.robots(targets[0])
     except NotFetched:
         return [CrawlerRow(agent, None) for agent in rubric.crawlers]
