@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from validity.generators import SITE_URL
 from validity.ours import audit, these_pages
 from validity.sites import Site
 from validity.tables import print_table, share
@@ -24,15 +23,12 @@ def report(sites: list[Site]) -> list[str]:
     """A site with no file for each page cannot be spoiled in these ways, and is left out."""
     errors: dict[str, list[tuple[float, str]]] = {}
     for original in (site.original for site in sites if not site.original.routes):
-        drawn = list(audit(Site(original, "listed")).pages)
+        sample = these_pages(list(audit(Site(original, "listed")).pages))
         for spoiled, check, fixed in _FIXES:
-            pages = _repairable(drawn, Site(original, fixed), check)
-            if not pages:
-                continue
-            sample = these_pages(pages)
             before, after = (audit(Site(original, name), sampling=sample) for name in (spoiled, fixed))
-            action = _result(before.card, check)
-            if action and action["fix"] and before.score is not None:
+            action = _action(before.card, check)
+            # Moving the menus does not carry out an action that also says to split pages.
+            if action and before.score is not None and (check != "reach-window" or action["fix"].count(". ") == 0):
                 error = (after.score or 0) - before.score - action["points_at_stake"]["overall"]
                 errors.setdefault(check, []).append((round(error, 1), original.name))
     rows = []
@@ -45,13 +41,6 @@ def report(sites: list[Site]) -> list[str]:
     return [f"a gain within 1 point of the promise, for {check}" for check, _, misses in rows if misses]
 
 
-def _repairable(pages: list[str], repaired: Site, check: str) -> list[str]:
-    """The pages on which the test can carry out an action. Its repair does not mend a real site's own faults."""
-    left = _result(audit(repaired, sampling=these_pages(pages)).card, check)
-    faulty = {one["name"] for one in left["subjects"] if one["status"] != "pass"} if left else set()
-    return [page for page in pages if SITE_URL + page not in faulty]
-
-
-def _result(card: dict[str, Any], check: str) -> dict[str, Any] | None:
+def _action(card: dict[str, Any], check: str) -> dict[str, Any] | None:
     results = [card["crawler_access"]] if check == _ACCESS else card["checks"]
-    return next((one for one in results if one and one["id"] == check), None)
+    return next((one for one in results if one and one["id"] == check and one["fix"]), None)
