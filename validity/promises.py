@@ -27,8 +27,7 @@ def report(sites: list[Site]) -> list[str]:
         for spoiled, check, fixed in _FIXES:
             before, after = (audit(Site(original, name), sampling=sample) for name in (spoiled, fixed))
             action = _action(before.card, check)
-            # Moving the menus does not carry out an action that also says to split pages.
-            if action and before.score is not None and (check != "reach-window" or action["fix"].count(". ") == 0):
+            if action and before.score is not None:
                 error = (after.score or 0) - before.score - action["points_at_stake"]["overall"]
                 errors.setdefault(check, []).append((round(error, 1), original.name))
     rows = []
