@@ -21,29 +21,23 @@ _UNNAMED = ("default", "undefined", "null", "sourceCode")
 
 def code_languages(root: Element) -> tuple[str, ...]:
     """The language of each code block of a page, or an empty string for one that names none."""
-    keys = _ATTRIBUTES if root.select_one(", ".join(f"[{key}]" for key in _ATTRIBUTES)) else ()
     found = []
     for pre in root.select("pre:not(pre pre)"):
         code = pre.find("code")
         # The two outermost are <html> and <body>, whose `lang-en` names no programming language.
         above = (one for one in islice(pre.ancestors, _WRAPPERS) if isinstance(one, Element))
         wrappers = [one.attr for one in above if one.tag not in ("html", "body")]
-        found.append(code_language(pre.attr, None if code is None else code.attr, wrappers, keys))
+        found.append(code_language(pre.attr, None if code is None else code.attr, wrappers))
     return tuple(language for language in found if language is not None)
 
 
-def code_language(
-    pre: Attribute, code: Attribute | None, wrappers: Sequence[Attribute], keys: Sequence[str] = _ATTRIBUTES
-) -> str | None:
-    """A block's language: empty if it names none, and None for preformatted text that is no code.
-
-    `keys` are the attributes that may name it.
-    """
+def code_language(pre: Attribute, code: Attribute | None, wrappers: Sequence[Attribute]) -> str | None:
+    """A block's language: empty if it names none, and None for preformatted text that is no code."""
     around: list[Attribute] = [code or (lambda _: None), pre, *wrappers]
     classes = [(attribute("class") or "")[:300] for attribute in around]
     if _LINE_NUMBERS.search("\n".join(classes[2:4])):
         return None
-    names = [attribute(key) for attribute in around for key in keys]
+    names = [attribute(key) for attribute in around for key in _ATTRIBUTES]
     for name in filter(None, (*names, pre("lang"), *_names_in("\n".join(classes)))):
         if name not in _UNNAMED:
             return name[:30]
