@@ -17,7 +17,7 @@ from proofboard.checks.library.funnel import content_forms, page_weights
 from proofboard.evidence.answers.answer import Answer
 from proofboard.evidence.answers.brand_evidence import BrandEvidence
 from proofboard.evidence.answers.document import Document
-from proofboard.evidence.readers.fetch_view import CLAUDE_CODE_CHARACTERS
+from proofboard.evidence.readers.fetch_view import CLAUDE_CODE_CHARACTERS, FetchView
 from proofboard.evidence.readers.tokens import estimate_tokens
 from proofboard.evidence.records import services
 from proofboard.evidence.records.formats import Json
@@ -73,7 +73,6 @@ def docs_lean(site: BrandEvidence, pages: Sequence[Answer], sample_rules: Sample
 
 
 def _cost(doc: Document, page: Answer) -> Json:
-    """Markdown has no menus that we could tell, so what it has more than the HTML's content is taken for them."""
     view = doc.view
     tokens = estimate_tokens(view.text[:CLAUDE_CODE_CHARACTERS])
     html = page.html.doc if page.html and page.html.is_content and has_content(page.html.doc) else None
@@ -82,9 +81,22 @@ def _cost(doc: Document, page: Answer) -> Json:
         around = view.around_content()
         wasted = estimate_tokens(around) * beside // (len(around) or 1)
     else:
-        beside = max(len(view.text) - html.view.content_length - html.view.contents, 0) if html else 0
+        beside = _beside_in_markdown(view.text, html.view) if html else 0
         wasted = tokens * beside // (len(view.text) or 1)
     return {"beside": beside, "tokens": tokens, "wasted": min(wasted, tokens)}
+
+
+def _beside_in_markdown(markdown: str, html: FetchView) -> int:
+    """Markdown has no menus that we could tell, so the share that it has more than the HTML's content is taken for
+    them. White space is not compared, since each converter indents and wraps in its own way.
+    """
+    content_size = _without_spaces(html.text) - _without_spaces(html.around_content())
+    size = _without_spaces(markdown) or 1
+    return max(len(markdown) * (size - content_size) // size - html.contents, 0)
+
+
+def _without_spaces(text: str) -> int:
+    return sum(map(len, text.split()))
 
 
 @check(

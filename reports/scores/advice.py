@@ -23,7 +23,10 @@ _BY_CAUSE: Mapping[str, Mapping[str, str]] = {
         **dict.fromkeys(("not_found", "soft_404", "error_page", "sent_home", "sent_elsewhere"), _GONE),
     },
     stages.READABLE: {
-        "shell": "Render each page's content on the server, or build it as static HTML.",
+        "shell": (
+            "Render each page's content on the server, or build it as static HTML. "
+            "If a page is empty in a browser too, write it or remove it."
+        ),
         "copy_only": "Put each page's content in its HTML, or answer `Accept: text/markdown` with its Markdown copy.",
         "markdown_short": "Answer `Accept: text/markdown` with the whole page, and not with a summary.",
         "thin": "Write the docs: their pages arrive, but hold too little.",

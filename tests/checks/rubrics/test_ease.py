@@ -47,6 +47,14 @@ def test_markdown_counts_by_the_menu_that_it_saves():
     assert abs(scored(site(HEAVY) | with_menu).score - heavy.score) < 2
 
 
+def test_a_converters_indentation_is_not_taken_for_a_menu():
+    lines = [f"Setting {n} changes how the server answers." for n in range(900)]
+    html = page("<main><h1>Settings</h1>" + "".join(f"<p>{line}</p>" for line in lines) + "</main>")
+    indented = as_markdown("# Settings\n\n" + "".join(f"{' ' * 8}{line}\n\n" for line in lines))
+    answers = {HOME: sound_page(HOME, f'<a href="{DOCS}">Docs</a>'), DOCS: html, f"tool {DOCS}": indented}
+    assert scored(answers).verdicts["docs-lean"].share == 1
+
+
 def test_markdown_that_is_a_stub_earns_little():
     full = {url: docs_page(url, HEAVY, sentences=60) for url in PAGES}
     stubs = {f"tool {url}": as_markdown(f"# {url}\n\nSee the site.\n") for url in PAGES}
