@@ -41,7 +41,7 @@ def main() -> str | None:
             "discovery": partial(discovery.report, referee, sites),
             "certainty": partial(certainty.report, sites),
             "cost": partial(cost.report, referee, sites),
-            "promises": partial(promises.report, sites),
+            "promises": partial(promises.report, referee, sites),
             "moves": moves.report,
         }
         if unknown := set(arguments.measurements) - set(reports):

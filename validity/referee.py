@@ -185,14 +185,25 @@ class Referee(ExitStack):
         inputs = original.name, page, original.content, Site(original).answer(page).body
         return cached_value("chromium", inputs, lambda: self._render(original, page))
 
+    def rendered(self, original: Original, page: str) -> bytes:
+        """The page's HTML after its scripts have run, with each of Swagger UI's operations unfolded."""
+        self._open(original, page)
+        for operation in self._tab.locator(".opblock").all():
+            operation.locator(".opblock-summary-control").click()
+            operation.locator(".responses-wrapper").wait_for()
+        return self._tab.content().encode()
+
     def _render(self, original: Original, page: str) -> str:
+        self._open(original, page)
+        return str(self._tab.evaluate(_TEXT_OF, original.content))
+
+    def _open(self, original: Original, page: str) -> None:
         self._server.site = Site(original)
         if original.name in DRAWN_BY_SCRIPT:
             self._tab.goto("about:blank")
         self._tab.goto(self._server.origin + page)
         if original.name in DRAWN_BY_SCRIPT:
             self._tab.wait_for_selector(DRAWN_BY_SCRIPT[original.name])
-        return str(self._tab.evaluate(_TEXT_OF, original.content))
 
     def _convert(self, tool: str, answer: Answer) -> str | None:
         """None if the converter crashed, which is not the site's doing."""

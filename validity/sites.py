@@ -235,6 +235,10 @@ def parse(html: bytes) -> lxml.html.HtmlElement:
     return lxml.html.document_fromstring(html, lxml.html.HTMLParser(encoding="utf-8"))
 
 
+def serialized(tree: lxml.html.HtmlElement) -> bytes:
+    return lxml.html.tostring(tree, encoding="utf-8", doctype="<!doctype html>")
+
+
 @lru_cache(maxsize=2000)
 def _as_markdown(html: bytes, content: str) -> str:
     parts = [lxml.html.tostring(part, encoding="unicode", with_tail=False) for part in parse(html).xpath(content)]
@@ -248,7 +252,7 @@ def _with_content(html: bytes, content: str, replacement: str) -> bytes:
         part.text = None
         part[:] = []
     parts[-1].extend(lxml.html.fragments_fromstring(replacement))
-    return lxml.html.tostring(tree, encoding="utf-8", doctype="<!doctype html>")
+    return serialized(tree)
 
 
 def _as_plain_divs(html: bytes) -> bytes:
@@ -259,7 +263,7 @@ def _as_plain_divs(html: bytes) -> bytes:
             element.attrib.pop(name, None)
         if element.tag in ("main", "nav", "aside", "header", "footer", "article"):
             element.tag = "div"
-    return lxml.html.tostring(tree, encoding="utf-8", doctype="<!doctype html>")
+    return serialized(tree)
 
 
 def _after_tag(tag: bytes, addition: str, html: bytes) -> bytes:

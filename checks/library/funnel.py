@@ -320,10 +320,11 @@ def reach_window(site: BrandEvidence, page: Answer, sample_rules: SampleRules | 
         "content": view.content_length,
         "past_window": view.content_length - view.content_within(view.windows[0]),
     }
-    # In the same steps of 5%, but rounded in the page's favour.
-    kept = 1 - Fraction(min(20 * view.dropped // (view.content_length or 1), 20), 20) if sample_rules else Fraction(1)
+    kept = share_kept(view.content_length, view.dropped) if sample_rules else Fraction(1)
+    if kept < 1:
+        sizes["dropped"] = view.dropped
     if share == 1 and kept < 1:
-        return replace(failed("code_dropped", doc, url=page.requested, dropped=view.dropped, **sizes), share=kept)
+        return replace(failed("code_dropped", doc, url=page.requested, **sizes), share=kept)
     if share == 1:
         return passed("fits", doc, url=page.requested, **sizes)
     small, large = (100 * view.content_within(window) // (view.content_length or 1) for window in view.windows)
@@ -333,6 +334,11 @@ def reach_window(site: BrandEvidence, page: Answer, sample_rules: SampleRules | 
         read = Fraction(view.content_length, view.content_length + unread_length(doc))
         share += exact(sample_rules.past_window) * max(Fraction(floor(20 * read), 20) - share, Fraction(0))
     return replace(verdict, share=share * kept, ceiling=Fraction(1) if form.withheld else share * kept)
+
+
+def share_kept(content: int, dropped: int) -> Fraction:
+    """What is left of a page when fetch tools drop some of its code, in steps of 5%, rounded in the page's favour."""
+    return 1 - Fraction(min(20 * dropped // (content or 1), 20), 20)
 
 
 @check(

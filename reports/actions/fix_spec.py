@@ -43,6 +43,7 @@ class FixSpec:
     finding: Finding
     result: Result
     stake: dict[str, float]
+    stake_is_estimate: bool
     tokens: int | None
     """The estimated tokens that the fix would save on a typical page."""
     robots: list[RobotsChange]
@@ -85,9 +86,8 @@ def fix_spec(finding: Finding) -> FixSpec:
     pages = failing_subjects(card, result)
     pages |= dict.fromkeys(sorted(finding.failure.subjects - pages.keys()), _FAILED_EARLIER)
     recipes = recipes_by_check(card).get(finding.check, [])
-    return FixSpec(
-        finding, result, card.stake(finding.check), card.tokens_at_stake(finding.check), changes, pages, recipes
-    )
+    at_stake = card.stake(finding.check), card.stake_is_estimate(finding.check), card.tokens_at_stake(finding.check)
+    return FixSpec(finding, result, *at_stake, changes, pages, recipes)
 
 
 def failing_subjects(card: Scorecard, result: Result) -> dict[str, str]:

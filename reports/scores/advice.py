@@ -6,7 +6,7 @@ from fractions import Fraction
 from proofboard.checks.core import stages
 from proofboard.checks.core.verdict import Status, Subject, Verdict
 from proofboard.reports.scores.access import ACCESS
-from proofboard.reports.scores.stakes import Stakes
+from proofboard.reports.scores.stakes import Stakes, code_kept
 
 _GONE = "Restore each page that is gone, or remove it from the sitemap, llms.txt and all links."
 _LET_US_THROUGH = "Let the user agent ProofboardBot through your firewall or bot protection."
@@ -33,7 +33,7 @@ _BY_CAUSE: Mapping[str, Mapping[str, str]] = {
     },
     stages.WINDOW: {
         "menus": "Put the content before the menus in the HTML, shorten the menus, or answer with Markdown.",
-        "long": "Split the longest pages into pages of under 50,000 characters.",
+        "long": "Split the longest pages, so that each is under 50 KB and 2,000 lines as Markdown.",
         "code_dropped": "Put all of a code block in one `code` element.",
     },
     ACCESS: {
@@ -70,6 +70,7 @@ def _window_causes(lost: list[Subject], sample_weight: Fraction | int, stakes: S
         weight = page.weight or 1
         content_first = stakes.without_menus(page)
         costs["menus"] += weight * (content_first - (page.credit or 0))
-        costs["code_dropped" if page.outcome == "code_dropped" else "long"] += weight * (1 - content_first)
+        costs["long"] += weight * (code_kept(page) - content_first)
+        costs["code_dropped"] += weight * (1 - code_kept(page))
     least = min(_OF_THE_LOSS * sum(costs.values()), _OF_THE_SAMPLE * sample_weight)
     return sorted((cause for cause, cost in costs.items() if cost >= least), key=lambda cause: -costs[cause])

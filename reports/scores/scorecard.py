@@ -232,6 +232,10 @@ class Scorecard:
         """The points that each score would gain by this one fix."""
         return self._stakes.of(check)
 
+    def stake_is_estimate(self, check: str) -> bool:
+        """Whether those points rest on pages whose content we did not get."""
+        return self._stakes.is_estimate(check)
+
     def tokens_at_stake(self, check: str) -> int | None:
         """The estimated tokens that a typical page would save if this check passed. None if it is not about tokens."""
         cost = self.brand_score.cost

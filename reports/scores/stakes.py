@@ -12,6 +12,7 @@ from functools import cached_property
 from proofboard.checks.core import stages
 from proofboard.checks.core.rubric import Rubric, Score, exact
 from proofboard.checks.core.verdict import Status, Subject, Verdict
+from proofboard.checks.library.funnel import share_kept
 from proofboard.checks.scoring import arithmetic
 from proofboard.checks.scoring.arithmetic import Term
 from proofboard.checks.scoring.brand_score import LEAN, LINKED
@@ -22,6 +23,7 @@ from proofboard.reports.scores.access import ACCESS, is_withheld
 PageFix = Callable[[str, Subject], Fraction | None]
 """Gives a page's new credit at a stage, or None if the fix leaves it as it is."""
 _ALL = Fraction(1)
+_NEED_CONTENT = (LINKED, "page-static-text")
 
 
 class Stakes:
@@ -42,6 +44,13 @@ class Stakes:
                     gains[score.id] = max(arithmetic.tenths(then or now) - arithmetic.tenths(now), 0) / 10
         return self._known[check]
 
+    def is_estimate(self, check: str) -> bool:
+        """Whether the gain rests on pages whose content we did not get."""
+        unread = [page.stages for page in self._pages if not _has_content(page)]
+        if check == ACCESS:
+            return any(is_withheld(one) for page in unread for one in page.values())
+        return any(check in page and page[check].status is Status.FAIL for page in unread)
+
     def without_menus(self, subject: Subject) -> Fraction:
         """What a page that is cut off would earn in the window if its content came first."""
         credit = subject.credit or Fraction()
@@ -52,7 +61,7 @@ class Stakes:
         within = min(content, small) + min(content, CLAUDE_CODE_CHARACTERS)
         share = Fraction(20 * within // (2 * content), 20)
         rules = self._rubric.sample_rules
-        return max(credit, share + (exact(rules.past_window) if rules else 0) * (1 - share))
+        return max(credit, (share + (exact(rules.past_window) if rules else 0) * (1 - share)) * code_kept(subject))
 
     def _fixed(self, check: str, score: Score, terms: Mapping[str, Term]) -> dict[str, Term]:
         if not score.stages:
@@ -64,7 +73,7 @@ class Stakes:
             return eased | self._reach(terms, self._seen)
         if check in score.stages:
             fixed = self._reach(terms, lambda stage, one: _repaired(stage, one) if stage == check else None)
-            freed = [LINKED] if LINKED in terms and self._hides_the_links(check) else []
+            freed = self._judged_without_content(check)
         else:
             moves_content_up = check == LEAN and self._verdicts[check].measured
             fixed = self._reach(terms, self._content_first) if moves_content_up else {}
@@ -110,11 +119,17 @@ class Stakes:
         gains_content = not _has_content(page) and not fixed.keys().isdisjoint((stages.DELIVERED, stages.READABLE))
         return credit, min(page.weight, self._typical_weight) if gains_content else page.weight
 
-    def _hides_the_links(self, check: str) -> bool:
-        """Whether the page from which links are followed arrives without its content."""
-        linked = self._verdicts[LINKED]
+    def _judged_without_content(self, check: str) -> list[str]:
+        """The checks that read a page which this stage saw arrive without its content."""
         failed = {one.name for one in self._verdicts[check].subjects if one.outcome in ("shell", "login", "copy_only")}
-        return linked.measured and (linked.observed.get("url") in failed or len(failed) == len(self._pages))
+        hides_all_links = len(failed) == len(self._pages)
+        return [
+            id
+            for id, verdict in self._verdicts.items()
+            if id in _NEED_CONTENT
+            and verdict.measured
+            and (verdict.observed.get("url") in failed or (id == LINKED and hides_all_links))
+        ]
 
     def _waiting_for(self, check: str) -> list[str]:
         """The checks that earn nothing only because a file that this one looked for is missing."""
@@ -149,6 +164,11 @@ class Stakes:
     def _sums(self) -> list[tuple[Score, dict[str, Term], Fraction | None]]:
         found = [(score, arithmetic.terms(self._rubric, score, self._verdicts)) for score in self._rubric.scores]
         return [(score, terms, arithmetic.value(score, terms.values())) for score, terms in found]
+
+
+def code_kept(subject: Subject) -> Fraction:
+    """The share of a page that fetch tools do not drop from its code blocks."""
+    return share_kept(subject.observed.get("content", 0), subject.observed.get("dropped", 0))
 
 
 def _repaired(stage: str, subject: Subject) -> Fraction | None:

@@ -1,6 +1,9 @@
 """What a fix promises is what it gains, only advice that would help is given, and what we did not see is no failure."""
 
+import re
+
 import pytest
+from bs4 import BeautifulSoup
 
 from support.docs_sites import docs_page, docs_site, large_site, menu, prose, serve
 from support.recorded import DOCS, HOME
@@ -60,6 +63,19 @@ def test_refused_pages_are_promised_in_full_beside_dead_ones(own, web):
     assert score(own) - before == pytest.approx(promised, abs=1)
 
 
+def test_only_points_that_rest_on_pages_that_we_did_not_get_are_called_an_estimate(own, web):
+    pages = serve(web, large_site(6))
+    web.pages |= {pages[1]: SHELL, pages[2]: Reply("No", 403), pages[3]: docs_page(pages[3], sentences=2500)}
+    own.crawl()
+    own.cli("build")
+    shown = own.cli("show", "acme").out
+    built = BeautifulSoup(next((own.root / "site").glob("**/brands/acme/index.html")).read_text("utf-8"), "html.parser")
+    for check, is_estimate in (("reach-readable", True), ("crawler-access", True), ("reach-window", False)):
+        assert bool(re.search(rf"{check} \([\w ]+, about [\d.]+ points", shown)) is is_estimate
+        assert ("That is an estimate" in own.cli("actions", check).out) is is_estimate
+        assert built.select_one(f"#{check} .pb-stake").text.startswith("about ") is is_estimate
+
+
 def test_what_our_own_budget_left_unread_is_not_the_brands_to_fix(board, web):
     serve(web, docs_site(30))
     board.configure(ACME, rubric="standard", own="acme", crawl={"per_brand": 8}).crawl()
@@ -81,6 +97,29 @@ def test_the_fix_for_pages_that_are_cut_off_fits_their_cause(own, web, body, sai
     own.crawl()
     for fix in (own.checks("acme")["reach-window"]["fix"], own.json("actions", "reach-window")["change"]):
         assert said in fix and not_said not in fix
+
+
+def test_code_that_is_dropped_from_a_page_that_is_also_cut_gets_its_own_remedy(own, web):
+    pages = serve(web, docs_site(3))
+    code = f"<pre><code>$</code>{' run --with-an-option' * 100}</pre></main>"
+    lossy = {url: docs_page(url, sentences=30).replace("</main>", code) for url in pages[1:]}
+    web.pages |= {url: body.replace("<main>", f"{MENU}<main>") for url, body in lossy.items()}
+    own.crawl()
+    fix = own.checks("acme")["reach-window"]["fix"]
+    assert "before the menus" in fix and "one `code` element" in fix and "Split" not in fix
+    promised, before = promises(own)["docs-lean"], score(own)
+    web.pages |= lossy
+    own.crawl()
+    assert score(own) - before == pytest.approx(promised, abs=1)
+
+
+def test_rendering_docs_that_are_the_home_page_promises_the_home_pages_points_too(board, web):
+    web.pages[HOME] = SHELL
+    board.configure(ACME | {"docs": HOME}, rubric="standard", own="acme").crawl()
+    promised, before = promises(board)["reach-readable"], score(board)
+    web.pages[HOME] = docs_page("Acme", sentences=60)
+    board.crawl()
+    assert score(board) - before == pytest.approx(promised, abs=1)
 
 
 def test_a_generators_recipe_for_menus_is_not_offered_for_long_pages(own, web):

@@ -76,6 +76,8 @@ def print_fix_spec(spec: FixSpec) -> None:
     say(f"  Confirm it with: proofboard recheck {finding.id}")
     heading("At stake")
     say(f"  {', '.join(f'{points:.1f} points of {name}' for name, points in spec.stake.items()) or 'No score.'}")
+    if spec.stake_is_estimate:
+        say("  That is an estimate. The pages whose content we did not get are taken to fare as the others do.")
     if spec.tokens:
         say(f"  About {spec.tokens:,} tokens on a typical page, by our estimate.")
     say(f"  {listing.reason}")

@@ -155,7 +155,8 @@ def stake_text(card: Scorecard, result: Result) -> str:
     if not result.entry.weight:
         return "not scored"
     gains = card.stake(result.id).items()
-    said = [f"{points:.1f} {'points' if name == 'overall' else name} at stake" for name, points in gains]
+    about = "about " if card.stake_is_estimate(result.id) else ""
+    said = [f"{about}{points:.1f} {'points' if name == 'overall' else name} at stake" for name, points in gains]
     if tokens := card.tokens_at_stake(result.id):
         said.append(f"about {tokens:,} tokens a page to save")
     return ", ".join(said)
