@@ -42,7 +42,10 @@ def mend_format_2(command, shown, now):
         brands = {brand["id"]: brand for brand in shown["markets"][0]["brands"]}
         brands["down"]["pages"][0]["summary"] = "https://down.example/ answers with a server error, HTTP 503."
         fixes = {
-            "acme": "Render each page's content on the server, or build it as static HTML.",
+            "acme": (
+                "Render each page's content on the server, or build it as static HTML. "
+                "If a page is empty in a browser too, write it or remove it."
+            ),
             "bolt": "Write the docs: their pages arrive, but hold too little.",
         }
         for id, fix in fixes.items():
