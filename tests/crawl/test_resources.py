@@ -1,6 +1,9 @@
 """The order in which the brands of one process get its core, and who has room in its memory."""
 
 import gc
+import platform
+import subprocess
+import sys
 import threading
 import time
 import weakref
@@ -64,3 +67,13 @@ def test_what_was_computed_for_found_docs_is_freed_without_a_garbage_collection(
         assert view() is None
     finally:
         gc.enable()
+
+
+@pytest.mark.skipif(platform.libc_ver()[0] != "glibc", reason="only glibc keeps memory for each thread")
+def test_the_threads_of_a_crawl_in_one_process_share_their_freed_memory(board, web):
+    board.configure(*(web.brand(f"b{n}") for n in range(6)))
+    script = "import atexit, ctypes, proofboard.cli as cli; atexit.register(ctypes.CDLL(None).malloc_stats); cli.main()"
+    done = subprocess.run(
+        [sys.executable, "-c", script, "crawl", "--board", board.root], capture_output=True, text=True
+    )
+    assert done.returncode == 0 and done.stderr.count("Arena ") == 1

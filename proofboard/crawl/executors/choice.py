@@ -5,6 +5,7 @@ from concurrent.futures import Future
 from importlib.util import find_spec
 from typing import Protocol
 
+from proofboard.crawl.executors.allocator import limit_allocator
 from proofboard.crawl.executors.processes import Processes
 from proofboard.crawl.plan import Plan
 from proofboard.crawl.spool import Spool
@@ -35,6 +36,7 @@ class InProcess:
     """Runs each task on a thread of this process."""
 
     def __init__(self, plan: Plan, spool: Spool) -> None:
+        limit_allocator()
         self._spool = spool
         self._state = CrawlState(plan.settings)
         self._runner = TaskRunner(self._state, plan.config.rubrics, plan.read_previous)

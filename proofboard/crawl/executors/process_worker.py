@@ -8,6 +8,7 @@ import threading
 from concurrent.futures import Future
 from functools import partial
 
+from proofboard.crawl.executors.allocator import limit_allocator
 from proofboard.crawl.executors.messages import Ended, Run, sendable
 from proofboard.crawl.executors.session import Session
 from proofboard.crawl.task import Outcome
@@ -16,6 +17,7 @@ from proofboard.crawler.pool import in_thread
 
 def main() -> None:
     gc.freeze()
+    limit_allocator()
     lock = threading.Lock()
     out = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # so that no library's output can garble a message

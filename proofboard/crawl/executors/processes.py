@@ -24,8 +24,6 @@ from proofboard.evidence.records.services import SERVICES
 from proofboard.processes import python_command, python_environment
 
 MAX_TRIES = 4  # as on Dask
-# glibc would keep freed memory apart for each thread, and keep the holes that the texts of large pages leave.
-_MALLOC = {"MALLOC_ARENA_MAX": "1", "MALLOC_MMAP_THRESHOLD_": "1000000", "MALLOC_TRIM_THRESHOLD_": "16000000"}
 
 
 @dataclass
@@ -43,7 +41,7 @@ class _Worker:
             python_command("proofboard.crawl.executors.process_worker"),
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            env=_MALLOC | environment,
+            env=environment,
             # Ctrl-C is for the crawl, which then ends its workers.
             start_new_session=True,
             creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
