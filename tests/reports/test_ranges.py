@@ -56,7 +56,9 @@ def test_overlapping_brands_have_ranges_everywhere_and_neither_leads(board, web)
 
 @pytest.mark.slow
 def test_the_size_that_show_gives_separates_the_first_two(board, web):
-    brands = brand(web, "acme", 40), brand(web, "bolt", 40, shells=8)
+    """Each of bolt's pages loses the same, so its score holds whichever are drawn."""
+    brands = brand(web, "acme", 40), brand(web, "bolt", 40)
+    web.pages["https://bolt.example/robots.txt"] = "User-agent: OAI-SearchBot\nDisallow: /\n"
     configure(board, *brands).crawl()
     [pair] = board.json("show")["markets"][0]["to_separate"]
     assert pair["brands"] == ["acme", "bolt"] and board.json("show", "bolt")["markets"][0]["to_separate"] == [pair]
