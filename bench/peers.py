@@ -52,7 +52,7 @@ def _pages_read(site: World, *, per_host: bool = False) -> int:
 
 
 def audit() -> None:
-    """Each tool is led to the same ten pages: ours and geo-check by a sitemap, afdocs by its flag."""
+    """The others read ten pages: geo-check by a sitemap, afdocs by its flag. Ours follows links to a full sample."""
     times = size(5, 1)
     root = debian_docs.ROOTS["flask"]
     names = sorted(path.name for path in root.glob("*.html") if path.stem not in ("index", "genindex", "search"))

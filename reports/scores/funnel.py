@@ -10,7 +10,7 @@ from proofboard.checks.core.verdict import Status, Verdict
 from proofboard.checks.inputs.sample import MOST_LINKED, STRAY, Sample
 from proofboard.checks.method.catalog import Catalog
 from proofboard.checks.scoring.arithmetic import shown
-from proofboard.checks.scoring.pages import PageResult, Result, page_results
+from proofboard.checks.scoring.pages import PageResult, Result
 from proofboard.evidence.records.brand import Scope
 from proofboard.evidence.records.formats import Json
 from proofboard.reports.wording import count
@@ -119,11 +119,6 @@ def stage_rows(rubric: Rubric, verdicts: Mapping[str, Verdict], catalog: Catalog
     return rows
 
 
-def page_rows(rubric: Rubric, verdicts: Mapping[str, Verdict], catalog: Catalog) -> list[PageRow]:
-    """A row for each sampled page."""
-    return [_page_row(page, catalog) for page in page_results(rubric, verdicts)]
-
-
 def describe_sample(sample: Sample, pages: list[PageRow], scope: Scope | None, is_home_read: bool) -> str:
     """What was taken for the docs and why, and how many pages of how many were read. It holds crawled URLs."""
     if sample.origin == "site" and not is_home_read:
@@ -152,7 +147,8 @@ def describe_sample(sample: Sample, pages: list[PageRow], scope: Scope | None, i
     return " ".join(sentences)
 
 
-def _page_row(page: PageResult, catalog: Catalog) -> PageRow:
+def page_row(page: PageResult, catalog: Catalog) -> PageRow:
+    """The row of one sampled page."""
     stage = page.deciding_stage
     lost = [
         (check, one) for check, one in page.stages.items() if one.status is not Status.PASS or "agent" in one.observed

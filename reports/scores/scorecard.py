@@ -14,6 +14,7 @@ from proofboard.checks.inputs.sample import Sample
 from proofboard.checks.method.catalog import Catalog, CheckInfo
 from proofboard.checks.scoring.brand_score import HOME_UNREAD, LEAN, LINKED, BrandScore, Counts
 from proofboard.checks.scoring.intervals import Spread, size_to_separate
+from proofboard.checks.scoring.pages import PageResult, page_results
 from proofboard.evidence.answers.brand_evidence import BrandEvidence
 from proofboard.evidence.records.brand import Scope
 from proofboard.evidence.records.errors import CorruptEvidence
@@ -26,7 +27,7 @@ from proofboard.reports.scores.access import ACCESS, access_summary, access_verd
 from proofboard.reports.scores.advice import advice, advice_causes
 from proofboard.reports.scores.conformance import conformance
 from proofboard.reports.scores.crawler_table import CrawlerRow, crawler_table
-from proofboard.reports.scores.funnel import PageRow, StageRow, describe_sample, page_rows, stage_rows
+from proofboard.reports.scores.funnel import PageRow, StageRow, describe_sample, page_row, stage_rows
 from proofboard.reports.scores.stakes import Stakes
 from proofboard.reports.scores.unranked import why_unranked
 
@@ -142,7 +143,7 @@ class Scorecard:
 
     @cached_property
     def pages(self) -> list[PageRow]:
-        return page_rows(self.rubric, self.verdicts, self.catalog)
+        return [page_row(page, self.catalog) for page in self._page_results]
 
     @cached_property
     def spread(self) -> Spread | None:
@@ -242,8 +243,12 @@ class Scorecard:
         return cost["wasted"] if cost and check == LEAN else None
 
     @cached_property
+    def _page_results(self) -> list[PageResult]:
+        return page_results(self.rubric, self.verdicts)
+
+    @cached_property
     def _stakes(self) -> Stakes:
-        return Stakes(self.rubric, self.verdicts)
+        return Stakes(self.rubric, self.verdicts, self._page_results)
 
     @cached_property
     def crawlers(self) -> list[CrawlerRow]:

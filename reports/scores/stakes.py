@@ -4,7 +4,7 @@ Where a page was stopped or not seen, we cannot know how it would fare further o
 other pages do.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
@@ -16,7 +16,7 @@ from proofboard.checks.library.funnel import share_kept
 from proofboard.checks.scoring import arithmetic
 from proofboard.checks.scoring.arithmetic import Term
 from proofboard.checks.scoring.brand_score import LEAN, LINKED
-from proofboard.checks.scoring.pages import PageResult, page_results
+from proofboard.checks.scoring.pages import PageResult
 from proofboard.evidence.readers.fetch_view import CLAUDE_CODE_CHARACTERS, OPENCODE_BYTES
 from proofboard.reports.scores.access import ACCESS, is_withheld
 
@@ -29,9 +29,10 @@ _NEED_CONTENT = (LINKED, "page-static-text")
 class Stakes:
     """What fixes would gain one brand under one rubric."""
 
-    def __init__(self, rubric: Rubric, verdicts: Mapping[str, Verdict]) -> None:
+    def __init__(self, rubric: Rubric, verdicts: Mapping[str, Verdict], pages: Sequence[PageResult]) -> None:
         self._rubric = rubric
         self._verdicts = verdicts
+        self._pages = pages
         self._known: dict[str, dict[str, float]] = {}
 
     def of(self, check: str) -> dict[str, float]:
@@ -139,10 +140,6 @@ class Stakes:
             for id, verdict in self._verdicts.items()
             if verdict.gap == "missing" and verdict.evidence and {one.fetch for one in verdict.evidence} <= cited
         ]
-
-    @cached_property
-    def _pages(self) -> list[PageResult]:
-        return page_results(self._rubric, self._verdicts)
 
     @cached_property
     def _typical_credit(self) -> dict[str, Fraction]:
